@@ -1,0 +1,21 @@
+//! Frame limiters: waits (how to reach an instant) and schedules (which instant is next).
+
+mod adaptive;
+mod catalogue;
+mod counters;
+mod grid;
+mod handle;
+mod oversleep;
+mod pace;
+mod relative;
+mod sleeper;
+mod sliced;
+#[cfg(test)]
+mod tests;
+mod waits;
+
+pub use catalogue::{Method, UnknownMethod};
+pub use grid::LatePolicy;
+pub use handle::{Limiter, Stats};
+pub use pace::{Pace, Tuning};
+pub use sleeper::Sleeper;

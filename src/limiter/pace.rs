@@ -1,0 +1,63 @@
+//! What every limiter has in common.
+
+use super::LatePolicy;
+use crate::time::{Clock, MICROSECOND, Nanos, Rate, Spin};
+
+/// The settings that some methods take. They may change from one frame to the next.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tuning {
+    /// `hybrid`: how long before the deadline its sleep ends.
+    pub margin: Nanos,
+    /// `hybrid`: how it spins.
+    pub spin: Spin,
+    /// `adaptive`: the share of one core that it may spin away, from 0 to 1.
+    pub cpu_budget: f64,
+    pub late: LatePolicy,
+}
+
+impl Tuning {
+    /// Takes a percentage from outside, where it may be anything. NaN changes nothing.
+    pub fn set_cpu_budget_percent(&mut self, percent: f64) {
+        if !percent.is_nan() {
+            self.cpu_budget = percent.clamp(0.0, 100.0) / 100.0;
+        }
+    }
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            // A starting point until a sleep curve gives the host's own.
+            margin: 250 * MICROSECOND,
+            spin: Spin::Pause,
+            // Enough to hide a 1 ms timer tick at 144 fps. A finer host uses far less of it.
+            cpu_budget: 0.1,
+            late: LatePolicy::default(),
+        }
+    }
+}
+
+/// A running limiter. Its first frame starts when it is made.
+pub trait Pace: Send {
+    /// Returns when the next frame is due to start.
+    fn wait(&mut self, clock: &mut dyn Clock, tuning: &Tuning);
+
+    /// Changes the rate. The frame under way gets the new period.
+    fn set_rate(&mut self, rate: Rate);
+
+    /// Whether frames have lately been late because the CPU budget could not buy accuracy.
+    fn budget_limited(&self) -> bool {
+        false
+    }
+}
+
+/// A way of reaching one instant.
+pub trait Wait: Send {
+    /// Waits for `deadline`, which is in the future. Such waits come about once a `period`.
+    fn until(&mut self, clock: &mut dyn Clock, deadline: Nanos, period: Nanos, tuning: &Tuning);
+
+    /// See [`Pace::budget_limited`].
+    fn budget_limited(&self) -> bool {
+        false
+    }
+}

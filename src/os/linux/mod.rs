@@ -1,0 +1,13 @@
+//! Linux.
+
+mod clocks;
+#[cfg(feature = "cli")]
+mod host;
+mod waits;
+
+#[cfg(feature = "cli")]
+pub use clocks::clocks;
+pub use clocks::{counter, counter_hz, millis, now, thread_cpu_time};
+#[cfg(feature = "cli")]
+pub use host::{MeasuringGuard, activity, has_display, timer_facts};
+pub use waits::{BEST_WAIT, PRIMITIVES, Waits};

@@ -1,0 +1,9 @@
+//! Percentiles, histograms and intervals of confidence, all from raw samples.
+
+mod confidence;
+mod histogram;
+mod percentile;
+
+pub use confidence::{Estimate, ratio_over_rounds, share_over_rounds};
+pub use histogram::Histogram;
+pub use percentile::{Percentile, sorted};
