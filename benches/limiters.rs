@@ -1,0 +1,3 @@
+//! The limiters benchmark.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The simulate benchmark.
+
+fn main() {}

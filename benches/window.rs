@@ -1,0 +1,3 @@
+//! The window benchmark.
+
+fn main() {}

@@ -1,0 +1,109 @@
+//! Advice as a preset stores it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::measure::Extra;
+use crate::time::Rate;
+
+/// What to use at one rate.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Recommendation {
+    pub target_fps: Rate,
+    pub method: String,
+    /// Methods that also qualify, at a cost that the run cannot tell from the pick's.
+    #[serde(default)]
+    pub ties: Vec<String>,
+    #[serde(default)]
+    pub reason: String,
+    /// The tolerance by which the methods were ranked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tolerance_us: Option<f64>,
+    /// Whether no method qualified, so that this one is only the nearest.
+    #[serde(default)]
+    pub nearest_only: bool,
+    /// Whether the intervals of confidence leave the pick open. A longer run would settle it.
+    #[serde(default)]
+    pub provisional: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hybrid: Option<HybridAdvice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display: Option<DisplayAdvice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timestep: Option<TimestepAdvice>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub present: Option<PresentAdvice>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// The best setting that needs no dependency: one sleep, then a spin.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HybridAdvice {
+    pub margin_us: f64,
+    /// `pause` or `yield`.
+    pub spin: String,
+    pub reason: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// The cap that suits the display.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DisplayAdvice {
+    pub cap_fps: Rate,
+    /// Whether vsync should be on.
+    pub vsync: bool,
+    pub reason: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// How to advance the game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TimestepAdvice {
+    pub mode: String,
+    pub logic_hz: Rate,
+    /// Without interpolation, the time between two frames with a step too many or too few.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beat_period_s: Option<f64>,
+    pub reason: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// On which side of presenting to wait.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PresentAdvice {
+    /// `before` or `after`.
+    pub wait: String,
+    /// The latency that waiting before presenting adds.
+    pub added_latency_ms: f64,
+    pub reason: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// Something about a machine or a capture that its owner should know.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub id: String,
+    /// The evidence, then the cause.
+    pub message: String,
+    /// The next step.
+    #[serde(default)]
+    pub advice: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Finding {
+    pub fn new(id: &str, message: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self {
+            id: id.to_owned(),
+            message: message.into(),
+            advice: advice.into(),
+            extra: Extra::new(),
+        }
+    }
+}

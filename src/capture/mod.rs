@@ -1,0 +1,1 @@
+//! Reading real games' frame-time captures.

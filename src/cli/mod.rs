@@ -1,0 +1,84 @@
+//! The command line: one file per subcommand. They start work and print; they compute nothing.
+
+mod analyze;
+mod args;
+mod bench;
+mod compare;
+mod export;
+mod output;
+mod presets;
+mod show;
+mod simulate;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  tickscope                                  open the window
+  tickscope bench --fps 60 -o mine.json      measure this machine, keep a preset
+  tickscope mine.json                        open that run in the window
+  tickscope export mine.json --to mangohud   turn it into a config file";
+
+/// Finds how a game should pace its frames on this machine.
+#[derive(Parser)]
+#[command(name = "tickscope", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// Presets and captures to open in the window
+    #[arg(value_name = "FILE")]
+    files: Vec<std::path::PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Args),
+    Simulate(simulate::Args),
+    Show(show::Args),
+    Compare(compare::Args),
+    Export(export::Args),
+    Analyze(analyze::Args),
+    Presets(presets::Args),
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  tickscope completions fish > ~/.config/fish/completions/tickscope.fish"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the program: 0 on success, 2 for wrong usage, 1 for any other failure.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Simulate(args)) => simulate::run(&args),
+        Some(Command::Show(args)) => show::run(&args),
+        Some(Command::Compare(args)) => compare::run(&args),
+        Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Presets(args)) => presets::run(&args),
+        Some(Command::Completions { shell }) => completions(shell),
+        None => Ok(()),
+    };
+    outcome.map_or_else(|error| output::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tickscope", &mut script);
+    output::print(&String::from_utf8_lossy(&script))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arguments_do_not_clash() {
+        Cli::command().debug_assert();
+    }
+}

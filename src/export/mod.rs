@@ -1,0 +1,1 @@
+//! Settings, code and reports made from a preset.

@@ -1,0 +1,5 @@
+pub mod captures;
+pub mod motion;
+pub mod presets;
+
+pub use crate::cli::main;

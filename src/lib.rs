@@ -1,0 +1,59 @@
+//! Frame pacing for games: a limiter that is both accurate and cheap, and a fixed timestep.
+
+// The library shares its modules with the application, which uses more of them.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+// A module may use those above it in this list, never those below.
+mod os;
+
+mod time;
+
+#[cfg(feature = "cli")]
+mod stats;
+
+mod limiter;
+
+mod timestep;
+
+#[cfg(feature = "cli")]
+mod text;
+
+#[cfg(feature = "cli")]
+mod measure;
+
+#[cfg(feature = "cli")]
+mod motion;
+
+#[cfg(feature = "cli")]
+mod simulate;
+
+#[cfg(feature = "cli")]
+mod live;
+
+#[cfg(feature = "cli")]
+mod capture;
+
+#[cfg(feature = "cli")]
+mod advice;
+
+#[cfg(feature = "cli")]
+mod preset;
+
+#[cfg(feature = "cli")]
+mod compare;
+
+#[cfg(feature = "cli")]
+mod export;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+pub use limiter::{LatePolicy, Limiter, Method, Sleeper, Stats, UnknownMethod};
+pub use os::Unavailable;
+pub use time::{Rate, RateError};
+pub use timestep::FixedTimestep;
+
+/// The way into the application for its binary, benchmarks and tests. Nothing here is promised.
+#[doc(hidden)]
+#[cfg(feature = "cli")]
+pub mod internal;

@@ -1,0 +1,1 @@
+//! A limiter and a scene on the real clock, in a thread.

@@ -1,0 +1,5 @@
+//! The `tickscope` program.
+
+fn main() -> std::process::ExitCode {
+    tickscope::internal::main()
+}

@@ -1,0 +1,100 @@
+//! The work that a frame does besides waiting.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::time::{Nanos, SECOND, parse_duration};
+
+/// CPU work in each frame: steady, or spread evenly between two amounts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Work {
+    least: Nanos,
+    most: Nanos,
+}
+
+impl Work {
+    /// Between the two amounts, in either order, held to the range from none to a second.
+    pub fn between(a: Nanos, b: Nanos) -> Self {
+        Self { least: a.min(b).clamp(0, SECOND), most: a.max(b).clamp(0, SECOND) }
+    }
+
+    pub fn least(self) -> Nanos {
+        self.least
+    }
+
+    pub fn most(self) -> Nanos {
+        self.most
+    }
+
+    pub fn mean(self) -> Nanos {
+        self.least.midpoint(self.most)
+    }
+
+    pub fn is_none(self) -> bool {
+        self.most == 0
+    }
+
+    pub fn varies(self) -> bool {
+        self.least < self.most
+    }
+
+    /// The amount for one frame.
+    pub fn draw(self, rng: &mut fastrand::Rng) -> Nanos {
+        rng.i64(self.least..=self.most)
+    }
+}
+
+/// Reads `4ms` or `2ms..6ms`.
+impl FromStr for Work {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (least, most) = text.split_once("..").unwrap_or((text, text));
+        let (least, most) = (parse_duration(least)?, parse_duration(most)?);
+        if least > most {
+            return Err("a range of work goes from less to more, such as 2ms..6ms".to_owned());
+        }
+        if most > SECOND {
+            return Err("a frame's work must be at most 1 s".to_owned());
+        }
+        Ok(Self { least, most })
+    }
+}
+
+impl fmt::Display for Work {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}ms", self.least as f64 / 1e6)?;
+        if self.varies() { write!(f, "..{}ms", self.most as f64 / 1e6) } else { Ok(()) }
+    }
+}
+
+impl TryFrom<String> for Work {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Work> for String {
+    fn from(work: Work) -> Self {
+        work.to_string()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_is_one_amount_or_a_rising_range() {
+        assert_eq!("2ms..6ms".parse(), Ok(Work::between(2_000_000, 6_000_000)));
+        assert_eq!("250us".parse::<Work>().unwrap().to_string(), "0.25ms");
+        for text in ["6ms..2ms", "2..6ms", "2s", "4ms.."] {
+            assert!(text.parse::<Work>().is_err(), "{text}");
+        }
+    }
+}

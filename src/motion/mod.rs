@@ -1,0 +1,1 @@
+//! Scenes, the display, and animation error.

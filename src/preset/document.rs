@@ -1,0 +1,63 @@
+//! The whole document.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::advice::capture::CaptureSummary;
+use crate::advice::{Finding, Recommendation};
+use crate::measure::{Extra, Host, Measurements};
+
+pub const FORMAT: &str = "tickscope-preset";
+pub const VERSION: u32 = 1;
+
+/// Frame-pacing settings, and the run that led to them if there was one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Preset {
+    /// Always `tickscope-preset`.
+    pub format: String,
+    pub version: u32,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub notes: String,
+    pub settings: Settings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
+    #[serde(default)]
+    pub recommendations: Vec<Recommendation>,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    /// Summaries of captures of the game that the report is about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub captures: Vec<CaptureSummary>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measurements: Option<Measurements>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Preset {
+    /// A preset of settings alone.
+    pub fn new(name: impl Into<String>, settings: Settings) -> Self {
+        Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            name: name.into(),
+            notes: String::new(),
+            settings,
+            host: None,
+            recommendations: Vec::new(),
+            findings: Vec::new(),
+            captures: Vec::new(),
+            measurements: None,
+            extra: Extra::new(),
+        }
+    }
+
+    /// The recommendation for the rate in the settings, or else the first one.
+    pub fn recommendation(&self) -> Option<&Recommendation> {
+        let all = &self.recommendations;
+        all.iter().find(|advice| advice.target_fps == self.settings.fps).or(all.first())
+    }
+}

@@ -1,0 +1,131 @@
+//! The settings of a preset. Names are kept as text, so that those of a later release survive.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::limiter::{Method, Tuning};
+use crate::measure::{Extra, Work};
+use crate::time::{Nanos, Rate, SECOND, Spin};
+
+/// How a game paces its frames.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    /// The frame cap.
+    pub fps: Rate,
+    pub limiter: LimiterSettings,
+    pub timestep: TimestepSettings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<DisplaySettings>,
+    /// CPU work in each frame, such as `4ms` or `2ms..6ms`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub work: Option<Work>,
+    /// `smooth`, `balanced` or `battery`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
+    /// Overrides the goal's tolerance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tolerance_us: Option<f64>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            fps: Rate::whole(60),
+            limiter: LimiterSettings::default(),
+            timestep: TimestepSettings::default(),
+            display: None,
+            work: None,
+            goal: None,
+            tolerance_us: None,
+            extra: Extra::new(),
+        }
+    }
+}
+
+/// The limiter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct LimiterSettings {
+    pub method: String,
+    /// How early `hybrid` wakes. A run stores this host's margin whatever the method.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin_us: Option<f64>,
+    /// How `hybrid` spins: `pause` or `yield`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spin: Option<String>,
+    /// How much of one core `adaptive` may spin away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_budget_percent: Option<f64>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Default for LimiterSettings {
+    fn default() -> Self {
+        Self {
+            method: Method::Adaptive.id().to_owned(),
+            margin_us: None,
+            spin: None,
+            cpu_budget_percent: None,
+            extra: Extra::new(),
+        }
+    }
+}
+
+impl LimiterSettings {
+    /// The defaults, with whatever is set here.
+    pub fn tuning(&self) -> Tuning {
+        let mut tuning = Tuning::default();
+        if let Some(margin) = self.margin_us {
+            tuning.margin = ((margin * 1e3).round() as Nanos).clamp(0, SECOND);
+        }
+        if let Some(spin) = self.spin.as_deref().and_then(Spin::from_id) {
+            tuning.spin = spin;
+        }
+        if let Some(percent) = self.cpu_budget_percent {
+            tuning.set_cpu_budget_percent(percent);
+        }
+        tuning
+    }
+}
+
+/// How the game's logic advances.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TimestepSettings {
+    pub mode: String,
+    pub logic_hz: Rate,
+    /// `none`, `snap`, `average` or `buffer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Default for TimestepSettings {
+    fn default() -> Self {
+        Self {
+            mode: "interpolated".to_owned(),
+            logic_hz: Rate::whole(60),
+            filter: None,
+            extra: Extra::new(),
+        }
+    }
+}
+
+/// The display.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct DisplaySettings {
+    /// Its refresh rate; with VRR, the highest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hz: Option<Rate>,
+    /// Whether its refresh rate is variable.
+    pub vrr: bool,
+    #[serde(flatten)]
+    pub extra: Extra,
+}

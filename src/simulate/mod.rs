@@ -1,0 +1,1 @@
+//! A limiter and a scene on the virtual clock, on a modelled host.
