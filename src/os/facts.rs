@@ -32,6 +32,55 @@ pub struct TimerFacts {
     /// Linux: the tightest CPU quota on this process, in cores.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_quota_cores: Option<f64>,
+    /// Windows: the timer resolution in force, as the system claims it. Since Windows 10 2004 it
+    /// need not hold for this process.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timer_resolution_ns: Option<u64>,
+    /// Windows: the timer resolution when no program asks for a finer one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub default_timer_resolution_ns: Option<u64>,
+    /// Windows: the finest timer resolution that a program can ask for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finest_timer_resolution_ns: Option<u64>,
+    /// Windows: the measured median length of `Sleep(1)` in this process, which asked for nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortest_sleep_ns: Option<u64>,
+    /// Windows: whether a high-resolution waitable timer can be created.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub high_resolution_timer: Option<bool>,
+    /// Windows: whether `GlobalTimerResolutionRequests` is set in the registry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub global_timer_requests: Option<bool>,
+    /// Windows: whether the system agreed to keep a raised resolution while the window is hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timer_throttling_off: Option<bool>,
+    /// Windows: whether the system agreed not to run this process in its efficiency mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed_throttling_off: Option<bool>,
+    /// Windows: the active power plan. One that a user or a maker named is `custom`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub power_plan: Option<String>,
+    /// macOS: the length of one tick of the mach clocks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timebase_ns: Option<f64>,
+    /// macOS: the measuring thread's QoS class, which sets how late its sleeps may end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thread_qos: Option<String>,
+    /// macOS: whether App Nap was held off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app_nap_off: Option<bool>,
+    /// Windows and macOS: whether battery saver or Low Power Mode is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub low_power_mode: Option<bool>,
+    /// Windows and macOS: how a thread's CPU time was obtained.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_time_source: Option<String>,
+    /// The step in which a thread's CPU time moves, where only a coarse source is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_time_step_ns: Option<u64>,
+    /// Wine or Rosetta, when one stands between this program and the real system.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compatibility_layer: Option<String>,
     /// The hypervisor, when this is a virtual machine.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hypervisor: Option<String>,
@@ -46,8 +95,12 @@ pub struct TimerFacts {
 impl TimerFacts {
     /// Each fact that is known, as a label and a value for a person to read.
     pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let power = |battery: bool| if battery { "battery" } else { "mains" }.to_owned();
+        let either = |fact: Option<bool>, yes: &str, no: &str| {
+            fact.map(|holds| if holds { yes } else { no }.to_owned())
+        };
+        let millis = |fact: Option<u64>| fact.map(|ns| format!("{} ms", (ns / 1_000) as f64 / 1e3));
         [
+            ("Running under", self.compatibility_layer.clone()),
             ("Clocksource", self.clocksource.clone()),
             ("Timer slack", self.timer_slack_ns.map(|ns| format!("{} µs", ns as f64 / 1e3))),
             ("Governor", self.governor.clone()),
@@ -55,8 +108,23 @@ impl TimerFacts {
             ("Idle driver", self.idle_driver.clone()),
             ("Deepest idle exit", self.idle_exit_latency_us.map(|us| format!("{us} µs"))),
             ("CPU quota", self.cpu_quota_cores.map(|cores| format!("{cores:.2} cores"))),
+            ("Claimed timer resolution", millis(self.timer_resolution_ns)),
+            ("Measured Sleep(1)", millis(self.shortest_sleep_ns)),
+            ("Default timer resolution", millis(self.default_timer_resolution_ns)),
+            ("Finest timer resolution", millis(self.finest_timer_resolution_ns)),
+            ("High-resolution timer", either(self.high_resolution_timer, "available", "missing")),
+            ("Global timer requests", either(self.global_timer_requests, "on", "off")),
+            ("Timer throttling opt-out", either(self.timer_throttling_off, "granted", "refused")),
+            ("Efficiency mode opt-out", either(self.speed_throttling_off, "granted", "refused")),
+            ("Mach tick", self.timebase_ns.map(|ns| format!("{ns:.2} ns"))),
+            ("Thread QoS", self.thread_qos.clone()),
+            ("App Nap", either(self.app_nap_off, "held off", "allowed")),
+            ("CPU time from", self.cpu_time_source.clone()),
+            ("CPU time step", millis(self.cpu_time_step_ns)),
             ("Hypervisor", self.hypervisor.clone()),
-            ("Power source", self.on_battery.map(power)),
+            ("Power source", either(self.on_battery, "battery", "mains")),
+            ("Power plan", self.power_plan.clone()),
+            ("Low power mode", either(self.low_power_mode, "on", "off")),
         ]
         .into_iter()
         .filter_map(|(label, value)| Some((label, value?)))
@@ -96,4 +164,27 @@ pub struct Activity {
 /// The date and time of day.
 pub fn calendar_time() -> SystemTime {
     SystemTime::now()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_systems_facts_are_read_and_shown_on_this_one() {
+        let facts: TimerFacts = serde_json::from_str(
+            r#"{"timer_resolution_ns": 500000, "shortest_sleep_ns": 15625400,
+                "timer_throttling_off": false, "thread_qos": "default"}"#,
+        )
+        .unwrap();
+        let rows: Vec<_> =
+            facts.rows().iter().map(|(label, value)| format!("{label}: {value}")).collect();
+        let expected = [
+            "Claimed timer resolution: 0.5 ms",
+            "Measured Sleep(1): 15.625 ms",
+            "Timer throttling opt-out: refused",
+            "Thread QoS: default",
+        ];
+        assert_eq!(rows, expected);
+    }
 }

@@ -17,7 +17,9 @@ pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
 pub use primitive::{Primitive, Unavailable};
 pub use system::{BEST_WAIT, PRIMITIVES, Waits, counter, counter_hz, millis, now, thread_cpu_time};
 #[cfg(feature = "cli")]
-pub use system::{MeasuringGuard, activity, clocks, has_display, timer_facts};
+pub use system::{
+    MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
+};
 
 /// An instant or a span of time, in nanoseconds. Instants count from an arbitrary origin.
 pub type Nanos = i64;

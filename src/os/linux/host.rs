@@ -17,13 +17,6 @@ impl MeasuringGuard {
     }
 }
 
-/// Whether there is a display server to open a window on.
-pub fn has_display() -> bool {
-    ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
-}
-
 /// The facts as they are for the calling thread, while the guard is held.
 pub fn timer_facts(_guard: &MeasuringGuard) -> TimerFacts {
     TimerFacts {

@@ -2,6 +2,8 @@
 
 mod clocks;
 #[cfg(feature = "cli")]
+mod desktop;
+#[cfg(feature = "cli")]
 mod host;
 mod waits;
 
@@ -9,5 +11,7 @@ mod waits;
 pub use clocks::clocks;
 pub use clocks::{counter, counter_hz, millis, now, thread_cpu_time};
 #[cfg(feature = "cli")]
-pub use host::{MeasuringGuard, activity, has_display, timer_facts};
+pub use desktop::{has_display, leave_own_console, show_fatal_error};
+#[cfg(feature = "cli")]
+pub use host::{MeasuringGuard, activity, timer_facts};
 pub use waits::{BEST_WAIT, PRIMITIVES, Waits};
