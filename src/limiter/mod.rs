@@ -1,6 +1,8 @@
 //! Frame limiters: waits (how to reach an instant) and schedules (which instant is next).
 
 mod adaptive;
+#[cfg(test)]
+mod adaptive_tests;
 mod catalogue;
 mod counters;
 mod grid;
@@ -10,6 +12,7 @@ mod pace;
 mod relative;
 mod sleeper;
 mod sliced;
+mod tactics;
 #[cfg(test)]
 mod tests;
 mod waits;

@@ -1,0 +1,114 @@
+//! Choosing how early to wake, by weighing the CPU that it costs against the chance of being late.
+
+use super::oversleep::{GRACE, MOST_BINS, Oversleeps};
+use crate::time::{MICROSECOND, Nanos};
+
+/// The longest nap. In so short a sleep a core stays out of its deep idle states, so on most hosts
+/// it wakes more promptly than from a long one. Whether this host does is measured.
+pub const NAP: Nanos = 150 * MICROSECOND;
+
+/// The least CPU time that one late frame is worth: 15 µs a frame for each point of on-time share.
+/// A price, unlike a percentile, does not chase the long delays of a busy machine, where spinning
+/// more only gets the thread preempted more.
+const LEAST_PRICE: Nanos = 1_500 * MICROSECOND;
+
+/// How to spend a wait.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Tactics {
+    /// The long sleep ends this long before the deadline.
+    pub lead: Nanos,
+    /// How to nap from there, where naps have proved prompt.
+    pub naps: Option<Naps>,
+    /// Whether many wake-ups will be late all the same.
+    pub outpriced: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Naps {
+    /// The last nap ends this long before the deadline.
+    pub margin: Nanos,
+    /// A shorter nap would cost more than spinning through it.
+    pub shortest: Nanos,
+    /// The CPU time of one wake-up. A nap's usual lateness is mostly that, so it stands in for it.
+    wake_cost: Nanos,
+    /// The spin after the last nap, on average.
+    spin: Nanos,
+}
+
+impl Naps {
+    /// The number of naps to take with `left` to go.
+    pub fn count(&self, left: Nanos) -> Nanos {
+        let span = left - self.margin;
+        if span < self.shortest { 0 } else { (span + NAP - 1) / NAP }
+    }
+
+    fn cost(&self, left: Nanos) -> Nanos {
+        match self.count(left) {
+            0 => left,
+            naps => (naps * self.wake_cost + self.spin).min(left),
+        }
+    }
+}
+
+impl Tactics {
+    /// The best tactics for these sleeps, spending at most `allowance` on a wait on average.
+    pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
+        // At twice the allowance, the whole of it is worth spending against a timer tick.
+        let price = LEAST_PRICE.max(2 * allowance);
+        // A nap that overruns by more than its own length has waited for a timer tick.
+        let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP).then(|| {
+            let best = best_margin(short, price, allowance, |left| left);
+            let wake_cost = short.quantile(0.5).max(GRACE);
+            Naps {
+                margin: best.margin,
+                shortest: wake_cost + ((best.miss_chance * price as f32) as Nanos).min(NAP),
+                wake_cost,
+                spin: best.cost,
+            }
+        });
+        let best =
+            best_margin(long, price, allowance, |left| naps.map_or(left, |naps| naps.cost(left)));
+        Self { lead: best.margin, naps, outpriced: long.count() >= 4.0 && best.miss_chance > 0.2 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    margin: Nanos,
+    cost: Nanos,
+    miss_chance: f32,
+}
+
+/// The affordable margin with the least sum of CPU time and priced lateness. `cost_of` gives the
+/// CPU time of waiting out what is left after a wake-up.
+fn best_margin(
+    sleeps: &Oversleeps,
+    price: Nanos,
+    allowance: Nanos,
+    cost_of: impl Fn(Nanos) -> Nanos,
+) -> Choice {
+    let mut bins = [(0, 0.0); MOST_BINS];
+    let used = bins.iter_mut().zip(sleeps.bins()).map(|(slot, bin)| *slot = bin).count();
+    let bins = &bins[..used];
+    let weigh = |margin: Nanos| {
+        let hits = bins.iter().take_while(|(oversleep, _)| *oversleep <= margin + GRACE);
+        let (cost, hit_chance) =
+            hits.fold((0.0, 0.0), |(cost, hit_chance), &(oversleep, chance)| {
+                (cost + chance * cost_of((margin - oversleep).max(0)) as f32, hit_chance + chance)
+            });
+        Choice { margin, cost: cost as Nanos, miss_chance: 1.0 - hit_chance }
+    };
+    let total = |choice: Choice| choice.cost as f32 + choice.miss_chance * price as f32;
+    let mut best = weigh(0);
+    for choice in bins.iter().map(|(oversleep, _)| weigh((oversleep - GRACE).max(0))) {
+        if choice.cost > allowance || choice.cost as f32 > total(best) {
+            break;
+        }
+        if total(choice) < total(best) {
+            best = choice;
+        }
+    }
+    // A few samples understate the latest wake-up, so a young memory gets some room.
+    let padded = weigh(best.margin + (best.margin as f32 * 4.0 / (sleeps.count() + 4.0)) as Nanos);
+    if padded.cost <= allowance { padded } else { best }
+}
