@@ -16,23 +16,32 @@ pub const VERSION: u32 = 1;
 pub struct Preset {
     /// Always `tickscope-preset`.
     pub format: String,
+    /// The format's version. It rises only when an older release could misread the file.
     pub version: u32,
+    /// What lists and reports call it.
     #[serde(default)]
     pub name: String,
+    /// Anything that its author wants a reader to know.
     #[serde(default)]
     pub notes: String,
+    /// How the game paces its frames.
     pub settings: Settings,
+    /// The machine that was measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub host: Option<Host>,
+    /// What to use at each rate that was measured.
     #[serde(default)]
     pub recommendations: Vec<Recommendation>,
+    /// What the machine's owner should know.
     #[serde(default)]
     pub findings: Vec<Finding>,
     /// Summaries of captures of the game that the report is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub captures: Vec<CaptureSummary>,
+    /// The run, with its raw samples.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measurements: Option<Measurements>,
+    /// Keys that this release does not know, kept as they are.
     #[serde(flatten)]
     pub extra: Extra,
 }

@@ -13,8 +13,11 @@ use crate::time::{Nanos, Rate, SECOND, Spin};
 pub struct Settings {
     /// The frame cap.
     pub fps: Rate,
+    /// How the cap is held.
     pub limiter: LimiterSettings,
+    /// How the game's logic advances.
     pub timestep: TimestepSettings,
+    /// The display that the settings are for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub display: Option<DisplaySettings>,
     /// CPU work in each frame, such as `4ms` or `2ms..6ms`.
@@ -27,6 +30,7 @@ pub struct Settings {
     /// Overrides the goal's tolerance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tolerance_us: Option<f64>,
+    /// Keys that this release does not know, kept as they are.
     #[serde(flatten)]
     pub extra: Extra,
 }
@@ -50,6 +54,7 @@ impl Default for Settings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct LimiterSettings {
+    /// The method's id, such as `adaptive` or `sleep-deadline`.
     pub method: String,
     /// How early `hybrid` wakes. A run stores this host's margin whatever the method.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,7 +102,9 @@ impl LimiterSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TimestepSettings {
+    /// The mode's id, such as `interpolated` or `fixed`.
     pub mode: String,
+    /// Logic steps in a second.
     pub logic_hz: Rate,
     /// `none`, `snap`, `average` or `buffer`.
     #[serde(skip_serializing_if = "Option::is_none")]
