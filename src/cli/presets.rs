@@ -1,9 +1,127 @@
 //! `tickscope presets`.
 
+use serde_json::json;
+
+use super::output::{self, Page};
+use crate::preset::{self, Preset, Saved, Store};
+
+const EXAMPLES: &str = "\
+Examples:
+  tickscope presets                            list the shipped and the saved ones
+  tickscope presets save mine.json --as tower  keep a file's preset under a name
+  tickscope presets rename tower desk
+  tickscope presets delete desk
+
+Saved presets are in the user's config folder, or in TICKSCOPE_CONFIG_DIR.";
+
 /// List, save, rename and delete presets
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Args {
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(subcommand)]
+    action: Option<Action>,
+}
 
-pub fn run(_args: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("`presets` is not built yet")
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Keep a preset under a name that every command takes
+    #[command(
+        after_help = "Example:\n  tickscope bench --json | tickscope presets save - --as tower"
+    )]
+    Save {
+        /// A preset's name or file, or - for standard input
+        #[arg(value_name = "NAME|FILE")]
+        preset: String,
+        /// The name to give it, in place of its own
+        #[arg(long = "as", value_name = "NAME")]
+        name: Option<String>,
+        /// Replace a saved preset of that name
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Give a saved preset another name
+    #[command(after_help = "Example:\n  tickscope presets rename tower desk")]
+    Rename {
+        /// Its name now
+        name: String,
+        /// A name that no other preset has
+        new_name: String,
+    },
+    /// Delete a saved preset
+    #[command(after_help = "Example:\n  tickscope presets delete desk")]
+    Delete {
+        /// Its name
+        name: String,
+    },
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let Some(action) = &args.action else { return list(args.json) };
+    let store = Store::user()?;
+    match action {
+        Action::Save { preset, name, replace } => {
+            let opened = preset::open(preset)?;
+            opened.warnings.iter().for_each(|warning| output::warn(warning));
+            let name = name.as_ref().unwrap_or(&opened.preset.name).trim().to_owned();
+            let preset = Preset { name, ..opened.preset };
+            let path = if *replace { store.replace(&preset) } else { store.save(&preset) }?;
+            output::note(&format!("saved `{}` as {}", preset.name, path.display()));
+        }
+        Action::Rename { name, new_name } => {
+            store.rename(name, new_name)?;
+            output::note(&format!("renamed `{name}` to `{new_name}`"));
+        }
+        Action::Delete { name } => {
+            store.delete(name)?;
+            output::note(&format!("deleted `{name}`"));
+        }
+    }
+    Ok(())
+}
+
+/// The saved presets that open, each under the name that opens it. The others get a warning.
+fn saved() -> Vec<Preset> {
+    let files = Store::user().and_then(|store| store.list());
+    let files = files.inspect_err(|error| output::warn(&error.to_string())).unwrap_or_default();
+    let readable = |Saved { name, preset }| match preset {
+        Ok(preset) => Some(Preset { name, ..preset }),
+        Err(error) => {
+            output::warn(&error.to_string());
+            None
+        }
+    };
+    files.into_iter().filter_map(readable).collect()
+}
+
+fn list(as_json: bool) -> anyhow::Result<()> {
+    let (shipped, saved) = (preset::shipped(), saved());
+    if as_json {
+        let entries = |presets: &[Preset]| -> Vec<_> {
+            let entry = |preset: &Preset| {
+                let (name, notes, settings) = (&preset.name, &preset.notes, &preset.settings);
+                json!({ "name": name, "notes": notes, "settings": settings })
+            };
+            presets.iter().map(entry).collect()
+        };
+        let lists = json!({ "shipped": entries(&shipped), "saved": entries(&saved) });
+        return output::print(&preset::to_json(&lists));
+    }
+    let mut page = Page::default();
+    for (heading, presets) in [("Shipped", &shipped), ("Saved", &saved)] {
+        page.heading(heading);
+        let mut fields = Vec::new();
+        for preset in presets {
+            fields.push((preset.name.as_str(), preset.headline()));
+            let first_line = preset.notes.lines().find(|line| !line.trim().is_empty());
+            fields.extend(first_line.map(|line| ("", line.chars().take(200).collect())));
+        }
+        page.fields(&fields);
+    }
+    if saved.is_empty() {
+        page.paragraph("None yet. `tickscope presets save FILE --as NAME` keeps one.");
+    }
+    page.print()
 }

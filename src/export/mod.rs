@@ -1,1 +1,10 @@
-//! Settings, code and reports made from a preset.
+//! A preset as an engine's settings, as code, or as a report.
+
+mod catalogue;
+mod code;
+mod draft;
+mod frames;
+mod report;
+mod settings;
+
+pub use catalogue::{Export, Group, NoFrames, Target};

@@ -35,6 +35,12 @@ impl Destination {
         Ok(Self { given: path.to_owned(), kind })
     }
 
+    /// Whether writing would replace the file at `other`.
+    pub fn is(&self, other: &Path) -> bool {
+        let Kind::File(path) = &self.kind else { return false };
+        path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| other == path))
+    }
+
     /// Replaces the contents in one step. A link stays a link, and permissions stay as they were.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &self.kind {

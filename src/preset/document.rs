@@ -7,6 +7,7 @@ use super::Settings;
 use crate::advice::capture::CaptureSummary;
 use crate::advice::{Finding, Recommendation};
 use crate::measure::{Extra, Host, Measurements};
+use crate::text::one_line;
 
 pub const FORMAT: &str = "tickscope-preset";
 pub const VERSION: u32 = 1;
@@ -62,6 +63,16 @@ impl Preset {
             measurements: None,
             extra: Extra::new(),
         }
+    }
+
+    /// Its main settings on one line, and whether it holds a run.
+    pub fn headline(&self) -> String {
+        let Settings { fps, limiter, timestep, .. } = &self.settings;
+        let run = self.measurements.as_ref();
+        let run =
+            run.map_or("", |run| if run.partial { ", partly measured" } else { ", measured" });
+        let (method, mode, logic_hz) = (&limiter.method, &timestep.mode, timestep.logic_hz);
+        one_line(&format!("{fps} fps, {method}, {mode} at {logic_hz} Hz{run}"))
     }
 
     /// The recommendation for the rate in the settings, or else the first one.

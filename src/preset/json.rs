@@ -5,10 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::Preset;
-
-/// The preset as it is saved: indented, with each list of plain values on one line.
-pub fn to_json(preset: &Preset) -> String {
+/// A preset, or a part of one, as it is saved: indented, with each list of plain values on one line.
+pub fn to_json(preset: &impl Serialize) -> String {
     let mut bytes = Vec::new();
     preset
         .serialize(&mut Serializer::with_formatter(&mut bytes, Layout::default()))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limiter::{Method, Tuning};
 use crate::measure::{Extra, Work};
-use crate::time::{Nanos, Rate, SECOND, Spin};
+use crate::time::{Nanos, Rate, SECOND, Spin, format_duration};
 
 /// How a game paces its frames.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,36 @@ pub struct Settings {
     /// Keys that this release does not know, kept as they are.
     #[serde(flatten)]
     pub extra: Extra,
+}
+
+impl Settings {
+    /// Each setting that is given, as a label and a value for a person to read.
+    pub fn rows(&self) -> Vec<(&'static str, String)> {
+        let Self { limiter, timestep, .. } = self;
+        let micros = |value: f64| format_duration(value * 1e3);
+        let display = self.display.as_ref().and_then(|display| match (display.hz, display.vrr) {
+            (Some(hz), true) => Some(format!("up to {hz} Hz, variable")),
+            (Some(hz), false) => Some(format!("{hz} Hz")),
+            (None, vrr) => vrr.then(|| "variable".to_owned()),
+        });
+        [
+            ("Frame cap", Some(format!("{} fps", self.fps))),
+            ("Method", Some(limiter.method.clone())),
+            ("Hybrid margin", limiter.margin_us.map(micros)),
+            ("Hybrid spin", limiter.spin.clone()),
+            ("CPU budget", limiter.cpu_budget_percent.map(|share| format!("{share}% of a core"))),
+            ("Timestep", Some(timestep.mode.clone())),
+            ("Logic rate", Some(format!("{} Hz", timestep.logic_hz))),
+            ("Delta filter", timestep.filter.clone()),
+            ("Display", display),
+            ("Frame work", self.work.map(|work| work.to_string())),
+            ("Goal", self.goal.clone()),
+            ("Tolerance", self.tolerance_us.map(micros)),
+        ]
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
+        .collect()
+    }
 }
 
 impl Default for Settings {

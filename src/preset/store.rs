@@ -30,7 +30,6 @@ pub struct Store {
 pub struct Saved {
     /// The name that opens it.
     pub name: String,
-    pub path: PathBuf,
     pub preset: Result<Preset, Error>,
 }
 
@@ -56,7 +55,7 @@ impl Store {
 
     /// Every saved preset in order of name, also those that no longer open.
     pub fn list(&self) -> Result<Vec<Saved>, Error> {
-        let mut all: Vec<_> = self.files()?.into_iter().map(Saved::read).collect();
+        let mut all: Vec<_> = self.files()?.iter().map(|path| Saved::read(path)).collect();
         all.sort_by_cached_key(|saved| saved.name.to_lowercase());
         Ok(all)
     }
@@ -170,7 +169,7 @@ impl Store {
         let same = |other: &str| other.trim().to_lowercase() == name.trim().to_lowercase();
         let files = self.namesakes(name);
         let by_stem = files.iter().find(|path| stem(path) == name).cloned();
-        by_stem.or_else(|| files.into_iter().find(|path| same(&Saved::read(path.clone()).name)))
+        by_stem.or_else(|| files.into_iter().find(|path| same(&Saved::read(path).name)))
     }
 
     fn existing(&self, name: &str) -> Result<PathBuf, Error> {
@@ -197,7 +196,7 @@ impl Store {
         } else if is_shipped(name) {
             format!("`{}` is the name of a shipped preset; choose another", excerpt(name))
         } else if let Some(other) = other {
-            let taken = excerpt(&Saved::read(other).name);
+            let taken = excerpt(&Saved::read(&other).name);
             format!("a saved preset is already named `{taken}`; choose another name")
         } else {
             return Ok(self.presets_folder().join(format!("{}.json", file_stem(name))));
@@ -207,15 +206,15 @@ impl Store {
 
 impl Saved {
     /// A file that was copied in by hand goes by its file's name, unless its own name leads to it.
-    fn read(path: PathBuf) -> Self {
-        let preset = open_path(&path).map(|opened| opened.preset);
+    fn read(path: &Path) -> Self {
+        let preset = open_path(path).map(|opened| opened.preset);
         let name = match &preset {
-            Ok(preset) if !preset.name.is_empty() && file_stem(&preset.name) == stem(&path) => {
+            Ok(preset) if !preset.name.is_empty() && file_stem(&preset.name) == stem(path) => {
                 preset.name.clone()
             }
-            _ => stem(&path),
+            _ => stem(path),
         };
-        Self { name, path, preset }
+        Self { name, preset }
     }
 }
 

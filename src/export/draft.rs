@@ -1,0 +1,186 @@
+//! What the exports of settings and code share: their heading, warnings and measured evidence.
+
+use super::{Export, Target};
+use crate::limiter::Method;
+use crate::measure::Pacing;
+use crate::preset::{Preset, Settings};
+use crate::text::one_line;
+use crate::time::{Rate, format_duration};
+
+const WIDTH: usize = 96;
+
+/// An export in the making.
+pub struct Draft<'a> {
+    target: &'a Target,
+    preset: &'a Preset,
+    pub settings: &'a Settings,
+    warnings: Vec<String>,
+    evidence: Option<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(target: &'a Target, preset: &'a Preset) -> Self {
+        let settings = &preset.settings;
+        let mut draft = Self { target, preset, settings, warnings: Vec::new(), evidence: None };
+        let advice = preset.recommendation().and_then(|advice| advice.display.as_ref());
+        if let Some(advice) = advice.filter(|advice| advice.cap_fps != settings.fps) {
+            draft.warn(format!(
+                "The cap here is the preset's {} fps. For its display, the run advised {} fps.",
+                settings.fps, advice.cap_fps
+            ));
+        }
+        draft
+    }
+
+    /// For a target with a limiter of its own, to which `nearest` is the most like, if any is.
+    pub fn with_own_limiter(
+        target: &'a Target,
+        preset: &'a Preset,
+        nearest: Option<Method>,
+    ) -> Self {
+        let mut draft = Self::new(target, preset);
+        let (title, limiter) = (target.title, &preset.settings.limiter);
+        if nearest.map(Method::id) != Some(&limiter.method) {
+            let margin = limiter.margin_us.filter(|&margin| margin > 0.0).map(|margin| {
+                format!(", nor is the spin margin of {}", format_duration(margin * 1e3))
+            });
+            draft.warn(format!(
+                "{title} brings its own limiter, so the method `{}` is not exported{}. The `rust` \
+                 and `c` exports carry a limiter.",
+                inert(&limiter.method),
+                margin.unwrap_or_default()
+            ));
+        }
+        match nearest {
+            Some(method) => draft.quote(method),
+            None => {
+                draft.evidence = Some(format!(
+                    "No method is known to work as {title}'s limiter does, so none was measured."
+                ));
+            }
+        }
+        draft
+    }
+
+    /// Quotes what was measured of `method` at the preset's cap.
+    pub fn quote(&mut self, method: Method) {
+        let (run, fps) = (self.preset.measurements.as_ref(), self.settings.fps);
+        let rows = run.into_iter().flat_map(|run| {
+            run.loads(fps).into_iter().filter_map(move |load| run.row(method.id(), fps, load))
+        });
+        let figures: Vec<_> = rows.map(figures).collect();
+        let machine =
+            self.preset.host.as_ref().map(|host| format!(" on {}", inert(&host.headline())));
+        let partial = if run.is_some_and(|run| run.partial) { ", in a partial run" } else { "" };
+        self.evidence = Some(if figures.is_empty() {
+            format!("The nearest method is `{method}`, and it was not measured at {fps} fps.")
+        } else {
+            format!(
+                "The nearest method is `{method}`. Measured at {fps} fps{}{partial}, as CPU waits \
+                 with no GPU involved. {}",
+                machine.unwrap_or_default(),
+                figures.join(" ")
+            )
+        });
+    }
+
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    pub fn vrr(&self) -> bool {
+        self.settings.display.as_ref().is_some_and(|display| display.vrr)
+    }
+
+    /// Whether vsync should be on, if the run advised on it for this cap.
+    pub fn vsync(&self) -> Option<bool> {
+        let advice = self.preset.recommendation()?.display.as_ref()?;
+        (advice.cap_fps == self.settings.fps).then_some(advice.vsync)
+    }
+
+    /// The cap for a target that takes whole numbers. Rounding up could leave a VRR display's range.
+    pub fn whole_cap(&mut self) -> u64 {
+        self.whole("frame cap", self.settings.fps, if self.vrr() { f64::floor } else { f64::round })
+    }
+
+    pub fn whole_logic_rate(&mut self) -> u64 {
+        self.whole("logic rate", self.settings.timestep.logic_hz, f64::round)
+    }
+
+    fn whole(&mut self, what: &str, rate: Rate, round: fn(f64) -> f64) -> u64 {
+        // Zero would mean no cap at all.
+        let whole = (round(rate.as_f64()) as u64).max(1);
+        if rate.fraction() != (whole, 1) {
+            let title = self.target.title;
+            self.warn(format!("{title}'s {what} is a whole number, so {rate} became {whole}."));
+        }
+        whole
+    }
+
+    /// Warns unless the preset's timestep mode is among the `expressible` ones.
+    pub fn check_mode(&mut self, expressible: &[&str]) {
+        let timestep = &self.settings.timestep;
+        if !expressible.contains(&timestep.mode.as_str()) {
+            self.warn(format!(
+                "The timestep mode `{}` is not exported: this sets a fixed step at its logic rate.",
+                inert(&timestep.mode)
+            ));
+        }
+        if let Some(filter) = timestep.filter.as_ref().filter(|filter| *filter != "none") {
+            self.warn(format!("The delta filter `{}` is not exported.", inert(filter)));
+        }
+    }
+
+    pub fn interpolates(&self) -> bool {
+        self.settings.timestep.mode == "interpolated"
+    }
+
+    /// The export, as `body` under a heading whose lines start with `comment`.
+    pub fn finish(self, comment: &str, body: &str) -> Export {
+        let name = Some(inert(&self.preset.name)).filter(|name| !name.trim().is_empty());
+        let from = name.map(|name| format!(", from the preset \"{name}\"")).unwrap_or_default();
+        let mut paragraphs = vec![format!("Written by Tickscope{from}. {}", self.target.place)];
+        paragraphs.extend(self.evidence.clone());
+        paragraphs.extend(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
+        let lead = format!("{comment} ");
+        let options = textwrap::Options::new(WIDTH)
+            .initial_indent(&lead)
+            .subsequent_indent(&lead)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let heading: Vec<_> =
+            paragraphs.iter().map(|text| textwrap::fill(text, &options)).collect();
+        self.bare(format!("{}\n\n{}\n", heading.join(&format!("\n{comment}\n")), body.trim_end()))
+    }
+
+    /// The export, for a target that has no comments.
+    pub fn bare(self, text: String) -> Export {
+        Export { text, warnings: self.warnings, evidence: self.evidence }
+    }
+}
+
+fn figures(row: &Pacing) -> String {
+    let condition = match row.load_threads {
+        0 => "Idle".to_owned(),
+        _ => format!("With {}", row.condition()),
+    };
+    format!(
+        "{condition}: {:.2} fps, median error {}, p99 {}{}, {:.1}% of a core.",
+        row.achieved_fps,
+        format_duration(row.error_us.p50 * 1e3),
+        format_duration(row.error_us.p99 * 1e3),
+        if row.error_us.p99_thin { " (few frames)" } else { "" },
+        row.cpu_percent
+    )
+}
+
+/// A preset's text, short and unable to end, continue or nest in a comment of any target.
+pub fn inert(text: &str) -> String {
+    let short: String = one_line(text).chars().take(120).collect();
+    let plain = short.replace('\\', "/").replace('{', "(").replace('}', ")").replace('"', "'");
+    plain.replace("*/", "* /").replace("/*", "/ *").replace("?/", "? /")
+}
+
+/// A rate as a decimal: exact where it can be, and otherwise to six places.
+pub fn decimal(rate: Rate) -> String {
+    if rate.is_decimal() { rate.to_string() } else { format!("{:.6}", rate.as_f64()) }
+}

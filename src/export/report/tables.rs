@@ -1,0 +1,210 @@
+//! The tables of a report.
+
+use std::collections::HashSet;
+
+use crate::advice::Recommendation;
+use crate::advice::capture::CaptureSummary;
+use crate::measure::{Host, Measurements, Pacing, SleepPoint, Spread, condition_name};
+use crate::preset::{Preset, Settings};
+use crate::time::{Rate, format_duration};
+
+const NO_DATA: &str = "–";
+
+pub struct Table {
+    pub header: &'static [&'static str],
+    /// How many columns, from the first, hold text. The rest hold figures.
+    pub text_columns: usize,
+    pub rows: Vec<Vec<String>>,
+}
+
+fn or_dash(value: Option<String>) -> String {
+    value.unwrap_or_else(|| NO_DATA.to_owned())
+}
+
+fn micros(value: f64) -> String {
+    format_duration(value * 1e3)
+}
+
+/// The median, p99 and worst, in microseconds.
+fn spread(spread: &Spread) -> [String; 3] {
+    let thin = if spread.p99_thin { "~" } else { "" };
+    [format!("{:.1}", spread.p50), format!("{thin}{:.1}", spread.p99), format!("{:.1}", spread.max)]
+}
+
+/// The rows of one rate and load: the pick, its ties, then the rest by their share on time.
+pub fn ranked<'a>(
+    run: &'a Measurements,
+    rate: Rate,
+    load: u32,
+    advice: Option<&Recommendation>,
+) -> Vec<&'a Pacing> {
+    let in_condition = |row: &&Pacing| row.target_fps == rate && row.load_threads == load;
+    let mut rows: Vec<_> = run.pacing.iter().filter(in_condition).collect();
+    rows.sort_by(|a, b| {
+        b.on_time_percent
+            .total_cmp(&a.on_time_percent)
+            .then(a.cpu_percent.total_cmp(&b.cpu_percent))
+    });
+    rows.sort_by_cached_key(|row| standing(row, advice).0);
+    rows
+}
+
+fn standing(row: &Pacing, advice: Option<&Recommendation>) -> (u8, &'static str) {
+    match advice {
+        Some(advice) if advice.method == row.method => (0, " (pick)"),
+        Some(advice) if advice.ties.contains(&row.method) => (1, " (tie)"),
+        _ if row.dropped_early => (2, " (dropped early)"),
+        _ => (2, ""),
+    }
+}
+
+pub fn pacing(rows: &[&Pacing], advice: Option<&Recommendation>) -> Table {
+    let cells = |row: &&Pacing| {
+        let [p50, p99, max] = spread(&row.error_us);
+        vec![
+            format!("{}{}", row.method, standing(row, advice).1),
+            format!("{:.2}", row.achieved_fps),
+            format!("{:.1}", row.on_time_percent),
+            p50,
+            p99,
+            max,
+            format!("{:.1}", row.cpu_percent),
+            or_dash(row.wakeups_per_frame.map(|wakeups| format!("{wakeups:.1}"))),
+            row.frames.to_string(),
+        ]
+    };
+    Table {
+        header: &[
+            "Method",
+            "fps",
+            "On time %",
+            "p50 µs",
+            "p99 µs",
+            "Max µs",
+            "CPU %",
+            "Wake-ups",
+            "Frames",
+        ],
+        text_columns: 1,
+        rows: rows.iter().map(cells).collect(),
+    }
+}
+
+/// What the columns of the pacing tables mean.
+pub fn pacing_key(run: &Measurements) -> String {
+    let first = run.pacing.first().and_then(|row| row.tolerance_us);
+    let shared = first.filter(|_| run.pacing.iter().all(|row| row.tolerance_us == first));
+    let thin = run.pacing.iter().any(|row| row.error_us.p99_thin);
+    format!(
+        "Error (p50, p99, max) is a frame's distance from the target period. On time is the share \
+         of frames within {}. CPU is the share of one core spent waiting, and wake-ups are per \
+         frame.{}",
+        shared.map_or_else(|| "the tolerance".to_owned(), micros),
+        if thin { " A p99 marked ~ rests on fewer than 300 samples." } else { "" }
+    )
+}
+
+/// Each primitive and load that has a sleep curve, in the order of the run.
+pub fn curves(run: &Measurements) -> Vec<(&str, u32)> {
+    let mut seen = HashSet::new();
+    let all = run.sleep.iter().map(|point| (point.method.as_str(), point.load_threads));
+    all.filter(|&curve| seen.insert(curve)).collect()
+}
+
+/// Each curve at the request nearest to a millisecond, the one that games make most.
+pub fn sleeps(run: &Measurements) -> Table {
+    let distance = |point: &&SleepPoint| (point.requested_us - 1e3).abs();
+    let cells = |(primitive, load): (&str, u32)| {
+        let curve = run.curve(primitive, load).into_iter();
+        let point = curve.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let lead = [primitive.to_owned(), condition_name(load), micros(point.requested_us)];
+        Some([lead, spread(&point.error_us)].concat())
+    };
+    Table {
+        header: &["Sleep", "Load", "Asked", "p50 µs", "p99 µs", "Max µs"],
+        text_columns: 2,
+        rows: curves(run).into_iter().filter_map(cells).collect(),
+    }
+}
+
+pub fn clocks(run: &Measurements) -> Table {
+    let rows = run.clocks.iter().map(|clock| {
+        vec![
+            clock.name.clone(),
+            format_duration(clock.claimed_resolution_ns),
+            or_dash(clock.observed_step_ns.map(format_duration)),
+            format_duration(clock.read_cost_ns),
+            or_dash(clock.backward_steps.map(|steps| steps.to_string())),
+        ]
+    });
+    let header = &["Clock", "Claimed step", "Observed step", "Cost of a read", "Steps back"];
+    Table { header, text_columns: 1, rows: rows.collect() }
+}
+
+pub fn highest_rates(run: &Measurements) -> Table {
+    let rate = |rate: Option<Rate>| or_dash(rate.map(|rate| rate.to_string()));
+    let rows = run
+        .highest_rates
+        .iter()
+        .map(|held| vec![held.method.clone(), rate(held.predicted_fps), rate(held.confirmed_fps)]);
+    Table {
+        header: &["Method", "Modelled fps", "Measured fps"],
+        text_columns: 1,
+        rows: rows.collect(),
+    }
+}
+
+pub fn window(run: &Measurements) -> Table {
+    let rows = run.window.iter().map(|frames| {
+        vec![
+            frames.mode.clone(),
+            or_dash(frames.target_fps.map(|rate| rate.to_string())),
+            format!("{:.2}", frames.achieved_fps),
+            frames.intervals_ns.len().to_string(),
+        ]
+    });
+    Table {
+        header: &["Paced by", "Target", "fps", "Frames"],
+        text_columns: 1,
+        rows: rows.collect(),
+    }
+}
+
+pub fn captures(captures: &[CaptureSummary]) -> Table {
+    let rows = captures.iter().map(|capture| {
+        let names =
+            [capture.application.clone(), capture.format.clone(), capture.frames.to_string()];
+        let figures = [capture.average_fps, capture.median_ms, capture.p99_ms, capture.max_ms];
+        names.into_iter().chain(figures.map(|figure| format!("{figure:.2}"))).collect()
+    });
+    let header =
+        &["Program", "Captured by", "Frames", "Average fps", "Median ms", "p99 ms", "Max ms"];
+    Table { header, text_columns: 2, rows: rows.collect() }
+}
+
+fn fields(header: &'static [&'static str], rows: Vec<(&str, String)>) -> Table {
+    let rows = rows.into_iter().map(|(label, value)| vec![label.to_owned(), value]);
+    Table { header, text_columns: 2, rows: rows.collect() }
+}
+
+pub fn settings(settings: &Settings) -> Table {
+    fields(&["Setting", "Value"], settings.rows())
+}
+
+/// The machine, and what else went on in it during the run.
+pub fn machine(preset: &Preset) -> Table {
+    let mut rows = preset.host.as_ref().map(Host::rows).unwrap_or_default();
+    if let Some(during) = preset.measurements.as_ref().and_then(|run| run.conditions.as_ref()) {
+        let share = |percent: f64| format!("{percent:.1}% of a core");
+        let lost = |ms: Option<f64>| ms.filter(|&ms| ms > 0.0).map(|ms| micros(ms * 1e3));
+        let facts = [
+            ("Length of the run", lost(Some(during.seconds * 1e3))),
+            ("Used by other programs", during.other_cpu_percent.map(share)),
+            ("Taken by the hypervisor", during.steal_percent.map(share)),
+            ("Stopped by a CPU quota", lost(during.throttled_ms)),
+            ("Suspended", lost(during.suspended_ms)),
+        ];
+        rows.extend(facts.into_iter().filter_map(|(label, value)| Some((label, value?))));
+    }
+    fields(&["Fact", "Value"], rows)
+}

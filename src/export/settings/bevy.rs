@@ -1,0 +1,41 @@
+//! A Bevy plugin, on `bevy_framepace`.
+
+use crate::export::draft::Draft;
+use crate::export::{Export, Group, Target};
+use crate::limiter::Method;
+use crate::preset::Preset;
+
+pub const TARGET: Target = Target {
+    id: "bevy",
+    title: "Bevy",
+    group: Group::Engine,
+    file_name: "frame_pacing.rs",
+    place: "Save it as src/frame_pacing.rs, add the bevy_framepace crate, and add \
+            `frame_pacing::plugin` to the app after DefaultPlugins.",
+    render: |target, preset| Ok(render(target, preset)),
+};
+
+fn render(target: &Target, preset: &Preset) -> Export {
+    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::SpinSleep));
+    draft.check_mode(&["interpolated", "fixed"]);
+    if draft.interpolates() {
+        draft.warn(
+            "Bevy does not interpolate by itself: blend the last two states by \
+             `Time<Fixed>::overstep_fraction`.",
+        );
+    }
+    let body = format!(
+        "use bevy::prelude::*;
+use bevy_framepace::{{FramepacePlugin, FramepaceSettings, Limiter}};
+
+pub fn plugin(app: &mut App) {{
+    // The plugin brings settings of its own, so these come after it.
+    app.add_plugins(FramepacePlugin)
+        .insert_resource(FramepaceSettings {{ limiter: Limiter::from_framerate({:?}) }})
+        .insert_resource(Time::<Fixed>::from_hz({:?}));
+}}",
+        draft.settings.fps.as_f64(),
+        draft.settings.timestep.logic_hz.as_f64()
+    );
+    draft.finish("//", &body)
+}

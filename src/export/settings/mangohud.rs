@@ -1,0 +1,43 @@
+//! A MangoHud config file.
+
+use crate::export::draft::{Draft, decimal};
+use crate::export::{Export, Group, Target};
+use crate::limiter::Method;
+use crate::preset::Preset;
+
+pub const TARGET: Target = Target {
+    id: "mangohud",
+    title: "MangoHud",
+    group: Group::Tool,
+    file_name: "MangoHud.conf",
+    place: "Add it to ~/.config/MangoHud/MangoHud.conf, or to a MangoHud.conf beside the game, \
+            and start the game with `mangohud`.",
+    render: |target, preset| Ok(render(target, preset)),
+};
+
+fn render(target: &Target, preset: &Preset) -> Export {
+    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::SleepCarry));
+    let fps = draft.settings.fps;
+    if fps.fraction().1 > 1 {
+        let whole = fps.as_f64().floor();
+        draft.warn(format!(
+            "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
+        ));
+    }
+    let present = preset.recommendation().and_then(|advice| advice.present.as_ref());
+    let side = if present.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
+    // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
+    let vsync = match draft.vsync() {
+        Some(true) => "vsync=3\ngl_vsync=1",
+        Some(false) => "vsync=1\ngl_vsync=0",
+        None => "",
+    };
+    let body = format!(
+        "fps_limit={}\n\
+         # early gives the most even frames, and late the least lag.\n\
+         fps_limit_method={side}\n\
+         {vsync}",
+        decimal(fps)
+    );
+    draft.finish("#", &body)
+}

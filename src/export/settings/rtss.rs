@@ -1,0 +1,34 @@
+//! A profile for RivaTuner Statistics Server.
+
+use crate::export::draft::Draft;
+use crate::export::{Export, Group, Target};
+use crate::preset::Preset;
+
+pub const TARGET: Target = Target {
+    id: "rtss",
+    title: "RTSS",
+    group: Group::Tool,
+    file_name: "Game.exe.cfg",
+    place: "Add it to Game.exe.cfg, named after the game's program, in the Profiles folder of \
+            RivaTuner Statistics Server, then restart that.",
+    render: |target, preset| Ok(render(target, preset)),
+};
+
+fn render(target: &Target, preset: &Preset) -> Export {
+    let mut draft = Draft::with_own_limiter(target, preset, None);
+    let fps = draft.settings.fps;
+    let (above, below) = fps.fraction();
+    // Its own window writes decimals over a power of ten, and it keeps both parts in 32 bits.
+    let (limit, denominator) = match [1, 10, 100, 1_000].into_iter().find(|ten| ten % below == 0) {
+        Some(ten) => (above * (ten / below), ten),
+        None if below <= 100_000 => (above, below),
+        None => {
+            let thousandths = (fps.as_f64() * 1e3).round();
+            draft.warn(format!("{fps} was rounded to {}.", thousandths / 1e3));
+            (thousandths as u64, 1_000)
+        }
+    };
+    let export =
+        draft.finish(";", &format!("[Framerate]\nLimit={limit}\nLimitDenominator={denominator}"));
+    Export { text: export.text.replace('\n', "\r\n"), ..export }
+}

@@ -1,0 +1,37 @@
+//! The hint that paces SDL3's main callbacks.
+
+use crate::export::draft::{Draft, decimal};
+use crate::export::{Export, Group, Target};
+use crate::limiter::Method;
+use crate::preset::Preset;
+
+pub const TARGET: Target = Target {
+    id: "sdl3",
+    title: "SDL3",
+    group: Group::Engine,
+    file_name: "frame_pacing.h",
+    place: "Save it as frame_pacing.h, and call set_frame_pacing() in SDL_AppInit. It paces \
+            SDL_AppIterate; for a main loop of your own, use the `c` export.",
+    render: |target, preset| Ok(render(target, preset)),
+};
+
+fn render(target: &Target, preset: &Preset) -> Export {
+    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::Sliced));
+    let fps = draft.settings.fps;
+    if fps.fraction().1 > 1 {
+        let whole = fps.as_f64().floor();
+        draft
+            .warn(format!("Early releases of SDL3 take whole numbers, and read {fps} as {whole}."));
+    }
+    draft.warn("SDL3 has no fixed timestep, so none is exported. The `c` export has one.");
+    let body = format!(
+        "#include <SDL3/SDL.h>
+
+static inline bool set_frame_pacing(void)
+{{
+    return SDL_SetHint(SDL_HINT_MAIN_CALLBACK_RATE, \"{}\");
+}}",
+        decimal(fps)
+    );
+    draft.finish("//", &body)
+}
