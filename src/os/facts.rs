@@ -146,6 +146,14 @@ pub struct SystemClock {
     pub bits: u32,
 }
 
+impl SystemClock {
+    /// The 32-bit counter that the `ms-` methods poll.
+    pub(super) fn milliseconds(name: &'static str, claimed_resolution_ns: f64) -> Self {
+        let read = || u64::from(super::millis());
+        Self { name, read, tick_ns: 1e6, claimed_resolution_ns, bits: 32 }
+    }
+}
+
 /// Running totals whose growth across a run shows that something disturbed it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Activity {

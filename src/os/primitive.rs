@@ -7,7 +7,7 @@ use std::fmt;
 pub enum Primitive {
     /// The standard library's sleep, for a duration.
     Sleep,
-    /// A sleep to an absolute instant, where the system has one.
+    /// A sleep to an absolute instant on Linux; elsewhere, the standard sleep for what is left.
     Deadline,
     /// The system's best wait, between `begin_precise` and `end_precise`.
     Precise,

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::clocks::read;
 use super::waits::timer_slack;
+#[cfg(target_arch = "x86_64")]
+use crate::os::hypervisor::hypervisor;
+use crate::os::posix::{read, statistics_tick};
 use crate::os::{Activity, Nanos, TimerFacts};
 
 /// Keeps the system from slowing this process while it measures. Linux needs nothing for that.
@@ -44,9 +46,9 @@ fn facts_under(root: &Path) -> TimerFacts {
     }
 }
 
+/// The running totals as they are now.
 pub fn activity() -> Activity {
-    // SAFETY: takes no pointers.
-    let tick = 1_000_000_000 / unsafe { libc::sysconf(libc::_SC_CLK_TCK) }.max(1) as Nanos;
+    let tick = statistics_tick();
     let times = line("/proc/stat").and_then(|stat| busy_and_stolen_ticks(&stat));
     Activity {
         system_cpu: times.map(|(busy, _)| busy * tick),
@@ -121,31 +123,6 @@ fn on_battery(supplies: &Path) -> Option<bool> {
         .filter(|supply| line(supply.join("scope")).as_deref() != Some("Device"))
         .map(|battery| line(battery.join("status")).as_deref() == Some("Discharging"))
         .reduce(|a, b| a || b)
-}
-
-#[cfg(target_arch = "x86_64")]
-fn hypervisor() -> Option<String> {
-    use std::arch::x86_64::__cpuid;
-
-    if __cpuid(1).ecx >> 31 == 0 {
-        return None;
-    }
-    let leaf = __cpuid(0x4000_0000);
-    let vendor = [leaf.ebx, leaf.ecx, leaf.edx].map(u32::to_le_bytes).concat();
-    let vendor = String::from_utf8_lossy(&vendor);
-    Some(
-        match vendor.trim_matches(['\0', ' ']) {
-            "KVMKVMKVM" => "KVM",
-            "VMwareVMware" => "VMware",
-            "Microsoft Hv" => "Hyper-V",
-            "XenVMMXenVMM" => "Xen",
-            "VBoxVBoxVBox" => "VirtualBox",
-            "TCGTCGTCGTCG" => "QEMU",
-            "" => "unnamed",
-            other => other,
-        }
-        .to_owned(),
-    )
 }
 
 #[cfg(not(target_arch = "x86_64"))]

@@ -1,0 +1,70 @@
+//! Findings about the ways in which macOS delays timers to save power.
+
+use super::{Check, Finding, micros, point_near};
+use crate::measure::{Host, Measurements};
+use crate::time::Primitive;
+
+pub const CHECKS: &[Check] = &[timer_leeway, background_qos, app_nap];
+
+/// Waking from a deep idle state also makes a long sleep later than a short one, but by less.
+const LEEWAY_FROM_US: f64 = 400.0;
+
+fn timer_leeway(_: &Host, run: &Measurements) -> Option<Finding> {
+    let ends = |sleep| Some((point_near(run, sleep, 1_000.0)?, point_near(run, sleep, 16_667.0)?));
+    let (short, long) = ends(Primitive::MachWait).or_else(|| ends(Primitive::Sleep))?;
+    if long.error_us.p50 < LEEWAY_FROM_US.max(3.0 * short.error_us.p50) {
+        return None;
+    }
+    let critical = point_near(run, Primitive::Precise, long.requested_us)
+        .filter(|point| point.error_us.p50 < long.error_us.p50 / 2.0)
+        .map(|point| {
+            format!(
+                " The critical kqueue timer that `adaptive` uses ends a sleep of {} only {} late.",
+                micros(point.requested_us),
+                micros(point.error_us.p50)
+            )
+        });
+    Some(Finding::new(
+        "timer-leeway",
+        format!(
+            "A sleep of {} ends {} late, but one of {} ends {} late. To save power, macOS lets a \
+             timer slip by a share of its length.",
+            micros(short.requested_us),
+            micros(short.error_us.p50),
+            micros(long.requested_us),
+            micros(long.error_us.p50),
+        ),
+        format!(
+            "Size a spin margin from a sleep as long as a frame, never from a short one, or sleep \
+             in slices.{}",
+            critical.unwrap_or_default()
+        ),
+    ))
+}
+
+fn background_qos(host: &Host, _: &Measurements) -> Option<Finding> {
+    let class = host.timers.thread_qos.as_deref()?;
+    matches!(class, "utility" | "background").then(|| {
+        Finding::new(
+            "background-qos",
+            format!(
+                "The measuring thread had the {class} QoS class, taken from whatever started it. \
+                 macOS lets such a thread's sleeps end tens of milliseconds late."
+            ),
+            "Start Tickscope from Terminal or Finder, and measure again. Give a game's paced \
+             thread the user-interactive class.",
+        )
+    })
+}
+
+fn app_nap(host: &Host, _: &Measurements) -> Option<Finding> {
+    host.timers.app_nap_off?.then(|| {
+        Finding::new(
+            "app-nap",
+            "This run held off App Nap. Without that, macOS slows the timers of a silent program \
+             whose window is hidden.",
+            "If a game must keep its pace while hidden, have it hold a user-initiated activity \
+             from NSProcessInfo.",
+        )
+    })
+}

@@ -1,0 +1,84 @@
+//! Findings that only Windows or macOS can give rise to. They go by the host that was measured,
+//! never by the one that runs them.
+
+mod macos;
+#[cfg(test)]
+mod tests;
+mod windows;
+
+use super::Finding;
+use crate::measure::{Host, Measurements, SleepPoint};
+use crate::text::one_line;
+use crate::time::{Primitive, format_duration};
+
+/// Looks for one finding.
+type Check = fn(&Host, &Measurements) -> Option<Finding>;
+
+const SHARED: &[Check] = &[compatibility_layer, coarse_cpu_time, low_power_mode];
+
+pub fn findings(host: &Host, measurements: &Measurements) -> Vec<Finding> {
+    let own = match host.family.as_str() {
+        // Wine has none of the causes that these would name.
+        "windows" if host.timers.compatibility_layer.is_none() => windows::CHECKS,
+        "macos" => macos::CHECKS,
+        _ => &[],
+    };
+    SHARED.iter().chain(own).filter_map(|check| check(host, measurements)).collect()
+}
+
+fn compatibility_layer(host: &Host, _: &Measurements) -> Option<Finding> {
+    let layer = one_line(host.timers.compatibility_layer.as_deref()?);
+    let (effect, advice) = if host.family == "windows" {
+        (
+            "It imitates the Windows timers with another system's, so none of these figures is a \
+             measurement of Windows.",
+            "Use them only for a game that runs under it too. For Windows, measure on Windows.",
+        )
+    } else {
+        (
+            "It translates Intel code and rescales the clocks, so a native game will see other \
+             read costs and CPU use.",
+            "Measure with the Apple Silicon build, unless the game is translated too.",
+        )
+    };
+    Some(Finding::new("compatibility-layer", format!("This ran under {layer}. {effect}"), advice))
+}
+
+fn coarse_cpu_time(host: &Host, _: &Measurements) -> Option<Finding> {
+    let step = format_duration(host.timers.cpu_time_step_ns? as f64);
+    Some(Finding::new(
+        "coarse-cpu-time",
+        format!(
+            "A thread's CPU time moves in steps of {step} here, because the system does not count \
+             its cycles. The CPU figures are rough, and a light method may read as zero."
+        ),
+        "Compare light methods by their wake-ups per frame, or measure for longer with --seconds.",
+    ))
+}
+
+fn low_power_mode(host: &Host, _: &Measurements) -> Option<Finding> {
+    let name = if host.family == "macos" { "Low Power Mode" } else { "Battery saver" };
+    host.timers.low_power_mode?.then(|| {
+        Finding::new(
+            "low-power-mode",
+            format!(
+                "{name} was on. It slows the processor and may cap the display's refresh rate, so \
+                 these figures hold only while it is on."
+            ),
+            "Turn it off in the system's battery settings and measure again, unless this is how \
+             you play.",
+        )
+    })
+}
+
+/// The point of an idle sleep curve whose request is nearest to `requested_us`, if one is within a
+/// factor of two.
+fn point_near(run: &Measurements, primitive: Primitive, requested_us: f64) -> Option<&SleepPoint> {
+    let distance = |point: &&SleepPoint| (point.requested_us / requested_us).log2().abs();
+    let near = run.curve(primitive.id(), 0).into_iter().filter(|point| distance(point) <= 1.0);
+    near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+fn micros(micros: f64) -> String {
+    format_duration(micros * 1e3)
+}

@@ -1,0 +1,170 @@
+//! Findings about the timer resolution and the power settings of Windows.
+
+use super::{Check, Finding, micros, point_near};
+use crate::measure::{Host, Measurements, SleepPoint};
+use crate::time::Primitive;
+
+pub const CHECKS: &[Check] = &[
+    sleep_ticks,
+    resolution_per_process,
+    resolution_borrowed,
+    resolution_ignored,
+    no_high_resolution_timer,
+    timer_throttling,
+    power_saver_plan,
+];
+
+/// A short sleep takes 1 to 2 ms at a raised resolution, and 10 to 16 ms at the default one.
+const TICK_BOUND_US: f64 = 7_000.0;
+
+const FIRST_BUILD_OF_2004: u32 = 19_041;
+const FIRST_BUILD_OF_11: u32 = 22_000;
+
+fn build(host: &Host) -> Option<u32> {
+    host.kernel.parse().ok()
+}
+
+/// How long the median sleep lasted.
+fn length_us(point: &SleepPoint) -> f64 {
+    point.requested_us + point.error_us.p50
+}
+
+/// The length of `Sleep(1)` in a process that asked for no resolution.
+fn plain_sleep_us(host: &Host, run: &Measurements) -> Option<f64> {
+    let on_curve = || point_near(run, Primitive::WinSleep, 500.0).map(length_us);
+    host.timers.shortest_sleep_ns.map(|ns| ns as f64 / 1e3).or_else(on_curve)
+}
+
+/// The same after `timeBeginPeriod(1)`. `Sleep` rounds any request up to 1 ms to that.
+fn raised_sleep_us(run: &Measurements) -> Option<f64> {
+    point_near(run, Primitive::WinSleep1ms, 500.0).map(length_us)
+}
+
+fn sleep_ticks(host: &Host, run: &Measurements) -> Option<Finding> {
+    let tick = plain_sleep_us(host, run).filter(|&length| length > TICK_BOUND_US)?;
+    let frame = point_near(run, Primitive::WinSleep, 16_667.0).map(|point| {
+        format!(
+            ", and a sleep of {} takes {}",
+            micros(point.requested_us),
+            micros(length_us(point))
+        )
+    });
+    let raised = raised_sleep_us(run)
+        .filter(|&length| length <= TICK_BOUND_US)
+        .map(|length| format!(" After timeBeginPeriod(1), Sleep(1) takes {}.", micros(length)));
+    let timer = match host.timers.high_resolution_timer {
+        Some(false) => "Call",
+        _ => "Wait on a high-resolution waitable timer, as `hybrid` and `adaptive` do, or call",
+    };
+    Some(Finding::new(
+        "sleep-ticks",
+        format!(
+            "Sleep(1) takes {}{}. At the default timer resolution Windows ends a sleep only at a \
+             clock tick, so a game that sleeps in every frame cannot pass about {:.0} fps.{}",
+            micros(tick),
+            frame.unwrap_or_default(),
+            1e6 / tick,
+            raised.unwrap_or_default(),
+        ),
+        format!(
+            "{timer} timeBeginPeriod(1) in the game. A player can turn the game's cap off and set \
+             one in the graphics driver."
+        ),
+    ))
+}
+
+fn resolution_per_process(host: &Host, run: &Measurements) -> Option<Finding> {
+    let claimed = host.timers.timer_resolution_ns? as f64 / 1e3;
+    let measured = plain_sleep_us(host, run)?;
+    (measured > TICK_BOUND_US && measured > 3.0 * claimed).then(|| {
+        Finding::new(
+            "timer-resolution-per-process",
+            format!(
+                "Windows claims a timer resolution of {}, yet Sleep(1) takes {}. Another program \
+                 raised it, and since Windows 10 2004 that helps only the programs that ask.",
+                micros(claimed),
+                micros(measured),
+            ),
+            "The game must ask for itself. A timer resolution tool that runs beside it changes \
+             the number and not the game's sleeps.",
+        )
+    })
+}
+
+fn resolution_borrowed(host: &Host, run: &Measurements) -> Option<Finding> {
+    let measured = plain_sleep_us(host, run).filter(|&length| length <= TICK_BOUND_US)?;
+    let cause = if host.timers.global_timer_requests == Some(true) {
+        "GlobalTimerResolutionRequests is set, so any program's request holds for all"
+    } else if build(host).is_some_and(|build| build < FIRST_BUILD_OF_2004) {
+        "Before Windows 10 2004, any program's request holds for all"
+    } else {
+        "Something loaded into this process, such as a graphics driver or an overlay, probably did"
+    };
+    Some(Finding::new(
+        "timer-resolution-borrowed",
+        format!(
+            "Sleep(1) takes only {}, although Tickscope did not raise the timer resolution. \
+             {cause}. On most machines it takes about 15.6 ms.",
+            micros(measured)
+        ),
+        "Do not ship `win-sleep` on the strength of this run: choose a method that sets its own \
+         resolution or needs none.",
+    ))
+}
+
+fn resolution_ignored(_: &Host, run: &Measurements) -> Option<Finding> {
+    let measured = raised_sleep_us(run).filter(|&length| length > TICK_BOUND_US)?;
+    Some(Finding::new(
+        "timer-resolution-ignored",
+        format!(
+            "Sleep(1) takes {} even after timeBeginPeriod(1). Windows accepts the request and \
+             ignores it when it throttles a program, as it does one whose window is hidden.",
+            micros(measured)
+        ),
+        "Measure again with the window in view and on mains power. In a game, prefer a \
+         high-resolution waitable timer, which needs no raised resolution.",
+    ))
+}
+
+fn no_high_resolution_timer(host: &Host, _: &Measurements) -> Option<Finding> {
+    (!host.timers.high_resolution_timer?).then(|| {
+        Finding::new(
+            "no-high-resolution-timer",
+            "A high-resolution waitable timer could not be created; they came with Windows 10 \
+             1803. No sleep here is finer than about 1 ms, so accurate frames cost more spinning.",
+            "Update Windows, or use `adaptive`, which raises the timer resolution instead.",
+        )
+    })
+}
+
+fn timer_throttling(host: &Host, _: &Measurements) -> Option<Finding> {
+    build(host).filter(|&build| build >= FIRST_BUILD_OF_11)?;
+    let cause = "Windows 11 takes a raised timer resolution away from a program whose window is \
+                 covered or minimised";
+    Some(if host.timers.timer_throttling_off? {
+        Finding::new(
+            "timer-throttling",
+            format!("This run opted out of timer throttling. Without that, {cause}."),
+            "If a game must keep its pace while hidden, have it turn off \
+             PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION with SetProcessInformation. A \
+             graphics driver may cap background programs too, which this run cannot see.",
+        )
+    } else {
+        Finding::new(
+            "timer-throttling-refused",
+            format!("The request to opt out of timer throttling was refused. {cause}."),
+            "Keep the window in view for the whole run, or the `win-sleep-1ms` figures will be off.",
+        )
+    })
+}
+
+fn power_saver_plan(host: &Host, _: &Measurements) -> Option<Finding> {
+    (host.timers.power_plan.as_deref()? == "power saver").then(|| {
+        Finding::new(
+            "power-saver-plan",
+            "The Power saver plan is active. It keeps cores slow and parked for longer, so a \
+             thread wakes later and a frame's work takes longer.",
+            "Choose Balanced in Control Panel, Power Options, and measure again.",
+        )
+    })
+}

@@ -1,0 +1,11 @@
+//! The decisions of the Windows and macOS back ends. They make no system call, so their tests run
+//! on every system.
+
+#[cfg(any(test, windows))]
+pub mod cycles;
+#[cfg(any(test, all(not(target_os = "linux"), feature = "cli")))]
+pub mod suspension;
+#[cfg(any(test, not(target_os = "linux")))]
+pub mod timebase;
+#[cfg(any(test, windows))]
+pub mod win_waits;
