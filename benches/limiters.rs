@@ -13,6 +13,7 @@ use tickscope::internal::{Load, activity, thread_cpu_time};
 use tickscope::{Limiter, Method, Rate};
 
 const TOLERANCE: Duration = Duration::from_micros(10);
+const PLAIN: &str = "plain sleep";
 const ROUND: Duration = Duration::from_millis(400);
 
 #[derive(Parser)]
@@ -24,6 +25,9 @@ struct Args {
     load: Vec<u32>,
     #[arg(long, default_value_t = 8)]
     rounds: usize,
+    /// Besides plain sleep, run only the peers whose names contain one of these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
     /// The SDL3 shared library, to measure the real SDL_DelayPrecise
     #[arg(long)]
     sdl3: Option<PathBuf>,
@@ -101,7 +105,7 @@ impl Peer {
 
 fn peers(rate: Rate, sdl3: Option<&Rc<libloading::Library>>) -> Vec<Peer> {
     let mut peers = vec![
-        Peer::ours("plain sleep", rate, Method::SleepDeadline),
+        Peer::ours(PLAIN, rate, Method::SleepDeadline),
         Peer::ours("pure spin", rate, Method::Spin),
         Peer::ours("adaptive", rate, Method::Adaptive),
         Peer::other("spin_sleep, defaults", rate, spin_sleep::sleep),
@@ -144,6 +148,11 @@ fn main() {
         for &rate in &args.fps {
             let _load = Load::start(threads).expect("threads start");
             let mut peers = peers(rate, sdl3.as_ref());
+            peers.retain(|peer| {
+                args.only.is_empty()
+                    || peer.name == PLAIN
+                    || args.only.iter().any(|part| peer.name.contains(part))
+            });
             let mut order: Vec<usize> = (0..peers.len()).collect();
             let (start, before) = (Instant::now(), activity());
             for _ in 0..args.rounds {

@@ -68,7 +68,7 @@ impl Adaptive {
             }
             changed
         };
-        if changed || woke - until > self.tactics.lead + NAP && self.long.count() < 4.0 * YOUNG {
+        if changed || woke - until > self.tactics.lead + GRACE && self.long.count() < 4.0 * YOUNG {
             self.waits_since_review = REVIEW_EVERY;
         }
         woke

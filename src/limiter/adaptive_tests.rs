@@ -109,7 +109,8 @@ fn it_settles_within_thirty_frames_on_each_host() {
 #[test]
 fn on_a_coarse_tick_it_keeps_its_budget_and_says_so() {
     let run = run(tick(15_625 * US), 60, 0.1, 230);
-    assert!(run.after(30).1 <= 10.0);
+    // Savings may add 16 frames' budget to these 200.
+    assert!(run.after(30).1 <= 10.8);
     assert!(run.frames[30..].iter().all(|frame| frame.limited));
 }
 

@@ -7,10 +7,12 @@ use crate::time::{MICROSECOND, Nanos};
 /// it wakes more promptly than from a long one. Whether this host does is measured.
 pub const NAP: Nanos = 150 * MICROSECOND;
 
-/// The least CPU time that one late frame is worth: 15 µs a frame for each point of on-time share.
+/// The CPU time that one late frame is worth, in usual oversleeps of the long sleep. An oversleep is
+/// near what a wake-up costs, so a point of on-time share may cost about one more wake-up a frame.
+///
 /// A price, unlike a percentile, does not chase the long delays of a busy machine, where spinning
 /// more only gets the thread preempted more.
-const LEAST_PRICE: Nanos = 1_500 * MICROSECOND;
+const PRICE: Nanos = 70;
 
 /// How to spend a wait.
 #[derive(Debug, Clone, Copy, Default)]
@@ -53,8 +55,7 @@ impl Naps {
 impl Tactics {
     /// The best tactics for these sleeps, spending at most `allowance` on a wait on average.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
-        // At twice the allowance, the whole of it is worth spending against a timer tick.
-        let price = LEAST_PRICE.max(2 * allowance);
+        let price = PRICE * long.quantile(0.5).max(short.quantile(0.5));
         // A nap that overruns by more than its own length has waited for a timer tick.
         let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP).then(|| {
             let best = best_margin(short, price, allowance, |left| left);
@@ -68,7 +69,17 @@ impl Tactics {
         });
         let best =
             best_margin(long, price, allowance, |left| naps.map_or(left, |naps| naps.cost(left)));
-        Self { lead: best.margin, naps, outpriced: long.count() >= 4.0 && best.miss_chance > 0.2 }
+        // A longer nap costs no more than a shorter one, so a usual wake-up's naps are filled out.
+        let usual = long.quantile(0.25);
+        let filled = naps.map_or(0, |naps| match naps.count(best.margin - usual) {
+            0 => 0,
+            count => usual + naps.margin + count * NAP - GRACE,
+        });
+        Self {
+            lead: best.margin.max(filled),
+            naps,
+            outpriced: long.count() >= 4.0 && best.miss_chance > 0.2,
+        }
     }
 }
 
