@@ -40,6 +40,9 @@ mod advice;
 mod preset;
 
 #[cfg(feature = "cli")]
+mod benchmark;
+
+#[cfg(feature = "cli")]
 mod compare;
 
 #[cfg(feature = "cli")]

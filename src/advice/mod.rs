@@ -1,9 +1,27 @@
 //! Recommendations and findings: pure functions of measurements.
 
 pub mod capture;
+mod display;
+mod goal;
+mod machine;
+mod pick;
 mod record;
+mod run_findings;
+mod setup;
 pub mod systems;
 
-pub use record::{
-    DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
-};
+pub use display::{Display, cap_for};
+pub use goal::Goal;
+pub use pick::{SCOPE, Wishes, recommend, verdict};
+pub use record::{DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
+pub use run_findings::is_disturbance;
+
+use crate::measure::{Host, Measurements};
+
+/// Everything worth saying about a machine and a run on it. What spoilt the run comes first.
+pub fn findings(host: &Host, measurements: &Measurements, wishes: &Wishes) -> Vec<Finding> {
+    let mut findings = run_findings::findings(measurements, wishes.tolerance);
+    findings.extend(systems::findings(host, measurements));
+    findings.extend(machine::findings(host, measurements));
+    findings
+}

@@ -37,6 +37,22 @@ pub struct Recommendation {
     pub extra: Extra,
 }
 
+impl Recommendation {
+    /// The advice that goes with the pick, as labels and sentences.
+    pub fn rows(&self) -> Vec<(&'static str, String)> {
+        [
+            ("Just as good", Some(self.ties.join(", ")).filter(|ties| !ties.is_empty())),
+            ("Display", self.display.as_ref().map(|advice| advice.reason.clone())),
+            ("Timestep", self.timestep.as_ref().map(|advice| advice.reason.clone())),
+            ("Presenting", self.present.as_ref().map(|advice| advice.reason.clone())),
+            ("No dependency", self.hybrid.as_ref().map(|advice| advice.reason.clone())),
+        ]
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
+        .collect()
+    }
+}
+
 /// The best setting that needs no dependency: one sleep, then a spin.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HybridAdvice {

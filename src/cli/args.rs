@@ -1,10 +1,65 @@
-//! Values that several subcommands take.
+//! Values and flags that several subcommands take.
 
-use crate::limiter::Method;
+use super::output::{self, Usage};
+use crate::advice::Goal;
+use crate::preset::{self, Opened, Settings};
 use crate::text;
+use crate::time::{Nanos, Rate, SECOND, parse_duration};
 
-/// A method's id. A misspelt one is answered with the nearest.
-pub fn method(id: &str) -> Result<Method, String> {
-    let known: Vec<&str> = Method::ALL.iter().map(|method| method.id()).collect();
-    id.trim().parse().map_err(|_| text::unknown("method", id, &known))
+pub use crate::benchmark::parse_method as method;
+
+fn goal(id: &str) -> Result<Goal, String> {
+    Goal::from_id(id).ok_or_else(|| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
+}
+
+fn tolerance(text: &str) -> Result<Nanos, String> {
+    let tolerance = Some(parse_duration(text)?).filter(|tolerance| (1_000..=SECOND).contains(tolerance));
+    tolerance.ok_or_else(|| "a tolerance is from 1us to 1s".to_owned())
+}
+
+/// Opens a preset by name or path, and prints its warnings.
+pub fn open_preset(name_or_file: &str) -> anyhow::Result<Opened> {
+    let opened = preset::open(name_or_file)?;
+    opened.warnings.iter().for_each(|warning| output::warn(warning));
+    Ok(opened)
+}
+
+/// What the advice is for.
+#[derive(Default, PartialEq, clap::Args)]
+pub struct Wishes {
+    /// smooth (50 µs), balanced (250 µs, the default) or battery (1 ms)
+    #[arg(long, value_parser = goal)]
+    goal: Option<Goal>,
+    /// The error that counts as on time, in place of the goal's
+    #[arg(long, value_name = "TIME", value_parser = tolerance, allow_hyphen_values = true)]
+    tolerance: Option<Nanos>,
+    /// The display's refresh rate, for advice on the cap
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    pub display_hz: Option<Rate>,
+    /// The display has a variable refresh rate (G-SYNC, FreeSync)
+    #[arg(long)]
+    vrr: bool,
+    /// The game's logic rate, for advice on the timestep [default: 60]
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    logic_hz: Option<Rate>,
+}
+
+impl Wishes {
+    pub fn apply(&self, settings: &mut Settings) -> Result<(), Usage> {
+        if let Some(goal) = self.goal {
+            (settings.goal, settings.tolerance_us) = (Some(goal.id().to_owned()), None);
+        }
+        if let Some(tolerance) = self.tolerance {
+            settings.tolerance_us = Some(tolerance as f64 / 1e3);
+        }
+        if self.display_hz.is_some() || self.vrr {
+            let display = settings.display.get_or_insert_default();
+            (display.hz, display.vrr) = (self.display_hz.or(display.hz), self.vrr);
+            if display.hz.is_none() {
+                return Err(Usage("--vrr needs --display-hz, the display's highest refresh rate".to_owned()));
+            }
+        }
+        settings.timestep.logic_hz = self.logic_hz.unwrap_or(settings.timestep.logic_hz);
+        Ok(())
+    }
 }

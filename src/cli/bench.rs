@@ -1,9 +1,147 @@
 //! `tickscope bench`.
 
-/// Measure this machine and recommend a limiter
-#[derive(clap::Args)]
-pub struct Args {}
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::io::IsTerminal;
+use std::path::PathBuf;
 
-pub fn run(_args: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("`bench` is not built yet")
+use anyhow::{Context, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::{self, Wishes};
+use super::output::{self, Usage};
+use super::report;
+use crate::advice::{cap_for, is_disturbance};
+use crate::benchmark;
+use crate::limiter::Method;
+use crate::measure::{Event, Host, Measurements, Plan, Work, Worker};
+use crate::preset::{Destination, Settings, to_json};
+use crate::time::Rate;
+
+const EXAMPLES: &str = "\
+Examples:
+  tickscope bench --fps 60 -o mine.json
+  tickscope bench --display-hz 144 --vrr
+  tickscope bench --fps 59.94 --work 2ms..6ms --goal smooth
+  tickscope bench --fps 60,144 --methods adaptive,spin-sleep --load 0
+
+Ctrl-C stops the run and keeps what was measured.";
+
+/// Measure this machine and recommend a limiter
+#[derive(Default, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Rates such as 60, 59.94 or 60000/1001 [default: the display's, or 60]
+    #[arg(long, value_name = "RATES", value_delimiter = ',', allow_negative_numbers = true)]
+    fps: Vec<Rate>,
+    /// The methods to pace with [default: all that this system has]
+    #[arg(long, value_delimiter = ',', value_parser = args::method)]
+    methods: Vec<Method>,
+    /// The length of the whole run [default: 42]
+    #[arg(long, value_name = "TOTAL", allow_negative_numbers = true)]
+    seconds: Option<f64>,
+    /// CPU work in each frame, such as 4ms or 2ms..6ms
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    work: Option<Work>,
+    /// Busy threads [default: none, and then one a core]
+    #[arg(long, value_name = "THREADS", allow_negative_numbers = true)]
+    load: Option<u32>,
+    #[command(flatten)]
+    wishes: Wishes,
+    /// Start from a preset's settings
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<String>,
+    /// Write the run to a preset file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the preset in place of the report
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let settings = settings(args)?;
+    let plan = plan(args, &settings);
+    plan.check().map_err(Usage)?;
+    let destination = args.output.as_deref().map(Destination::check).transpose()?;
+    if cfg!(debug_assertions) {
+        output::warn("this is a debug build, whose own slowness is in every figure; use --release");
+    }
+
+    let (host, measurements) = measure(plan)?;
+    let preset = benchmark::preset(&settings, host, measurements);
+    if preset.measurements.as_ref().is_some_and(|run| run.partial) {
+        output::warn("the run was stopped early; its results are marked partial");
+    }
+    for finding in preset.findings.iter().filter(|finding| args.json && is_disturbance(finding)) {
+        output::warn(&finding.message);
+    }
+    // The run is printed even when the file cannot be written, and the other way round.
+    let json = to_json(&preset);
+    let saved = destination.map(|destination| destination.write(json.as_bytes())).transpose();
+    if args.json { output::print(&json) } else { report::page(&preset, None).print() }?;
+    saved?;
+    if let Some(path) = &args.output {
+        output::note(&format!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+fn settings(args: &Args) -> anyhow::Result<Settings> {
+    let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
+    let mut settings = opened.map(|opened| opened.preset.settings).unwrap_or_default();
+    args.wishes.apply(&mut settings)?;
+    let for_display = benchmark::display(&settings).filter(|_| args.wishes.display_hz.is_some() && args.preset.is_none());
+    settings.fps = args.fps.first().copied().or(for_display.map(cap_for)).unwrap_or(settings.fps);
+    settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
+    Ok(settings)
+}
+
+fn plan(args: &Args, settings: &Settings) -> Plan {
+    fn chosen<T: Copy + Eq + Hash>(given: &[T], default: Vec<T>) -> Vec<T> {
+        let mut seen = HashSet::new();
+        if given.is_empty() { default } else { given.iter().copied().filter(|&item| seen.insert(item)).collect() }
+    }
+
+    let standard = benchmark::plan(settings);
+    Plan {
+        rates: chosen(&args.fps, standard.rates),
+        methods: chosen(&args.methods, standard.methods),
+        loads: chosen(args.load.as_slice(), standard.loads),
+        seconds: args.seconds.unwrap_or(standard.seconds),
+        ..standard
+    }
+}
+
+/// Waits for the run. The bar is drawn only when an event comes, which is between rounds.
+fn measure(plan: Plan) -> anyhow::Result<(Host, Measurements)> {
+    if !std::io::stderr().is_terminal() {
+        output::note(&format!("measuring for {} s; leave the machine alone", plan.seconds));
+    }
+    let worker = Worker::start(plan).context("cannot start the measuring thread")?;
+    let cancel = worker.cancel.clone();
+    let handler = ctrlc::set_handler(move || {
+        if cancel.is_set() {
+            std::process::exit(1);
+        }
+        cancel.set();
+    });
+    if let Err(error) = handler {
+        output::warn(&format!("Ctrl-C will not keep the results: {error}"));
+    }
+    let bar = ProgressBar::new(1_000).with_style(ProgressStyle::with_template("{bar:30} {msg}")?);
+    for event in &worker.events {
+        match event {
+            Event::Progress(progress) => {
+                bar.set_position((progress.done * 1e3) as u64);
+                bar.set_message(format!("{:>3.0} s left  {}", progress.seconds_left, progress.phase));
+            }
+            Event::Results(_) => {}
+            Event::Finished(outcome) => {
+                bar.finish_and_clear();
+                return Ok(*outcome.context("the run failed")?);
+            }
+        }
+    }
+    bail!("the measuring thread ended without a result")
 }

@@ -1,16 +1,34 @@
 //! Measuring this machine: its clocks, its sleeps, and its pacing under each method.
 
+mod ceiling;
+mod clocks;
 mod host;
+mod hybrid;
 mod load;
 mod pacing_row;
+mod plan;
 mod record;
+mod rig;
+mod round;
+mod run;
+mod sleeps;
+mod standing;
+#[cfg(test)]
+pub mod testing;
+mod tournament;
+pub mod window;
 mod work;
+mod worker;
 
 pub use host::Host;
+pub use hybrid::margin_from_curve;
 pub use load::Load;
 pub use pacing_row::{Pacing, Presenting, Round, condition_name};
+pub use plan::{DEFAULT_SECONDS, Plan, available_methods};
 pub use record::{
-    ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
-    Spread, WindowFrames,
+    ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread, WindowFrames,
 };
+pub use run::Progress;
+pub use standing::{Standing, standings};
 pub use work::Work;
+pub use worker::{Event, Worker};

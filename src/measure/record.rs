@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pacing;
 use crate::stats::{Percentile, sorted};
-use crate::time::{Nanos, Rate};
+use crate::time::{Nanos, Rate, format_duration};
 
 /// Keys that this release does not know, kept as they are.
 pub type Extra = serde_json::Map<String, serde_json::Value>;
@@ -71,6 +71,28 @@ impl Measurements {
         self.pacing.iter().find(|row| {
             row.method == method && row.target_fps == rate && row.load_threads == load_threads
         })
+    }
+
+    /// The primitives that have a sleep curve under one load, in the order of the run.
+    pub fn primitives(&self, load_threads: u32) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        let points = self.sleep.iter().filter(|point| point.load_threads == load_threads);
+        points.map(|point| point.method.as_str()).filter(|&name| seen.insert(name)).collect()
+    }
+
+    /// The circumstances of the run, as labels and values for a person to read.
+    pub fn rows(&self) -> Vec<(&'static str, String)> {
+        let (conditions, of_a_core) = (self.conditions.as_ref(), |percent: f64| format!("{percent:.1}% of a core"));
+        [
+            ("Recorded", self.recorded.clone()),
+            ("Length", conditions.map(|conditions| format_duration(conditions.seconds * 1e9))),
+            ("Other programs", conditions.and_then(|conditions| conditions.other_cpu_percent).map(of_a_core)),
+            ("Steal time", conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core)),
+            ("Own overhead", self.overhead.as_ref().map(|own| format!("{} a frame", format_duration(own.per_frame_ns)))),
+        ]
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
+        .collect()
     }
 
     /// One primitive's sleep curve under one load, shortest request first.

@@ -13,6 +13,13 @@ impl Estimate {
         self.low <= other.high && other.low <= self.high
     }
 
+    /// The mean of several, with the mean of their bounds, which errs on the wide side.
+    pub fn mean(estimates: impl ExactSizeIterator<Item = Self>) -> Self {
+        let count = estimates.len().max(1) as f64;
+        let add = |a: Self, b: Self| Self { value: a.value + b.value, low: a.low + b.low, high: a.high + b.high };
+        estimates.fold(Self { value: 0.0, low: 0.0, high: 0.0 }, add).scaled(1.0 / count)
+    }
+
     pub fn scaled(self, factor: f64) -> Self {
         Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
     }

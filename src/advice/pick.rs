@@ -1,0 +1,158 @@
+//! The choice of a limiter: the cheapest that holds the rate and is level with the best.
+
+use super::{Display, Recommendation, display, setup};
+use crate::measure::{Extra, Measurements, Standing, standings};
+use crate::time::{Nanos, Rate, format_duration};
+
+/// What every verdict says of its own limits.
+pub const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It cannot see a cap set by a driver or a compositor.";
+
+/// CPU figures closer than this, in points of a core, are the same for any purpose.
+const SAME_CPU: f64 = 0.05;
+
+/// What the advice is for.
+#[derive(Debug, Clone, Copy)]
+pub struct Wishes {
+    pub tolerance: Nanos,
+    pub display: Option<Display>,
+    pub logic_hz: Rate,
+}
+
+/// The recommendation for `rate`, if anything was measured at it.
+pub fn recommend(measurements: &Measurements, rate: Rate, wishes: &Wishes) -> Option<Recommendation> {
+    let ranked = standings(measurements, rate, wishes.tolerance);
+    let (pick, others) = ranked.split_first()?;
+    let is_tie = |other: &&Standing| pick.qualifies() && other.qualifies() && costs_the_same(pick, other);
+    let ties: Vec<String> = others.iter().filter(is_tie).map(|tie| tie.method.to_owned()).collect();
+    let could_win = |other: &Standing| {
+        let cheaper = other.cpu.value < pick.cpu.value && !costs_the_same(pick, other);
+        !other.surely_fails() && (cheaper || !pick.qualifies())
+    };
+    let settled = if pick.qualifies() { pick.surely_qualifies() } else { pick.surely_fails() };
+    let display = wishes.display.map(|screen| display::advise(screen, rate, pick.cells[0].row));
+    let shown = display.as_ref().map_or(rate, |advice| advice.cap_fps);
+    Some(Recommendation {
+        target_fps: rate,
+        method: pick.method.to_owned(),
+        reason: reason(pick, rate, wishes.tolerance),
+        ties,
+        tolerance_us: Some(wishes.tolerance as f64 / 1e3),
+        nearest_only: !pick.qualifies(),
+        provisional: measurements.partial || !settled || others.iter().any(could_win),
+        hybrid: setup::hybrid(measurements, rate, &ranked),
+        timestep: Some(setup::timestep(wishes.logic_hz, shown, display.as_ref().is_some_and(|advice| advice.vsync))),
+        present: setup::present(measurements, pick.cells[0].row, wishes.tolerance),
+        display,
+        extra: Extra::new(),
+    })
+}
+
+/// Whether the run cannot tell the two costs apart. A round or two give intervals so wide that
+/// they overlap anything, but they do tell a sleep from a spin.
+fn costs_the_same(a: &Standing, b: &Standing) -> bool {
+    let (less, more) = (a.cpu.value.min(b.cpu.value), a.cpu.value.max(b.cpu.value));
+    more - less <= SAME_CPU || (a.cpu.overlaps(b.cpu) && more <= 3.0 * less + 1.0)
+}
+
+fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
+    let when = match (&pick.cells[..], pick.cells[0].row.load_threads) {
+        ([_, _, ..], _) => "whether the machine was idle or busy",
+        (_, 0) => "on an idle machine",
+        _ => "on a busy machine",
+    };
+    let figures = format!(
+        "{}% of frames within {} of their time {when}, for {:.1}% of one CPU core",
+        pick.worst_on_time().floor(),
+        format_duration(tolerance as f64),
+        pick.cpu.value
+    );
+    if pick.qualifies() {
+        return format!(
+            "It held {rate} fps with {figures}, and no method that was as steady used less."
+        );
+    }
+    let off = |fps: &f64| (fps - rate.as_f64()).abs();
+    let worst = pick.cells.iter().map(|cell| cell.row.achieved_fps).max_by(|a, b| off(a).total_cmp(&off(b)));
+    format!(
+        "No method both held {rate} fps and kept level with the steadiest. This came nearest: {:.2} fps, with {figures}.",
+        worst.unwrap_or_default()
+    )
+}
+
+/// A method's place in the ranking, in a word or two.
+pub fn verdict(standing: &Standing, recommendation: Option<&Recommendation>) -> &'static str {
+    match recommendation {
+        Some(advice) if advice.method == standing.method => if advice.nearest_only { "nearest" } else { "pick" },
+        Some(advice) if advice.ties.iter().any(|tie| tie == standing.method) => "tie",
+        _ if standing.qualifies() => "dearer",
+        _ if !standing.holds_rate() => "off rate",
+        _ if !standing.is_complete() => "partial",
+        _ => "uneven",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::Plan;
+    use crate::measure::testing::{FINE, Oversleep, measure, plan};
+    use crate::time::{MICROSECOND as US, MILLISECOND as MS, Primitive};
+
+    fn advise(run: &Measurements, tolerance: Nanos) -> Recommendation {
+        recommend(run, run.rates()[0], &Wishes { tolerance, display: None, logic_hz: Rate::whole(60) }).unwrap()
+    }
+
+    fn winners(advice: &Recommendation) -> Vec<&str> {
+        crate::stats::sorted(advice.ties.iter().chain([&advice.method]).map(String::as_str))
+    }
+
+    /// Only the timer descriptor is prompt.
+    const TIMERFD_ONLY: Oversleep =
+        |primitive, _, rng| rng.i64(0..if primitive == Primitive::Timerfd { 20 * US } else { 900 * US });
+
+    #[test]
+    fn the_one_prompt_sleep_is_found() {
+        let advice = advise(&measure(&Plan { seconds: 300.0, ..plan(60) }, TIMERFD_ONLY), 250 * US);
+        assert_eq!(winners(&advice), ["timerfd"]);
+        assert!(!advice.provisional && !advice.nearest_only);
+    }
+
+    #[test]
+    fn equal_methods_tie() {
+        let advice = advise(&measure(&plan(60), FINE), 250 * US);
+        for method in ["sleep-carry", "sleep-deadline", "timerfd"] {
+            assert!(winners(&advice).contains(&method), "{advice:?}");
+        }
+        assert!(!winners(&advice).contains(&"sliced"));
+    }
+
+    #[test]
+    fn what_only_works_idle_is_not_recommended() {
+        let host: Oversleep = |primitive, load, rng| {
+            rng.i64(0..if load > 0 && primitive != Primitive::Precise { 3 * MS } else { 20 * US })
+        };
+        assert_eq!(winners(&advise(&measure(&plan(60), host), 250 * US)), ["adaptive"]);
+    }
+
+    #[test]
+    fn another_goal_ranks_the_same_run_anew() {
+        let run = measure(&plan(60), |_, _, rng| rng.i64(0..200 * US));
+        assert!(winners(&advise(&run, MS)).contains(&"sleep-deadline"));
+        let smooth = advise(&run, 50 * US);
+        assert!(winners(&smooth).iter().all(|method| ["adaptive", "hybrid", "sliced"].contains(method)), "{smooth:?}");
+    }
+
+    #[test]
+    fn thin_data_gives_a_provisional_pick_and_no_tie_with_a_spin() {
+        let advice = advise(&measure(&Plan { seconds: 2.0, loads: vec![0], ..plan(60) }, FINE), 250 * US);
+        assert!(advice.provisional);
+        assert!(!winners(&advice).contains(&"spin"));
+    }
+
+    #[test]
+    fn when_nothing_holds_the_rate_the_nearest_is_named_as_such() {
+        let advice = advise(&measure(&Plan { work: "20ms".parse().unwrap(), ..plan(60) }, FINE), 250 * US);
+        assert!(advice.nearest_only && advice.ties.is_empty());
+        assert!(advice.reason.contains("50.00 fps"), "{}", advice.reason);
+    }
+}

@@ -1,0 +1,201 @@
+//! A preset as a report for the terminal. It ends with the verdict.
+
+use super::output::Page;
+use crate::advice::{self, Recommendation};
+use crate::benchmark;
+use crate::measure::{Measurements, Pacing, Spread, condition_name, standings};
+use crate::preset::{Preset, Settings};
+use crate::stats::Histogram;
+use crate::time::{Rate, format_duration};
+
+/// `whose` says where a preset that was not measured just now came from.
+pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
+    let mut page = Page::default();
+    page.heading(if preset.name.is_empty() { "Unnamed preset" } else { &preset.name });
+    whose.iter().for_each(|whose| page.caution(&format!("{whose}.")));
+    preset.notes.lines().for_each(|line| page.paragraph(line));
+    page.heading("Settings");
+    page.fields(&settings(&preset.settings));
+    if let Some(host) = &preset.host {
+        page.heading("Machine");
+        page.fields(&host.rows());
+    }
+    if let Some(run) = &preset.measurements {
+        clocks(&mut page, run);
+        sleeps(&mut page, run);
+        run.rates().into_iter().for_each(|rate| pacing(&mut page, preset, run, rate));
+        limits(&mut page, run);
+    }
+    for capture in &preset.captures {
+        page.heading(&format!("Capture of {}", capture.application));
+        page.paragraph(&format!(
+            "{} frames at {:.1} fps: median {:.2} ms, p99 {:.2} ms, worst {:.2} ms.",
+            capture.frames, capture.average_fps, capture.median_ms, capture.p99_ms, capture.max_ms
+        ));
+        page.findings(&capture.findings);
+    }
+    if !preset.findings.is_empty() {
+        page.heading("Findings");
+        page.findings(&preset.findings);
+    }
+    preset.recommendations.iter().for_each(|advice| verdict(&mut page, preset, advice));
+    match &preset.measurements {
+        Some(run) if run.partial && run.pacing.is_empty() => {
+            page.heading("No verdict");
+            page.caution("Partial: the run was stopped before any method had been paced.");
+        }
+        None => page.heading("Settings only: nothing here was measured. `tickscope bench --preset` measures them."),
+        Some(_) => {}
+    }
+    page
+}
+
+fn settings(settings: &Settings) -> Vec<(&'static str, String)> {
+    let (limiter, timestep) = (&settings.limiter, &settings.timestep);
+    let display = benchmark::display(settings);
+    let tolerance = format_duration(benchmark::tolerance(settings) as f64);
+    let rows = [
+        ("Cap", Some(format!("{} fps", settings.fps))),
+        ("Limiter", Some(limiter.method.clone())),
+        ("Hybrid margin", limiter.margin_us.map(|us| format_duration(us * 1e3))),
+        ("CPU budget", limiter.cpu_budget_percent.map(|percent| format!("{percent}% of a core"))),
+        ("Timestep", Some(format!("{} at {} Hz", timestep.mode, timestep.logic_hz))),
+        ("Delta filter", timestep.filter.clone()),
+        ("Display", display.map(|display| format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" }))),
+        ("Frame work", settings.work.map(|work| work.to_string())),
+        ("Goal", Some(format!("{}, on time within {tolerance}", benchmark::goal(settings).id()))),
+    ];
+    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or_else(|| "-".to_owned(), show)
+}
+
+fn clocks(page: &mut Page, run: &Measurements) {
+    if run.clocks.is_empty() {
+        return;
+    }
+    page.heading("Clocks, measured");
+    let rows = run.clocks.iter().map(|clock| {
+        vec![
+            clock.name.clone(),
+            format_duration(clock.claimed_resolution_ns),
+            or_dash(clock.observed_step_ns, format_duration),
+            format_duration(clock.read_cost_ns),
+            or_dash(clock.backward_steps, |steps| steps.to_string()),
+            or_dash(clock.wraps_in_s, |seconds| format_duration(seconds * 1e9)),
+        ]
+    });
+    page.table(&["Clock", "Claimed", "Step", "Read", "Back", "Wraps in"], 1, rows);
+}
+
+/// A p99 with a mark when it rests on too few samples.
+fn p99(spread: &Spread) -> String {
+    format!("{:.0}{}", spread.p99, if spread.p99_thin { "*" } else { "" })
+}
+
+fn sleeps(page: &mut Page, run: &Measurements) {
+    let primitives = run.primitives(0);
+    if primitives.is_empty() {
+        return;
+    }
+    page.heading("Oversleep when idle, measured: median / p99 in µs");
+    let mut lengths: Vec<f64> = run.sleep.iter().filter(|point| point.load_threads == 0).map(|point| point.requested_us).collect();
+    lengths.sort_by(f64::total_cmp);
+    lengths.dedup();
+    for group in primitives.chunks(4) {
+        let curves: Vec<_> = group.iter().map(|primitive| run.curve(primitive, 0)).collect();
+        let rows = lengths.iter().map(|&length| {
+            let at_length = curves.iter().map(|curve| {
+                let point = curve.binary_search_by(|point| point.requested_us.total_cmp(&length)).ok().map(|at| curve[at]);
+                or_dash(point, |point| format!("{:.0} / {}", point.error_us.p50, p99(&point.error_us)))
+            });
+            [format_duration(length * 1e3)].into_iter().chain(at_length).collect()
+        });
+        page.table(&[&["Asked"], group].concat(), 0, rows);
+    }
+    page.paragraph("* rests on fewer than 300 samples. `precise` is the sleep that adaptive uses.");
+}
+
+fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
+    let tolerance = benchmark::ranked_tolerance(preset);
+    let ranked = standings(run, rate, tolerance);
+    let advice = preset.recommendations.iter().find(|advice| advice.target_fps == rate);
+    for load in run.loads(rate) {
+        page.heading(&format!("Pacing at {rate} fps, {}, measured", condition_name(load)));
+        let rows = ranked.iter().filter_map(|standing| {
+            let cell = standing.cells.iter().find(|cell| cell.row.load_threads == load)?;
+            let row = cell.row;
+            Some(vec![
+                row.method.clone(),
+                advice::verdict(standing, advice).to_owned(),
+                format!("{:.2}", row.achieved_fps),
+                format!("{:.0} ({:.0}-{:.0})", cell.on_time.value, cell.on_time.low, cell.on_time.high),
+                format!("{:.0}", row.error_us.p50),
+                p99(&row.error_us),
+                format!("{:.2}", row.cpu_percent),
+                or_dash(row.wakeups_per_frame, |wakeups| format!("{wakeups:.1}")),
+            ])
+        });
+        page.table(&["Method", "Rank", "fps", "On time %", "p50", "p99", "CPU %", "Wakes"], 2, rows);
+        let with_outliers = run.pacing.iter().filter(|row| row.target_fps == rate && row.load_threads == load);
+        let flagged: Vec<String> =
+            with_outliers.filter_map(|row| Some(format!("{} {}", row.method, row.outliers.filter(|&n| n > 0)?))).collect();
+        if !flagged.is_empty() {
+            page.paragraph(&format!("Outliers, kept in every figure: {}.", flagged.join(", ")));
+        }
+    }
+    page.paragraph(&format!(
+        "On time is within {}, with its 95% interval. p50 and p99 are errors in µs.",
+        format_duration(tolerance as f64)
+    ));
+    if let Some(row) = ranked.first().and_then(|pick| pick.cells.last()).map(|cell| cell.row) {
+        histogram(page, row);
+    }
+}
+
+fn histogram(page: &mut Page, row: &Pacing) {
+    if !row.intervals_ns.is_empty() {
+        page.heading(&format!("Frame times of {}, {}", row.method, row.condition()));
+        let reach = (row.error_us.p90.unwrap_or(row.error_us.p50) * 2e3) as i64;
+        page.histogram(&Histogram::centred(row.target_fps.period_ns(), reach.max(5_000), 5).with(row.intervals_ns.iter().copied()));
+    }
+}
+
+fn limits(page: &mut Page, run: &Measurements) {
+    if !run.highest_rates.is_empty() {
+        page.heading("Highest rate held within 1%, idle, in fps");
+        let show = |rate: Option<Rate>| or_dash(rate, |rate| rate.to_string());
+        let rows = run.highest_rates.iter().map(|row| vec![row.method.clone(), show(row.predicted_fps), show(row.confirmed_fps)]);
+        page.table(&["Method", "Modelled from the curve", "Measured in a trial"], 1, rows);
+    }
+    let mut rows: Vec<(String, String)> = run.rows().into_iter().map(|(label, value)| (label.to_owned(), value)).collect();
+    rows.extend(run.unavailable.iter().map(|skipped| (skipped.method.clone(), format!("unavailable: {}", skipped.reason))));
+    rows.extend(run.window.iter().map(|frames| (format!("Window, {}", frames.mode), frames.verdict())));
+    if !rows.is_empty() {
+        page.heading("The run");
+        page.fields(&rows);
+    }
+}
+
+fn verdict(page: &mut Page, preset: &Preset, advice: &Recommendation) {
+    let lead = if advice.nearest_only { "the nearest is" } else { "use" };
+    let provisional = if advice.provisional { " (provisional)" } else { "" };
+    page.heading(&format!("Verdict at {} fps: {lead} {}{provisional}", advice.target_fps, advice.method));
+    page.paragraph(&advice.reason);
+    page.fields(&advice.rows());
+    if let Some(run) = &preset.measurements {
+        if run.partial {
+            page.caution("Partial: the run was stopped before its end.");
+        }
+        if preset.findings.iter().any(advice::is_disturbance) {
+            page.caution("The run was disturbed; see the findings.");
+        }
+        if advice.provisional {
+            let seconds = benchmark::longer_seconds(run);
+            page.paragraph(&format!("The intervals of confidence leave the pick open; --seconds {seconds} narrows them."));
+        }
+    }
+    page.paragraph(advice::SCOPE);
+}

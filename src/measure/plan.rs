@@ -1,0 +1,121 @@
+//! What a run is to measure, and whether that can be done in its time.
+
+use super::{Load, Work};
+use crate::limiter::{Method, Tuning};
+use crate::os;
+use crate::time::{MICROSECOND, Nanos, Rate, RealClock, SECOND};
+
+pub const DEFAULT_SECONDS: f64 = 42.0;
+const MOST_SECONDS: f64 = 3_600.0;
+const MOST_LOAD_THREADS: u32 = 1_024;
+
+/// More frames than this would make a preset too large to be opened again.
+const MOST_FRAMES: f64 = 1_000_000.0;
+
+/// The clocks, and one sleep of each length with each primitive.
+const LEAST_SURVEY: Nanos = 400_000_000;
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub rates: Vec<Rate>,
+    pub methods: Vec<Method>,
+    /// The busy threads of each condition.
+    pub loads: Vec<u32>,
+    /// The length of the whole run.
+    pub seconds: f64,
+    pub work: Work,
+    pub tolerance: Nanos,
+    /// The margin and spin style in it are replaced by this host's own.
+    pub tuning: Tuning,
+}
+
+/// The methods that this system has. One that it then refuses is reported by the run.
+pub fn available_methods() -> Vec<Method> {
+    let offered = |method: &Method| method.primitive(os::BEST_WAIT).is_none_or(|sleep| os::PRIMITIVES.contains(&sleep));
+    Method::ALL.iter().copied().filter(offered).collect()
+}
+
+impl Plan {
+    /// Every method of this system at one rate, idle and with every core busy.
+    pub fn standard(rate: Rate) -> Self {
+        Self {
+            rates: vec![rate],
+            methods: available_methods(),
+            loads: vec![0, Load::every_core()],
+            seconds: DEFAULT_SECONDS,
+            work: Work::default(),
+            tolerance: 250 * MICROSECOND,
+            tuning: Tuning::default(),
+        }
+    }
+
+    pub(super) fn duration(&self) -> Nanos {
+        (self.seconds * SECOND as f64) as Nanos
+    }
+
+    /// About how long one frame takes at `rate`.
+    pub(super) fn frame_time(&self, rate: Rate) -> Nanos {
+        rate.period_ns().max(self.work.mean())
+    }
+
+    /// The time for one warm-up frame and one measured frame of everything.
+    pub(super) fn least_pacing(&self) -> Nanos {
+        let turns = (self.methods.len() * self.loads.len()) as Nanos;
+        self.rates.iter().map(|&rate| 2 * turns * self.frame_time(rate)).sum()
+    }
+
+    /// Says why the run cannot be made, before any time is spent on it.
+    pub fn check(&self) -> Result<(), String> {
+        if self.rates.is_empty() || self.methods.is_empty() || self.loads.is_empty() {
+            return Err("a run needs at least one rate, one method and one condition".to_owned());
+        }
+        if !(self.seconds > 0.0 && self.seconds <= MOST_SECONDS) {
+            return Err(format!("a run lasts more than 0 and at most {MOST_SECONDS} seconds"));
+        }
+        if self.loads.iter().any(|&threads| threads > MOST_LOAD_THREADS) {
+            return Err(format!("the load is at most {MOST_LOAD_THREADS} threads"));
+        }
+        let least = self.least_pacing() + LEAST_SURVEY;
+        if self.duration() < least {
+            let least = (least as f64 / 1e8).ceil() / 10.0;
+            return Err(format!(
+                "these methods and rates need at least {least} seconds; allow more time, or measure fewer"
+            ));
+        }
+        let fastest = self.rates.iter().map(|rate| rate.as_f64()).fold(0.0, f64::max);
+        if fastest * self.seconds > MOST_FRAMES {
+            let most = (MOST_FRAMES / fastest).floor();
+            return Err(format!("a run records at most a million frames, which is {most} seconds at {fastest} fps"));
+        }
+        let refusals: Vec<String> = self
+            .methods
+            .iter()
+            .filter_map(|method| Some(format!("`{method}`: {}", method.open(&mut RealClock::new()).err()?)))
+            .collect();
+        if refusals.len() == self.methods.len() {
+            return Err(format!("no chosen method can run here ({})", refusals.join("; ")));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_impossible_plan_is_refused_with_its_limit() {
+        let plan = || Plan { methods: vec![Method::Spin], loads: vec![0], ..Plan::standard(Rate::whole(1)) };
+        assert_eq!(plan().check(), Ok(()));
+        for (plan, limit) in [
+            (Plan { seconds: 2.0, ..plan() }, "at least 2.4 seconds"),
+            (Plan { seconds: f64::NAN, ..plan() }, "at most 3600"),
+            (Plan { loads: vec![5_000], ..plan() }, "1024 threads"),
+            (Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() }, "100 seconds at 10000"),
+            (Plan { methods: vec![], ..plan() }, "one method"),
+        ] {
+            let message = plan.check().unwrap_err();
+            assert!(message.contains(limit), "{message}");
+        }
+    }
+}

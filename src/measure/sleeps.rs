@@ -1,0 +1,85 @@
+//! The sleep curve: how late each primitive ends, for each length of sleep.
+
+use super::run::Session;
+use super::{Extra, SleepPoint, Spread};
+use crate::time::{MICROSECOND, Nanos, Primitive};
+
+pub const IDLE_SWEEP_US: &[Nanos] = &[50, 100, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000, 33_000];
+pub const LOADED_SWEEP_US: &[Nanos] = &[100, 1_000, 8_000];
+
+/// Enough for a p99, and few enough to keep a preset small.
+const MOST_SAMPLES: usize = 300;
+
+/// Points take turns this many times, so that a noisy moment is spread over all of them.
+const PASSES: Nanos = 4;
+
+struct Point {
+    primitive: Primitive,
+    requested: Nanos,
+    weight: Nanos,
+    spent: Nanos,
+    errors: Vec<Nanos>,
+}
+
+/// Sweeps every primitive over `lengths_us` in about `time`, under the load that is running.
+pub fn sweep(session: &mut Session, lengths_us: &[Nanos], load_threads: u32, time: Nanos) -> Vec<SleepPoint> {
+    // The length nearest a frame's own wait gets most time: the margin and replay rest on it.
+    let wait = session.plan.rates[0].period_ns() - session.plan.work.mean();
+    let nearest = lengths_us.iter().min_by_key(|&&us| (us * MICROSECOND - wait).abs());
+    let mut points = Vec::new();
+    for &primitive in session.rig.primitives() {
+        points.extend(lengths_us.iter().map(|us| Point {
+            primitive,
+            requested: us * MICROSECOND,
+            weight: if Some(us) == nearest { 4 } else { 1 },
+            spent: 0,
+            errors: Vec::with_capacity(MOST_SAMPLES),
+        }));
+    }
+    let share = time / points.iter().map(|point| point.weight).sum::<Nanos>().max(1);
+    let end = session.now() + time;
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    for pass in 1..=PASSES {
+        session.rng.shuffle(&mut order);
+        for &index in &order {
+            let point = &mut points[index];
+            if pass == 1 || session.now() < end {
+                sample(session, point, share * point.weight * pass / PASSES, MOST_SAMPLES * pass as usize / PASSES as usize);
+            }
+        }
+        session.report("Sleep accuracy");
+    }
+    let finish = |point: Point| {
+        Some(SleepPoint {
+            method: point.primitive.id().to_owned(),
+            requested_us: point.requested as f64 / 1e3,
+            load_threads,
+            error_us: Spread::of(point.errors.iter().copied())?,
+            errors_ns: point.errors,
+            extra: Extra::new(),
+        })
+    };
+    points.into_iter().filter_map(finish).collect()
+}
+
+/// Sleeps until the point has had `time` in all, or has `most` samples, but at least once.
+fn sample(session: &mut Session, point: &mut Point, time: Nanos, most: usize) {
+    session.rig.reset();
+    let (clock, cancel) = (session.rig.clock(), session.cancel);
+    if clock.open(point.primitive).is_err() {
+        return;
+    }
+    if point.primitive == Primitive::Precise {
+        clock.begin_precise();
+    }
+    while (point.errors.is_empty() || point.spent + point.requested <= time) && point.errors.len() < most && !cancel.is_set() {
+        let start = clock.now();
+        clock.sleep_until(point.primitive, start + point.requested);
+        let slept = clock.now() - start;
+        point.errors.push(slept - point.requested);
+        point.spent += slept;
+    }
+    if point.primitive == Primitive::Precise {
+        clock.end_precise();
+    }
+}

@@ -1,0 +1,55 @@
+//! A run on this machine, on a thread of its own.
+
+use std::sync::mpsc::{self, Receiver};
+use std::{io, thread};
+
+use super::rig::ThisMachine;
+use super::run::{Cancel, run};
+use super::{Host, Measurements, Plan, Progress};
+use crate::os::{self, MeasuringGuard};
+
+pub enum Event {
+    Progress(Progress),
+    /// The results so far.
+    Results(Box<(Host, Measurements)>),
+    /// The last event.
+    Finished(io::Result<Box<(Host, Measurements)>>),
+}
+
+/// A run under way. Dropping it stops the run, and does not wait for that.
+pub struct Worker {
+    pub events: Receiver<Event>,
+    pub cancel: Cancel,
+}
+
+impl Worker {
+    /// Starts a plan that has passed its check.
+    pub fn start(plan: Plan) -> io::Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let cancel = Cancel::default();
+        let stop = cancel.clone();
+        thread::Builder::new().name("measure".to_owned()).spawn(move || {
+            // A receiver that has gone has also cancelled the run.
+            let send = |event: Event| drop(sender.send(event));
+            let guard = MeasuringGuard::hold();
+            let host = Host::here(&guard);
+            let recorded = jiff::Timestamp::try_from(os::calendar_time()).ok().map(|time| format!("{time:.0}"));
+            let stamped = |results: Measurements| Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }));
+            let mut observer = |progress: Progress, results: Option<&Measurements>| {
+                send(Event::Progress(progress));
+                if let Some(results) = results {
+                    send(Event::Results(stamped(results.clone())));
+                }
+            };
+            let outcome = run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
+            send(Event::Finished(outcome.map(stamped)));
+        })?;
+        Ok(Self { events, cancel })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.cancel.set();
+    }
+}
