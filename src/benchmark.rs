@@ -13,7 +13,9 @@ pub fn goal(settings: &Settings) -> Goal {
 }
 
 pub fn tolerance(settings: &Settings) -> Nanos {
-    settings.tolerance_us.map_or(goal(settings).tolerance(), |us| ((us * 1e3).round() as Nanos).clamp(1, SECOND))
+    settings
+        .tolerance_us
+        .map_or(goal(settings).tolerance(), |us| ((us * 1e3).round() as Nanos).clamp(1, SECOND))
 }
 
 /// The tolerance by which a stored run was ranked.
@@ -23,7 +25,10 @@ pub fn ranked_tolerance(preset: &Preset) -> Nanos {
 }
 
 pub fn display(settings: &Settings) -> Option<Display> {
-    settings.display.as_ref().and_then(|display| Some(Display { hz: display.hz?, vrr: display.vrr }))
+    settings
+        .display
+        .as_ref()
+        .and_then(|display| Some(Display { hz: display.hz?, vrr: display.vrr }))
 }
 
 /// The method in the settings, or why this release cannot run it.
@@ -61,11 +66,16 @@ pub fn preset(settings: &Settings, host: Host, measurements: Measurements) -> Pr
 pub fn rank(preset: &mut Preset) {
     let Some(measurements) = &mut preset.measurements else { return };
     let settings = &preset.settings;
-    let wishes = Wishes { tolerance: tolerance(settings), display: display(settings), logic_hz: settings.timestep.logic_hz };
+    let wishes = Wishes {
+        tolerance: tolerance(settings),
+        display: display(settings),
+        logic_hz: settings.timestep.logic_hz,
+    };
     measurements.pacing.iter_mut().for_each(|row| row.set_tolerance(wishes.tolerance));
     let recommend = |rate| advice::recommend(measurements, rate, &wishes);
     preset.recommendations = measurements.rates().into_iter().filter_map(recommend).collect();
-    preset.findings = advice::findings(&preset.host.clone().unwrap_or_default(), measurements, &wishes);
+    preset.findings =
+        advice::findings(&preset.host.clone().unwrap_or_default(), measurements, &wishes);
     if let Some(advice) = preset.recommendation().cloned() {
         adopt(&mut preset.settings, &advice);
     }
@@ -76,7 +86,8 @@ pub fn adopt(settings: &mut Settings, advice: &Recommendation) {
     settings.fps = advice.target_fps;
     settings.limiter.method.clone_from(&advice.method);
     if let Some(hybrid) = &advice.hybrid {
-        (settings.limiter.margin_us, settings.limiter.spin) = (Some(hybrid.margin_us), Some(hybrid.spin.clone()));
+        (settings.limiter.margin_us, settings.limiter.spin) =
+            (Some(hybrid.margin_us), Some(hybrid.spin.clone()));
     }
     if let Some(timestep) = &advice.timestep {
         settings.timestep.mode.clone_from(&timestep.mode);
@@ -86,12 +97,20 @@ pub fn adopt(settings: &mut Settings, advice: &Recommendation) {
 /// The length of run to offer when a pick is provisional. Four times the data halves each interval.
 pub fn longer_seconds(measurements: &Measurements) -> f64 {
     let seconds = measurements.conditions.as_ref().map_or(0.0, |conditions| conditions.seconds);
-    if measurements.partial || seconds < DEFAULT_SECONDS / 2.0 { DEFAULT_SECONDS } else { (seconds / 15.0).round().min(60.0) * 60.0 }
+    if measurements.partial || seconds < DEFAULT_SECONDS / 2.0 {
+        DEFAULT_SECONDS
+    } else {
+        (seconds / 15.0).round().min(60.0) * 60.0
+    }
 }
 
 /// Whose machine a preset from outside was measured on, as far as that can be told.
 pub fn whose(host: &Host, here: &Host) -> &'static str {
-    if host.is_like(here) { "Recorded earlier, on this machine or one like it" } else { "Recorded on another machine" }
+    if host.is_like(here) {
+        "Recorded earlier, on this machine or one like it"
+    } else {
+        "Recorded on another machine"
+    }
 }
 
 #[cfg(test)]
@@ -103,13 +122,18 @@ mod tests {
     fn a_new_goal_ranks_a_preset_anew_and_moves_its_settings() {
         let run = measure(&plan(60), |_, _, rng| rng.i64(0..200_000));
         let mut preset = preset(&Settings::default(), Host::default(), run);
-        let (balanced, intervals) = (preset.settings.limiter.method.clone(), preset.measurements.clone().unwrap().pacing);
+        let (balanced, intervals) =
+            (preset.settings.limiter.method.clone(), preset.measurements.clone().unwrap().pacing);
         preset.settings.goal = Some("smooth".to_owned());
         rank(&mut preset);
         assert_ne!(preset.settings.limiter.method, balanced);
         assert_eq!(preset.settings.limiter.method, preset.recommendations[0].method);
         for (row, before) in preset.measurements.unwrap().pacing.iter().zip(intervals) {
-            let within = row.intervals_ns.iter().filter(|&&interval| (interval - 16_666_667).abs() <= 50_000).count();
+            let within = row
+                .intervals_ns
+                .iter()
+                .filter(|&&interval| (interval - 16_666_667).abs() <= 50_000)
+                .count();
             assert!((row.on_time_percent - within as f64 * 100.0 / row.frames as f64).abs() < 1e-9);
             assert_eq!(row.intervals_ns, before.intervals_ns);
         }

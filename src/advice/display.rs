@@ -29,17 +29,22 @@ fn vrr_ceiling(hz: Rate, headroom: Nanos) -> Rate {
 
 /// Advice for someone who wants `fps` on `display`, with a limiter that paced as in `row`.
 pub fn advise(display: Display, fps: Rate, row: &Pacing) -> DisplayAdvice {
-    let (cap_fps, vsync, reason) = if display.vrr { variable(display.hz, fps, row) } else { fixed(display.hz, fps) };
+    let (cap_fps, vsync, reason) =
+        if display.vrr { variable(display.hz, fps, row) } else { fixed(display.hz, fps) };
     DisplayAdvice { cap_fps, vsync, reason, extra: Extra::new() }
 }
 
 fn variable(hz: Rate, fps: Rate, row: &Pacing) -> (Rate, bool, String) {
-    let shortfalls = sorted(row.intervals_ns.iter().map(|interval| row.target_fps.period_ns() - interval));
-    let percentile = if Percentile::P99.is_thin(shortfalls.len()) { Percentile::P90 } else { Percentile::P99 };
+    let shortfalls =
+        sorted(row.intervals_ns.iter().map(|interval| row.target_fps.period_ns() - interval));
+    let percentile =
+        if Percentile::P99.is_thin(shortfalls.len()) { Percentile::P90 } else { Percentile::P99 };
     let headroom = percentile.of(&shortfalls).unwrap_or(0).clamp(LEAST_HEADROOM, MOST_HEADROOM);
     let ceiling = vrr_ceiling(hz, headroom);
     let reason = if fps < ceiling {
-        format!("A cap of {fps} fps suits your {hz} Hz variable-refresh display, as would any up to {ceiling}. Leave vsync on.")
+        format!(
+            "A cap of {fps} fps suits your {hz} Hz variable-refresh display, as would any up to {ceiling}. Leave vsync on."
+        )
     } else {
         format!(
             "Cap at {ceiling} fps and leave vsync on. Frames then stay {} inside the limit of your {hz} Hz \
@@ -52,13 +57,16 @@ fn variable(hz: Rate, fps: Rate, row: &Pacing) -> (Rate, bool, String) {
 
 fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     let (above, below) = hz.fraction();
-    let divided = |divisor: f64| Rate::new(above, below.saturating_mul(divisor as u64)).unwrap_or(hz);
+    let divided =
+        |divisor: f64| Rate::new(above, below.saturating_mul(divisor as u64)).unwrap_or(hz);
     let ratio = (hz.as_f64() / fps.as_f64()).max(1.0);
     let (divisor, cap) = (ratio.round(), divided(ratio.round()));
     let instruction = if cap == hz {
         format!("Turn vsync on and let your {hz} Hz display set the pace.")
     } else {
-        format!("Cap at {cap} fps with vsync on, so that each frame stays for exactly {divisor} refreshes of your {hz} Hz display.")
+        format!(
+            "Cap at {cap} fps with vsync on, so that each frame stays for exactly {divisor} refreshes of your {hz} Hz display."
+        )
     };
     let beat = 1.0 / (hz.as_f64() - divisor * fps.as_f64()).abs();
     let why = if cap == fps {
@@ -69,7 +77,9 @@ fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
         format!(" It cannot show {fps} frames a second.")
     } else {
         let other = divided(if cap > fps { ratio.ceil() } else { ratio.floor() });
-        format!(" At {fps} fps, frames would stay for uneven times; {other} is the other even choice.")
+        format!(
+            " At {fps} fps, frames would stay for uneven times; {other} is the other even choice."
+        )
     };
     (cap, true, instruction + &why)
 }
@@ -80,21 +90,35 @@ mod tests {
 
     fn advice(hz: &str, vrr: bool, fps: &str, shortfall: Nanos) -> DisplayAdvice {
         let fps: Rate = fps.parse().unwrap();
-        let intervals = [shortfall, -shortfall].repeat(200).iter().map(|error| fps.period_ns() + error).collect();
-        advise(Display { hz: hz.parse().unwrap(), vrr }, fps, &Pacing::new("spin", fps, 0, intervals, vec![], 0).unwrap())
+        let intervals = [shortfall, -shortfall]
+            .repeat(200)
+            .iter()
+            .map(|error| fps.period_ns() + error)
+            .collect();
+        advise(
+            Display { hz: hz.parse().unwrap(), vrr },
+            fps,
+            &Pacing::new("spin", fps, 0, intervals, vec![], 0).unwrap(),
+        )
     }
 
     #[test]
     fn a_vrr_cap_leaves_headroom_and_more_for_a_loose_limiter() {
         let cap = |hz, fps, shortfall| advice(hz, true, fps, shortfall).cap_fps.to_string();
-        assert_eq!([cap("144", "144", 0), cap("240", "300", 0), cap("144", "60", 0)], ["138", "223", "60"]);
+        assert_eq!(
+            [cap("144", "144", 0), cap("240", "300", 0), cap("144", "60", 0)],
+            ["138", "223", "60"]
+        );
         assert_eq!(cap("144", "144", 600_000), "132");
     }
 
     #[test]
     fn a_fixed_display_gets_an_exact_divisor() {
         let cap = |hz, fps| advice(hz, false, fps, 0).cap_fps.to_string();
-        assert_eq!([cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")], ["72", "60", "30000/1001"]);
+        assert_eq!(
+            [cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")],
+            ["72", "60", "30000/1001"]
+        );
         assert!(advice("144", false, "60", 0).reason.contains("48 is the other"));
         assert!(advice("59.94", false, "60", 0).reason.contains("every 16.7 s"));
     }

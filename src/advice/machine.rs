@@ -26,7 +26,9 @@ fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
     let clock = run.clocks.first().filter(|clock| clock.read_cost_ns > 400.0)?;
     let cause = match host.timers.clocksource.as_deref() {
         Some(source @ ("hpet" | "acpi_pm")) => {
-            format!("The kernel uses {source}, usually because it found the CPU's own counter unreliable.")
+            format!(
+                "The kernel uses {source}, usually because it found the CPU's own counter unreliable."
+            )
         }
         _ => "The system is not using the CPU's own counter.".to_owned(),
     };
@@ -66,7 +68,10 @@ fn clock_steps_back(_: &Host, run: &Measurements) -> Option<Finding> {
     let steps = clock.backward_steps.filter(|&steps| steps > 0)?;
     Some(Finding::new(
         "clock-steps-back",
-        format!("{} went backward {steps} times, as happens when the cores' counters disagree.", clock.name),
+        format!(
+            "{} went backward {steps} times, as happens when the cores' counters disagree.",
+            clock.name
+        ),
         "Update the firmware. In a game, treat a negative frame time as zero.",
     ))
 }
@@ -76,7 +81,11 @@ fn resolution_overstated(_: &Host, run: &Measurements) -> Option<Finding> {
     let overstated = run.clocks.iter().filter_map(|clock| {
         let least = (2.0 * clock.claimed_resolution_ns).max(10.0 * clock.read_cost_ns).max(5_000.0);
         let step = format_duration(clock.observed_step_ns.filter(|&step| step > least)?);
-        Some(format!("{} claims {} but moves in steps of {step}", clock.name, format_duration(clock.claimed_resolution_ns)))
+        Some(format!(
+            "{} claims {} but moves in steps of {step}",
+            clock.name,
+            format_duration(clock.claimed_resolution_ns)
+        ))
     });
     let evidence = overstated.reduce(|all, next| format!("{all}; {next}"))?;
     Some(Finding::new(
@@ -88,7 +97,8 @@ fn resolution_overstated(_: &Host, run: &Measurements) -> Option<Finding> {
 
 fn counter_near_wrap(_: &Host, run: &Measurements) -> Option<Finding> {
     let soon = run.clocks.iter().filter_map(|clock| Some((clock, clock.wraps_in_s?)));
-    let (clock, seconds) = soon.filter(|(_, seconds)| *seconds < 2.0 * 86_400.0).min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (clock, seconds) =
+        soon.filter(|(_, seconds)| *seconds < 2.0 * 86_400.0).min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(Finding::new(
         "counter-near-wrap",
         format!(
@@ -113,7 +123,11 @@ fn on_battery(host: &Host, _: &Measurements) -> Option<Finding> {
 
 /// With an energy preference, `powersave` is only the name of the driver's ordinary mode.
 fn power_saving_governor(host: &Host, _: &Measurements) -> Option<Finding> {
-    let governor = host.timers.governor.as_deref().filter(|name| ["powersave", "conservative"].contains(name))?;
+    let governor = host
+        .timers
+        .governor
+        .as_deref()
+        .filter(|name| ["powersave", "conservative"].contains(name))?;
     let preference = match host.timers.energy_preference.as_deref() {
         Some(name) if !name.contains("power") => return None,
         Some(name) => format!(" with the preference {name}"),
@@ -121,7 +135,9 @@ fn power_saving_governor(host: &Host, _: &Measurements) -> Option<Finding> {
     };
     Some(Finding::new(
         "power-saving-governor",
-        format!("The CPU governor is {governor}{preference}. A core that has slept is slow when the next frame begins."),
+        format!(
+            "The CPU governor is {governor}{preference}. A core that has slept is slow when the next frame begins."
+        ),
         "Choose the performance power profile while you play, or start the game with GameMode.",
     ))
 }
@@ -195,7 +211,10 @@ mod tests {
         for (path, value) in changes {
             *machine.pointer_mut(path).unwrap() = value.clone();
         }
-        let (host, run) = (serde_json::from_value(machine.clone()).unwrap(), serde_json::from_value(machine).unwrap());
+        let (host, run) = (
+            serde_json::from_value(machine.clone()).unwrap(),
+            serde_json::from_value(machine).unwrap(),
+        );
         findings(&host, &run).into_iter().map(|finding| finding.id).collect()
     }
 
@@ -218,13 +237,19 @@ mod tests {
         ] {
             assert_eq!(ids(&[(path, value)]), [id]);
         }
-        let jiffies = [("/clocks/0/observed_step_ns", json!(4e6)), ("/clocks/0/claimed_resolution_ns", json!(4e6))];
+        let jiffies = [
+            ("/clocks/0/observed_step_ns", json!(4e6)),
+            ("/clocks/0/claimed_resolution_ns", json!(4e6)),
+        ];
         assert_eq!(ids(&jiffies), ["coarse-clock"]);
     }
 
     #[test]
     fn powersave_with_a_performance_preference_is_no_fault() {
-        let pstate = [("/timers/governor", json!("powersave")), ("/timers/energy_preference", json!("balance_performance"))];
+        let pstate = [
+            ("/timers/governor", json!("powersave")),
+            ("/timers/energy_preference", json!("balance_performance")),
+        ];
         assert_eq!(ids(&pstate), [""; 0]);
     }
 }

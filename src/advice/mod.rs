@@ -13,7 +13,9 @@ pub mod systems;
 pub use display::{Display, cap_for};
 pub use goal::Goal;
 pub use pick::{SCOPE, Wishes, recommend, verdict};
-pub use record::{DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
+pub use record::{
+    DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
+};
 pub use run_findings::is_disturbance;
 
 use crate::measure::{Host, Measurements};

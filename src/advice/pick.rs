@@ -19,10 +19,15 @@ pub struct Wishes {
 }
 
 /// The recommendation for `rate`, if anything was measured at it.
-pub fn recommend(measurements: &Measurements, rate: Rate, wishes: &Wishes) -> Option<Recommendation> {
+pub fn recommend(
+    measurements: &Measurements,
+    rate: Rate,
+    wishes: &Wishes,
+) -> Option<Recommendation> {
     let ranked = standings(measurements, rate, wishes.tolerance);
     let (pick, others) = ranked.split_first()?;
-    let is_tie = |other: &&Standing| pick.qualifies() && other.qualifies() && costs_the_same(pick, other);
+    let is_tie =
+        |other: &&Standing| pick.qualifies() && other.qualifies() && costs_the_same(pick, other);
     let ties: Vec<String> = others.iter().filter(is_tie).map(|tie| tie.method.to_owned()).collect();
     let could_win = |other: &Standing| {
         let cheaper = other.cpu.value < pick.cpu.value && !costs_the_same(pick, other);
@@ -40,7 +45,11 @@ pub fn recommend(measurements: &Measurements, rate: Rate, wishes: &Wishes) -> Op
         nearest_only: !pick.qualifies(),
         provisional: measurements.partial || !settled || others.iter().any(could_win),
         hybrid: setup::hybrid(measurements, rate, &ranked),
-        timestep: Some(setup::timestep(wishes.logic_hz, shown, display.as_ref().is_some_and(|advice| advice.vsync))),
+        timestep: Some(setup::timestep(
+            wishes.logic_hz,
+            shown,
+            display.as_ref().is_some_and(|advice| advice.vsync),
+        )),
         present: setup::present(measurements, pick.cells[0].row, wishes.tolerance),
         display,
         extra: Extra::new(),
@@ -61,8 +70,8 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
         _ => "on a busy machine",
     };
     let figures = format!(
-        "{}% of frames within {} of their time {when}, for {:.1}% of one CPU core",
-        pick.worst_on_time().floor(),
+        "{:.1}% of frames within {} of their time {when}, for {:.1}% of one CPU core",
+        pick.worst_on_time(),
         format_duration(tolerance as f64),
         pick.cpu.value
     );
@@ -72,7 +81,11 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
         );
     }
     let off = |fps: &f64| (fps - rate.as_f64()).abs();
-    let worst = pick.cells.iter().map(|cell| cell.row.achieved_fps).max_by(|a, b| off(a).total_cmp(&off(b)));
+    let worst = pick
+        .cells
+        .iter()
+        .map(|cell| cell.row.achieved_fps)
+        .max_by(|a, b| off(a).total_cmp(&off(b)));
     format!(
         "No method both held {rate} fps and kept level with the steadiest. This came nearest: {:.2} fps, with {figures}.",
         worst.unwrap_or_default()
@@ -82,11 +95,17 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
 /// A method's place in the ranking, in a word or two.
 pub fn verdict(standing: &Standing, recommendation: Option<&Recommendation>) -> &'static str {
     match recommendation {
-        Some(advice) if advice.method == standing.method => if advice.nearest_only { "nearest" } else { "pick" },
+        Some(advice) if advice.method == standing.method => {
+            if advice.nearest_only {
+                "nearest"
+            } else {
+                "pick"
+            }
+        }
         Some(advice) if advice.ties.iter().any(|tie| tie == standing.method) => "tie",
         _ if standing.qualifies() => "dearer",
-        _ if !standing.holds_rate() => "off rate",
         _ if !standing.is_complete() => "partial",
+        _ if standing.surely_off_rate() || standing.is_level() => "off rate",
         _ => "uneven",
     }
 }
@@ -99,7 +118,12 @@ mod tests {
     use crate::time::{MICROSECOND as US, MILLISECOND as MS, Primitive};
 
     fn advise(run: &Measurements, tolerance: Nanos) -> Recommendation {
-        recommend(run, run.rates()[0], &Wishes { tolerance, display: None, logic_hz: Rate::whole(60) }).unwrap()
+        recommend(
+            run,
+            run.rates()[0],
+            &Wishes { tolerance, display: None, logic_hz: Rate::whole(60) },
+        )
+        .unwrap()
     }
 
     fn winners(advice: &Recommendation) -> Vec<&str> {
@@ -107,8 +131,9 @@ mod tests {
     }
 
     /// Only the timer descriptor is prompt.
-    const TIMERFD_ONLY: Oversleep =
-        |primitive, _, rng| rng.i64(0..if primitive == Primitive::Timerfd { 20 * US } else { 900 * US });
+    const TIMERFD_ONLY: Oversleep = |primitive, _, rng| {
+        rng.i64(0..if primitive == Primitive::Timerfd { 20 * US } else { 900 * US })
+    };
 
     #[test]
     fn the_one_prompt_sleep_is_found() {
@@ -139,19 +164,24 @@ mod tests {
         let run = measure(&plan(60), |_, _, rng| rng.i64(0..200 * US));
         assert!(winners(&advise(&run, MS)).contains(&"sleep-deadline"));
         let smooth = advise(&run, 50 * US);
-        assert!(winners(&smooth).iter().all(|method| ["adaptive", "hybrid", "sliced"].contains(method)), "{smooth:?}");
+        assert!(
+            winners(&smooth).iter().all(|method| ["adaptive", "hybrid", "sliced"].contains(method)),
+            "{smooth:?}"
+        );
     }
 
     #[test]
     fn thin_data_gives_a_provisional_pick_and_no_tie_with_a_spin() {
-        let advice = advise(&measure(&Plan { seconds: 2.0, loads: vec![0], ..plan(60) }, FINE), 250 * US);
+        let advice =
+            advise(&measure(&Plan { seconds: 2.0, loads: vec![0], ..plan(60) }, FINE), 250 * US);
         assert!(advice.provisional);
         assert!(!winners(&advice).contains(&"spin"));
     }
 
     #[test]
     fn when_nothing_holds_the_rate_the_nearest_is_named_as_such() {
-        let advice = advise(&measure(&Plan { work: "20ms".parse().unwrap(), ..plan(60) }, FINE), 250 * US);
+        let advice =
+            advise(&measure(&Plan { work: "20ms".parse().unwrap(), ..plan(60) }, FINE), 250 * US);
         assert!(advice.nearest_only && advice.ties.is_empty());
         assert!(advice.reason.contains("50.00 fps"), "{}", advice.reason);
     }

@@ -14,7 +14,8 @@ pub fn is_disturbance(finding: &Finding) -> bool {
 
 pub fn findings(run: &Measurements, tolerance: Nanos) -> Vec<Finding> {
     let mut findings = run.conditions.as_ref().map(disturbances).unwrap_or_default();
-    let ranked: Vec<_> = run.rates().into_iter().map(|rate| (rate, standings(run, rate, tolerance))).collect();
+    let ranked: Vec<_> =
+        run.rates().into_iter().map(|rate| (rate, standings(run, rate, tolerance))).collect();
     findings.extend(ranked.iter().filter_map(|(rate, ranked)| rate_not_held(run, *rate, ranked)));
     // One rate's evidence is enough for these.
     findings.extend(ranked.iter().find_map(|(_, ranked)| costly_pick(ranked.first()?)));
@@ -52,7 +53,9 @@ fn disturbances(conditions: &Conditions) -> Vec<Finding> {
             )
         }),
     ];
-    let finding = |(id, evidence): (&str, Option<(String, &str)>)| evidence.map(|(text, next)| Finding::new(id, text, next));
+    let finding = |(id, evidence): (&str, Option<(String, &str)>)| {
+        evidence.map(|(text, next)| Finding::new(id, text, next))
+    };
     DISTURBANCES.into_iter().zip(evidence).filter_map(finding).collect()
 }
 
@@ -63,16 +66,21 @@ fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<
     let row = ranked.first()?.cells.iter().find(|cell| !cell.holds_rate())?.row;
     let period = format_duration(rate.period_ns() as f64);
     let (cause, next) = match run.work.filter(|work| work.most() >= rate.period_ns()) {
-        Some(work) => (format!("Work of {work} does not fit in a frame of {period}."), "Lower the cap, or lighten the frame."),
-        None if row.load_threads > 0 => {
-            ("Other threads kept it from its core.".to_owned(), "Lower the cap, or leave a core free.")
-        }
+        Some(work) => (
+            format!("Work of {work} does not fit in a frame of {period}."),
+            "Lower the cap, or lighten the frame.",
+        ),
+        None if row.load_threads > 0 => (
+            "Other threads kept it from its core.".to_owned(),
+            "Lower the cap, or leave a core free.",
+        ),
         None => (
             format!("Its waits do not end within a frame of {period}."),
             "Lower the cap, or use a method whose highest rate is above it.",
         ),
     };
-    let evidence = format!("{} reached {:.2} fps ({})", row.method, row.achieved_fps, row.condition());
+    let evidence =
+        format!("{} reached {:.2} fps ({})", row.method, row.achieved_fps, row.condition());
     Some(Finding::new(
         "rate-not-held",
         format!("No method measured held {rate} fps within 0.1%. The nearest, {evidence}. {cause}"),
@@ -95,7 +103,10 @@ fn costly_pick(pick: &Standing) -> Option<Finding> {
 }
 
 fn short_frames(standing: &Standing) -> Option<Finding> {
-    let cell = standing.cells.first().filter(|cell| cell.row.load_threads == 0 && cell.row.frames >= 10)?;
+    let cell = standing
+        .cells
+        .first()
+        .filter(|cell| cell.row.load_threads == 0 && cell.row.frames >= 10)?;
     let (row, short) = (cell.row, cell.row.short_frames?);
     let right_on_average = (row.achieved_fps / row.target_fps.as_f64() - 1.0).abs() < 0.02;
     (right_on_average && short >= 4 && short.saturating_mul(8) >= row.frames).then(|| {
@@ -112,7 +123,8 @@ fn short_frames(standing: &Standing) -> Option<Finding> {
 }
 
 fn yield_under_load(standing: &Standing) -> Option<Finding> {
-    let yields = [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == standing.method);
+    let yields =
+        [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == standing.method);
     let (idle, busy) = (standing.cells.first()?, standing.cells.last()?);
     (yields && busy.on_time.high < idle.on_time.low).then(|| {
         Finding::new(
@@ -165,7 +177,10 @@ mod tests {
     fn each_pacing_fault_raises_its_own_finding() {
         let coarse: Oversleep = |_, _, rng| rng.i64(0..15 * MS);
         assert_eq!(ids(&idle(&[Method::Sleep]), FINE), ["rate-not-held"]);
-        assert_eq!(ids(&Plan { work: "20ms".parse().unwrap(), ..idle(&[Method::Spin]) }, FINE), ["rate-not-held"]);
+        assert_eq!(
+            ids(&Plan { work: "20ms".parse().unwrap(), ..idle(&[Method::Spin]) }, FINE),
+            ["rate-not-held"]
+        );
         assert_eq!(ids(&idle(&[Method::Spin]), FINE), ["spin-cost"]);
         assert!(ids(&idle(&[Method::SleepDeadline]), coarse).contains(&"short-frames".to_owned()));
         assert!(ids(&idle(&[Method::Adaptive]), coarse).contains(&"budget-limited".to_owned()));
@@ -190,7 +205,10 @@ mod tests {
             ("steal-time", Conditions { steal_percent: Some(4.0), ..calm.clone() }),
         ] {
             let raised = disturbances(&conditions);
-            assert!(matches!(&raised[..], [only] if only.id == id && is_disturbance(only)), "{raised:?}");
+            assert!(
+                matches!(&raised[..], [only] if only.id == id && is_disturbance(only)),
+                "{raised:?}"
+            );
         }
     }
 }

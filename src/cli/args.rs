@@ -13,7 +13,8 @@ fn goal(id: &str) -> Result<Goal, String> {
 }
 
 fn tolerance(text: &str) -> Result<Nanos, String> {
-    let tolerance = Some(parse_duration(text)?).filter(|tolerance| (1_000..=SECOND).contains(tolerance));
+    let tolerance =
+        Some(parse_duration(text)?).filter(|tolerance| (1_000..=SECOND).contains(tolerance));
     tolerance.ok_or_else(|| "a tolerance is from 1us to 1s".to_owned())
 }
 
@@ -56,7 +57,9 @@ impl Wishes {
             let display = settings.display.get_or_insert_default();
             (display.hz, display.vrr) = (self.display_hz.or(display.hz), self.vrr);
             if display.hz.is_none() {
-                return Err(Usage("--vrr needs --display-hz, the display's highest refresh rate".to_owned()));
+                return Err(Usage(
+                    "--vrr needs --display-hz, the display's highest refresh rate".to_owned(),
+                ));
             }
         }
         settings.timestep.logic_hz = self.logic_hz.unwrap_or(settings.timestep.logic_hz);

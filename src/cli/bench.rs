@@ -91,7 +91,8 @@ fn settings(args: &Args) -> anyhow::Result<Settings> {
     let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
     let mut settings = opened.map(|opened| opened.preset.settings).unwrap_or_default();
     args.wishes.apply(&mut settings)?;
-    let for_display = benchmark::display(&settings).filter(|_| args.wishes.display_hz.is_some() && args.preset.is_none());
+    let for_display = benchmark::display(&settings)
+        .filter(|_| args.wishes.display_hz.is_some() && args.preset.is_none());
     settings.fps = args.fps.first().copied().or(for_display.map(cap_for)).unwrap_or(settings.fps);
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
     Ok(settings)
@@ -100,7 +101,11 @@ fn settings(args: &Args) -> anyhow::Result<Settings> {
 fn plan(args: &Args, settings: &Settings) -> Plan {
     fn chosen<T: Copy + Eq + Hash>(given: &[T], default: Vec<T>) -> Vec<T> {
         let mut seen = HashSet::new();
-        if given.is_empty() { default } else { given.iter().copied().filter(|&item| seen.insert(item)).collect() }
+        if given.is_empty() {
+            default
+        } else {
+            given.iter().copied().filter(|&item| seen.insert(item)).collect()
+        }
     }
 
     let standard = benchmark::plan(settings);
@@ -134,7 +139,10 @@ fn measure(plan: Plan) -> anyhow::Result<(Host, Measurements)> {
         match event {
             Event::Progress(progress) => {
                 bar.set_position((progress.done * 1e3) as u64);
-                bar.set_message(format!("{:>3.0} s left  {}", progress.seconds_left, progress.phase));
+                bar.set_message(format!(
+                    "{:>3.0} s left  {}",
+                    progress.seconds_left, progress.phase
+                ));
             }
             Event::Results(_) => {}
             Event::Finished(outcome) => {

@@ -44,7 +44,9 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
             page.heading("No verdict");
             page.caution("Partial: the run was stopped before any method had been paced.");
         }
-        None => page.heading("Settings only: nothing here was measured. `tickscope bench --preset` measures them."),
+        None => page.heading(
+            "Settings only: nothing here was measured. `tickscope bench --preset` measures them.",
+        ),
         Some(_) => {}
     }
     page
@@ -61,7 +63,12 @@ fn settings(settings: &Settings) -> Vec<(&'static str, String)> {
         ("CPU budget", limiter.cpu_budget_percent.map(|percent| format!("{percent}% of a core"))),
         ("Timestep", Some(format!("{} at {} Hz", timestep.mode, timestep.logic_hz))),
         ("Delta filter", timestep.filter.clone()),
-        ("Display", display.map(|display| format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" }))),
+        (
+            "Display",
+            display.map(|display| {
+                format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" })
+            }),
+        ),
         ("Frame work", settings.work.map(|work| work.to_string())),
         ("Goal", Some(format!("{}, on time within {tolerance}", benchmark::goal(settings).id()))),
     ];
@@ -101,15 +108,25 @@ fn sleeps(page: &mut Page, run: &Measurements) {
         return;
     }
     page.heading("Oversleep when idle, measured: median / p99 in µs");
-    let mut lengths: Vec<f64> = run.sleep.iter().filter(|point| point.load_threads == 0).map(|point| point.requested_us).collect();
+    let mut lengths: Vec<f64> = run
+        .sleep
+        .iter()
+        .filter(|point| point.load_threads == 0)
+        .map(|point| point.requested_us)
+        .collect();
     lengths.sort_by(f64::total_cmp);
     lengths.dedup();
     for group in primitives.chunks(4) {
         let curves: Vec<_> = group.iter().map(|primitive| run.curve(primitive, 0)).collect();
         let rows = lengths.iter().map(|&length| {
             let at_length = curves.iter().map(|curve| {
-                let point = curve.binary_search_by(|point| point.requested_us.total_cmp(&length)).ok().map(|at| curve[at]);
-                or_dash(point, |point| format!("{:.0} / {}", point.error_us.p50, p99(&point.error_us)))
+                let point = curve
+                    .binary_search_by(|point| point.requested_us.total_cmp(&length))
+                    .ok()
+                    .map(|at| curve[at]);
+                or_dash(point, |point| {
+                    format!("{:.0} / {}", point.error_us.p50, p99(&point.error_us))
+                })
             });
             [format_duration(length * 1e3)].into_iter().chain(at_length).collect()
         });
@@ -131,17 +148,26 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
                 row.method.clone(),
                 advice::verdict(standing, advice).to_owned(),
                 format!("{:.2}", row.achieved_fps),
-                format!("{:.0} ({:.0}-{:.0})", cell.on_time.value, cell.on_time.low, cell.on_time.high),
+                format!(
+                    "{:.1} ({:.0}-{:.0})",
+                    cell.on_time.value, cell.on_time.low, cell.on_time.high
+                ),
                 format!("{:.0}", row.error_us.p50),
                 p99(&row.error_us),
                 format!("{:.2}", row.cpu_percent),
                 or_dash(row.wakeups_per_frame, |wakeups| format!("{wakeups:.1}")),
             ])
         });
-        page.table(&["Method", "Rank", "fps", "On time %", "p50", "p99", "CPU %", "Wakes"], 2, rows);
-        let with_outliers = run.pacing.iter().filter(|row| row.target_fps == rate && row.load_threads == load);
-        let flagged: Vec<String> =
-            with_outliers.filter_map(|row| Some(format!("{} {}", row.method, row.outliers.filter(|&n| n > 0)?))).collect();
+        page.table(
+            &["Method", "Rank", "fps", "On time %", "p50", "p99", "CPU %", "Wakes"],
+            2,
+            rows,
+        );
+        let with_outliers =
+            run.pacing.iter().filter(|row| row.target_fps == rate && row.load_threads == load);
+        let flagged: Vec<String> = with_outliers
+            .filter_map(|row| Some(format!("{} {}", row.method, row.outliers.filter(|&n| n > 0)?)))
+            .collect();
         if !flagged.is_empty() {
             page.paragraph(&format!("Outliers, kept in every figure: {}.", flagged.join(", ")));
         }
@@ -159,7 +185,10 @@ fn histogram(page: &mut Page, row: &Pacing) {
     if !row.intervals_ns.is_empty() {
         page.heading(&format!("Frame times of {}, {}", row.method, row.condition()));
         let reach = (row.error_us.p90.unwrap_or(row.error_us.p50) * 2e3) as i64;
-        page.histogram(&Histogram::centred(row.target_fps.period_ns(), reach.max(5_000), 5).with(row.intervals_ns.iter().copied()));
+        page.histogram(
+            &Histogram::centred(row.target_fps.period_ns(), reach.max(5_000), 5)
+                .with(row.intervals_ns.iter().copied()),
+        );
     }
 }
 
@@ -167,12 +196,22 @@ fn limits(page: &mut Page, run: &Measurements) {
     if !run.highest_rates.is_empty() {
         page.heading("Highest rate held within 1%, idle, in fps");
         let show = |rate: Option<Rate>| or_dash(rate, |rate| rate.to_string());
-        let rows = run.highest_rates.iter().map(|row| vec![row.method.clone(), show(row.predicted_fps), show(row.confirmed_fps)]);
+        let rows = run
+            .highest_rates
+            .iter()
+            .map(|row| vec![row.method.clone(), show(row.predicted_fps), show(row.confirmed_fps)]);
         page.table(&["Method", "Modelled from the curve", "Measured in a trial"], 1, rows);
     }
-    let mut rows: Vec<(String, String)> = run.rows().into_iter().map(|(label, value)| (label.to_owned(), value)).collect();
-    rows.extend(run.unavailable.iter().map(|skipped| (skipped.method.clone(), format!("unavailable: {}", skipped.reason))));
-    rows.extend(run.window.iter().map(|frames| (format!("Window, {}", frames.mode), frames.verdict())));
+    let mut rows: Vec<(String, String)> =
+        run.rows().into_iter().map(|(label, value)| (label.to_owned(), value)).collect();
+    rows.extend(
+        run.unavailable
+            .iter()
+            .map(|skipped| (skipped.method.clone(), format!("unavailable: {}", skipped.reason))),
+    );
+    rows.extend(
+        run.window.iter().map(|frames| (format!("Window, {}", frames.mode), frames.verdict())),
+    );
     if !rows.is_empty() {
         page.heading("The run");
         page.fields(&rows);
@@ -182,7 +221,10 @@ fn limits(page: &mut Page, run: &Measurements) {
 fn verdict(page: &mut Page, preset: &Preset, advice: &Recommendation) {
     let lead = if advice.nearest_only { "the nearest is" } else { "use" };
     let provisional = if advice.provisional { " (provisional)" } else { "" };
-    page.heading(&format!("Verdict at {} fps: {lead} {}{provisional}", advice.target_fps, advice.method));
+    page.heading(&format!(
+        "Verdict at {} fps: {lead} {}{provisional}",
+        advice.target_fps, advice.method
+    ));
     page.paragraph(&advice.reason);
     page.fields(&advice.rows());
     if let Some(run) = &preset.measurements {
@@ -194,7 +236,9 @@ fn verdict(page: &mut Page, preset: &Preset, advice: &Recommendation) {
         }
         if advice.provisional {
             let seconds = benchmark::longer_seconds(run);
-            page.paragraph(&format!("The intervals of confidence leave the pick open; --seconds {seconds} narrows them."));
+            page.paragraph(&format!(
+                "The intervals of confidence leave the pick open; --seconds {seconds} narrows them."
+            ));
         }
     }
     page.paragraph(advice::SCOPE);

@@ -36,6 +36,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&to_json(&preset));
     }
-    let whose = preset.host.as_ref().map(|host| benchmark::whose(host, &Host::here(&MeasuringGuard::hold())));
+    let whose = preset
+        .host
+        .as_ref()
+        .map(|host| benchmark::whose(host, &Host::here(&MeasuringGuard::hold())));
     report::page(&preset, whose).print()
 }

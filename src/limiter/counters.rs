@@ -42,6 +42,13 @@ impl Pace for Milliseconds {
     fn set_rate(&mut self, rate: Rate) {
         (self.rate, self.steps) = (rate, Steps::new(rate, 1_000));
     }
+
+    fn cycle(&self) -> u64 {
+        match self.rounding {
+            Rounding::Nearest | Rounding::Down => 1,
+            Rounding::Pattern => self.steps.cycle(),
+        }
+    }
 }
 
 /// Polls the performance counter.

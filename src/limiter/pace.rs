@@ -45,6 +45,11 @@ pub trait Pace: Send {
     /// Changes the rate. The frame under way gets the new period.
     fn set_rate(&mut self, rate: Rate);
 
+    /// The frames after which its periods repeat, for a method that varies them on purpose.
+    fn cycle(&self) -> u64 {
+        1
+    }
+
     /// Whether frames have lately been late because the CPU budget could not buy accuracy.
     fn budget_limited(&self) -> bool {
         false

@@ -20,8 +20,14 @@ struct Medians<'a> {
 impl HostModel for Medians<'_> {
     fn wake(&mut self, primitive: Primitive, now: Nanos, deadline: Nanos) -> Nanos {
         let asked_us = (deadline - now).max(1) as f64 / 1e3;
-        let curve = self.measurements.sleep.iter().filter(|point| point.method == primitive.id() && point.load_threads == 0);
-        let nearest = curve.min_by_key(|point| (point.requested_us.max(asked_us) / point.requested_us.min(asked_us) * 1e3) as u64);
+        let curve = self
+            .measurements
+            .sleep
+            .iter()
+            .filter(|point| point.method == primitive.id() && point.load_threads == 0);
+        let nearest = curve.min_by_key(|point| {
+            (point.requested_us.max(asked_us) / point.requested_us.min(asked_us) * 1e3) as u64
+        });
         deadline + nearest.map_or(0, |point| (point.error_us.p50 * 1e3) as Nanos)
     }
 
@@ -31,9 +37,18 @@ impl HostModel for Medians<'_> {
 }
 
 /// Finds the ceilings, stopping at `end`. A method that was not reached in time is left out.
-pub fn find(session: &mut Session, methods: &[Method], tuning: Tuning, end: Nanos) -> Vec<HoldableRate> {
-    let (measurements, cancel, best_wait) = (&session.measurements, session.cancel, session.rig.clock().best_wait());
-    let tuning_at = |rate: Rate| Tuning { margin: margin_from_curve(measurements, rate).unwrap_or(tuning.margin), ..tuning };
+pub fn find(
+    session: &mut Session,
+    methods: &[Method],
+    tuning: Tuning,
+    end: Nanos,
+) -> Vec<HoldableRate> {
+    let (measurements, cancel, best_wait) =
+        (&session.measurements, session.cancel, session.rig.clock().best_wait());
+    let tuning_at = |rate: Rate| Tuning {
+        margin: margin_from_curve(measurements, rate).unwrap_or(tuning.margin),
+        ..tuning
+    };
     let mut ceilings = Vec::new();
     'methods: for &method in methods {
         let rates = USUAL_RATES.map(Rate::whole);
@@ -43,7 +58,8 @@ pub fn find(session: &mut Session, methods: &[Method], tuning: Tuning, end: Nano
         });
         let mut confirmed = None;
         // A second try at each rate, since one stall spoils a trial.
-        for &rate in rates[predicted.unwrap_or(rates.len())..].iter().flat_map(|rate| [rate, rate]) {
+        for &rate in rates[predicted.unwrap_or(rates.len())..].iter().flat_map(|rate| [rate, rate])
+        {
             let time = (5 * rate.period_ns()).max(25 * MILLISECOND);
             session.rig.reset();
             let clock = session.rig.clock();
@@ -65,11 +81,22 @@ pub fn find(session: &mut Session, methods: &[Method], tuning: Tuning, end: Nano
     ceilings
 }
 
-fn holds(clock: &mut dyn Clock, method: Method, rate: Rate, tuning: &Tuning, time: Nanos, cancel: &Cancel) -> bool {
+fn holds(
+    clock: &mut dyn Clock,
+    method: Method,
+    rate: Rate,
+    tuning: &Tuning,
+    time: Nanos,
+    cancel: &Cancel,
+) -> bool {
     let Ok(mut pace) = method.start(rate, clock) else { return false };
     let (end, period, mut samples) = (clock.now() + time, rate.period_ns(), Samples::default());
     let rng = &mut fastrand::Rng::with_seed(0);
-    Loop { clock, pace: pace.as_mut(), tuning, period, work: Work::default(), rng, cancel }.run(1, end, &mut samples);
+    Loop { clock, pace: pace.as_mut(), tuning, period, work: Work::default(), rng, cancel }.run(
+        1,
+        end,
+        &mut samples,
+    );
     let expected = samples.intervals.len() as f64 * period as f64;
     (samples.intervals.iter().sum::<Nanos>() as f64 / expected - 1.0).abs() <= TOLERANCE
 }

@@ -59,8 +59,13 @@ mod tests {
 
     use super::*;
 
-    const MILLIS: SystemClock =
-        SystemClock { name: "test", read: || 0, tick_ns: 1e6, claimed_resolution_ns: 1e6, bits: 32 };
+    const MILLIS: SystemClock = SystemClock {
+        name: "test",
+        read: || 0,
+        tick_ns: 1e6,
+        claimed_resolution_ns: 1e6,
+        bits: 32,
+    };
 
     /// Each reading takes a microsecond.
     fn report(reading_at: impl Fn(Nanos) -> u64) -> ClockReport {
@@ -71,7 +76,8 @@ mod tests {
 
     #[test]
     fn a_coarse_clock_shows_its_true_step_across_a_wrap() {
-        let report = report(|time| (u64::from(u32::MAX) - 15 + (time / 16_000_000 * 16) as u64) % (1 << 32));
+        let report =
+            report(|time| (u64::from(u32::MAX) - 15 + (time / 16_000_000 * 16) as u64) % (1 << 32));
         assert_eq!((report.observed_step_ns, report.read_cost_ns), (Some(16e6), 1_000.0));
         assert_eq!((report.backward_steps, report.wraps_in_s), (Some(0), Some(4_294_967.0)));
     }

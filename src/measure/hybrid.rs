@@ -13,8 +13,12 @@ pub fn margin_from_curve(measurements: &Measurements, rate: Rate) -> Option<Nano
     let period_us = rate.period_ns() as f64 / 1e3;
     let reach = curve.partition_point(|point| point.requested_us < period_us * 0.9);
     let needs = curve.iter().take(reach + 1).map(|point| &point.error_us);
-    let need_us = needs.map(|error| error.p90.unwrap_or(error.p99).min(2.0 * error.p50)).reduce(f64::max)?;
-    Some(((need_us * 1.25 / 10.0).ceil().clamp(1.0, 1e5) as Nanos * 10 * MICROSECOND).min(rate.period_ns()))
+    let need_us =
+        needs.map(|error| error.p90.unwrap_or(error.p99).min(2.0 * error.p50)).reduce(f64::max)?;
+    Some(
+        ((need_us * 1.25 / 10.0).ceil().clamp(1.0, 1e5) as Nanos * 10 * MICROSECOND)
+            .min(rate.period_ns()),
+    )
 }
 
 /// Tries both spin styles for `time` in all, under the load that is running. Yielding is chosen only
@@ -33,5 +37,9 @@ pub fn best_spin(clock: &mut dyn Clock, time: Nanos) -> Spin {
         }
         hits / tries
     };
-    if on_time_share(Spin::Yield) > on_time_share(Spin::Pause) + 0.25 { Spin::Yield } else { Spin::Pause }
+    if on_time_share(Spin::Yield) > on_time_share(Spin::Pause) + 0.25 {
+        Spin::Yield
+    } else {
+        Spin::Pause
+    }
 }

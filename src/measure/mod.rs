@@ -26,7 +26,8 @@ pub use load::Load;
 pub use pacing_row::{Pacing, Presenting, Round, condition_name};
 pub use plan::{DEFAULT_SECONDS, Plan, available_methods};
 pub use record::{
-    ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread, WindowFrames,
+    ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
+    Spread, WindowFrames,
 };
 pub use run::Progress;
 pub use standing::{Standing, standings};

@@ -31,7 +31,9 @@ pub struct Plan {
 
 /// The methods that this system has. One that it then refuses is reported by the run.
 pub fn available_methods() -> Vec<Method> {
-    let offered = |method: &Method| method.primitive(os::BEST_WAIT).is_none_or(|sleep| os::PRIMITIVES.contains(&sleep));
+    let offered = |method: &Method| {
+        method.primitive(os::BEST_WAIT).is_none_or(|sleep| os::PRIMITIVES.contains(&sleep))
+    };
     Method::ALL.iter().copied().filter(offered).collect()
 }
 
@@ -85,12 +87,16 @@ impl Plan {
         let fastest = self.rates.iter().map(|rate| rate.as_f64()).fold(0.0, f64::max);
         if fastest * self.seconds > MOST_FRAMES {
             let most = (MOST_FRAMES / fastest).floor();
-            return Err(format!("a run records at most a million frames, which is {most} seconds at {fastest} fps"));
+            return Err(format!(
+                "a run records at most a million frames, which is {most} seconds at {fastest} fps"
+            ));
         }
         let refusals: Vec<String> = self
             .methods
             .iter()
-            .filter_map(|method| Some(format!("`{method}`: {}", method.open(&mut RealClock::new()).err()?)))
+            .filter_map(|method| {
+                Some(format!("`{method}`: {}", method.open(&mut RealClock::new()).err()?))
+            })
             .collect();
         if refusals.len() == self.methods.len() {
             return Err(format!("no chosen method can run here ({})", refusals.join("; ")));
@@ -105,13 +111,20 @@ mod tests {
 
     #[test]
     fn an_impossible_plan_is_refused_with_its_limit() {
-        let plan = || Plan { methods: vec![Method::Spin], loads: vec![0], ..Plan::standard(Rate::whole(1)) };
+        let plan = || Plan {
+            methods: vec![Method::Spin],
+            loads: vec![0],
+            ..Plan::standard(Rate::whole(1))
+        };
         assert_eq!(plan().check(), Ok(()));
         for (plan, limit) in [
             (Plan { seconds: 2.0, ..plan() }, "at least 2.4 seconds"),
             (Plan { seconds: f64::NAN, ..plan() }, "at most 3600"),
             (Plan { loads: vec![5_000], ..plan() }, "1024 threads"),
-            (Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() }, "100 seconds at 10000"),
+            (
+                Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() },
+                "100 seconds at 10000",
+            ),
             (Plan { methods: vec![], ..plan() }, "one method"),
         ] {
             let message = plan.check().unwrap_err();

@@ -82,13 +82,25 @@ impl Measurements {
 
     /// The circumstances of the run, as labels and values for a person to read.
     pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let (conditions, of_a_core) = (self.conditions.as_ref(), |percent: f64| format!("{percent:.1}% of a core"));
+        let (conditions, of_a_core) =
+            (self.conditions.as_ref(), |percent: f64| format!("{percent:.1}% of a core"));
         [
             ("Recorded", self.recorded.clone()),
             ("Length", conditions.map(|conditions| format_duration(conditions.seconds * 1e9))),
-            ("Other programs", conditions.and_then(|conditions| conditions.other_cpu_percent).map(of_a_core)),
-            ("Steal time", conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core)),
-            ("Own overhead", self.overhead.as_ref().map(|own| format!("{} a frame", format_duration(own.per_frame_ns)))),
+            (
+                "Other programs",
+                conditions.and_then(|conditions| conditions.other_cpu_percent).map(of_a_core),
+            ),
+            (
+                "Steal time",
+                conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core),
+            ),
+            (
+                "Own overhead",
+                self.overhead
+                    .as_ref()
+                    .map(|own| format!("{} a frame", format_duration(own.per_frame_ns))),
+            ),
         ]
         .into_iter()
         .filter_map(|(label, value)| Some((label, value?)))

@@ -53,7 +53,11 @@ impl Rig for ThisMachine {
 
     fn examine_clocks(&mut self, time: Nanos) -> Vec<ClockReport> {
         let all = os::clocks();
-        all.iter().map(|subject| clocks::examine(subject, subject.read, os::now, time / all.len() as Nanos)).collect()
+        all.iter()
+            .map(|subject| {
+                clocks::examine(subject, subject.read, os::now, time / all.len() as Nanos)
+            })
+            .collect()
     }
 
     fn activity(&mut self) -> Activity {

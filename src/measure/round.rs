@@ -62,7 +62,10 @@ impl Loop<'_> {
         samples.work_end_intervals.reserve(if self.work.is_none() { 0 } else { room });
         let frame_time = self.period.max(self.work.mean());
         let extra = if end - begun >= 6 * frame_time { MOST_EXTRA_FRAMES } else { 0 };
-        let is_late = |frame: &Frame| frame.end - frame.start > frame_time + LATE;
+        // Part of a pattern such as 16, 17, 17 would pass for an error in the rate too.
+        let cycle =
+            Some(self.pace.cycle() as usize).filter(|&cycle| cycle <= room / 2).unwrap_or(1);
+        let is_late = |frame: &Frame| cycle == 1 && frame.end - frame.start > frame_time + LATE;
 
         // A limiter that has been waiting for its turn is late, so this only restarts its schedule.
         self.pace.wait(self.clock, self.tuning);
@@ -76,7 +79,7 @@ impl Loop<'_> {
         }
 
         let (cpu, wakeups) = (self.clock.cpu_time(), self.clock.usage().wakeups);
-        let (mut frames, mut work_cpu, mut overtime) = (0, 0, 0);
+        let (mut frames, mut work_cpu, mut overtime) = (0_usize, 0, 0);
         while frames < room && !self.cancel.is_set() {
             let frame = self.frame(last.end);
             samples.intervals.push(frame.end - frame.start);
@@ -85,7 +88,7 @@ impl Loop<'_> {
                 samples.work_time += frame.work_end - frame.start;
             }
             (frames, work_cpu, last) = (frames + 1, work_cpu + frame.work_cpu, frame);
-            if frame.end + frame_time / 2 >= end {
+            if frames.is_multiple_of(cycle) && frame.end + cycle as Nanos * frame_time / 2 >= end {
                 if overtime == extra || !is_late(&frame) {
                     break;
                 }
@@ -95,7 +98,12 @@ impl Loop<'_> {
         let cpu_ns = (self.clock.cpu_time() - cpu - work_cpu).max(0);
         if frames > 0 {
             let wakeups = self.clock.usage().wakeups - wakeups;
-            samples.rounds.push(Round { frames: frames as u32, cpu_ns, wakeups, extra: Extra::new() });
+            samples.rounds.push(Round {
+                frames: frames as u32,
+                cpu_ns,
+                wakeups,
+                extra: Extra::new(),
+            });
         }
     }
 }

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::rig::Rig;
 use super::round::{Loop, Samples};
 use super::sleeps::{IDLE_SWEEP_US, LOADED_SWEEP_US, sweep};
-use super::{Conditions, Extra, Measurements, Overhead, Plan, Skipped, ceiling, hybrid, tournament};
+use super::{
+    Conditions, Extra, Measurements, Overhead, Plan, Skipped, ceiling, hybrid, tournament,
+};
 use crate::limiter::{Method, Pace, Tuning};
 use crate::os::Activity;
 use crate::time::{Clock, MILLISECOND, Nanos, Rate, SECOND};
@@ -55,7 +57,11 @@ impl Session<'_> {
 
     fn progress(&mut self, phase: &str) -> Progress {
         let done = ((self.now() - self.start) as f64 / self.plan.duration() as f64).min(1.0);
-        Progress { phase: phase.to_owned(), done: done as f32, seconds_left: (1.0 - done) * self.plan.seconds }
+        Progress {
+            phase: phase.to_owned(),
+            done: done as f32,
+            seconds_left: (1.0 - done) * self.plan.seconds,
+        }
     }
 
     pub fn report_progress(&mut self, phase: &str) {
@@ -85,13 +91,22 @@ pub fn run<'a>(
         counter_hz: Some(rig.clock().counter_hz()),
         ..Measurements::default()
     };
-    let mut session = Session { plan, rig, cancel, rng: fastrand::Rng::with_seed(seed), measurements, observer, start };
+    let mut session = Session {
+        plan,
+        rig,
+        cancel,
+        rng: fastrand::Rng::with_seed(seed),
+        measurements,
+        observer,
+        start,
+    };
     let outcome = phases(&mut session);
     session.rig.set_load(0)?;
     session.rig.reset();
     outcome?;
     session.measurements.partial = cancel.is_set();
-    session.measurements.conditions = Some(conditions(before, session.rig.activity(), session.now() - start));
+    session.measurements.conditions =
+        Some(conditions(before, session.rig.activity(), session.now() - start));
     Ok(session.measurements)
 }
 
@@ -114,7 +129,9 @@ fn phases(session: &mut Session) -> io::Result<()> {
     session.report("Highest rates");
     session.measurements.highest_rates = ceiling::find(session, &methods, tuning, ceilings_end);
 
-    if let Some(&load) = plan.loads.iter().filter(|&&load| load > 0 && !session.cancel.is_set()).max() {
+    if let Some(&load) =
+        plan.loads.iter().filter(|&&load| load > 0 && !session.cancel.is_set()).max()
+    {
         session.rig.set_load(load)?;
         let loaded = sweep(session, LOADED_SWEEP_US, load, percent(2.0));
         session.measurements.sleep.extend(loaded);
@@ -149,16 +166,30 @@ fn overhead(session: &mut Session) -> Option<Overhead> {
 
     let (end, mut samples) = (session.now() + MILLISECOND, Samples::default());
     let (clock, tuning, rng) = (session.rig.clock(), &session.plan.tuning, &mut session.rng);
-    Loop { clock, pace: &mut Never, tuning, period: 500, work: super::Work::default(), rng, cancel: session.cancel }
-        .run(1, end, &mut samples);
+    Loop {
+        clock,
+        pace: &mut Never,
+        tuning,
+        period: 500,
+        work: super::Work::default(),
+        rng,
+        cancel: session.cancel,
+    }
+    .run(1, end, &mut samples);
     let frames = Some(samples.intervals.len() as f64).filter(|&frames| frames > 0.0)?;
-    Some(Overhead { per_frame_ns: samples.intervals.iter().sum::<Nanos>() as f64 / frames, extra: Extra::new() })
+    Some(Overhead {
+        per_frame_ns: samples.intervals.iter().sum::<Nanos>() as f64 / frames,
+        extra: Extra::new(),
+    })
 }
 
 fn conditions(before: Activity, after: Activity, elapsed: Nanos) -> Conditions {
-    let grown = |total: fn(&Activity) -> Option<Nanos>| Some((total(&after)? - total(&before)?).max(0) as f64);
+    let grown = |total: fn(&Activity) -> Option<Nanos>| {
+        Some((total(&after)? - total(&before)?).max(0) as f64)
+    };
     let percent = |time: f64| time * 100.0 / elapsed.max(1) as f64;
-    let others = grown(|a| a.system_cpu).zip(grown(|a| a.own_cpu)).map(|(all, own)| (all - own).max(0.0));
+    let others =
+        grown(|a| a.system_cpu).zip(grown(|a| a.own_cpu)).map(|(all, own)| (all - own).max(0.0));
     Conditions {
         seconds: elapsed as f64 / 1e9,
         other_cpu_percent: others.map(percent),

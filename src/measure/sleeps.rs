@@ -4,7 +4,8 @@ use super::run::Session;
 use super::{Extra, SleepPoint, Spread};
 use crate::time::{MICROSECOND, Nanos, Primitive};
 
-pub const IDLE_SWEEP_US: &[Nanos] = &[50, 100, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000, 33_000];
+pub const IDLE_SWEEP_US: &[Nanos] =
+    &[50, 100, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000, 33_000];
 pub const LOADED_SWEEP_US: &[Nanos] = &[100, 1_000, 8_000];
 
 /// Enough for a p99, and few enough to keep a preset small.
@@ -22,7 +23,12 @@ struct Point {
 }
 
 /// Sweeps every primitive over `lengths_us` in about `time`, under the load that is running.
-pub fn sweep(session: &mut Session, lengths_us: &[Nanos], load_threads: u32, time: Nanos) -> Vec<SleepPoint> {
+pub fn sweep(
+    session: &mut Session,
+    lengths_us: &[Nanos],
+    load_threads: u32,
+    time: Nanos,
+) -> Vec<SleepPoint> {
     // The length nearest a frame's own wait gets most time: the margin and replay rest on it.
     let wait = session.plan.rates[0].period_ns() - session.plan.work.mean();
     let nearest = lengths_us.iter().min_by_key(|&&us| (us * MICROSECOND - wait).abs());
@@ -44,7 +50,12 @@ pub fn sweep(session: &mut Session, lengths_us: &[Nanos], load_threads: u32, tim
         for &index in &order {
             let point = &mut points[index];
             if pass == 1 || session.now() < end {
-                sample(session, point, share * point.weight * pass / PASSES, MOST_SAMPLES * pass as usize / PASSES as usize);
+                sample(
+                    session,
+                    point,
+                    share * point.weight * pass / PASSES,
+                    MOST_SAMPLES * pass as usize / PASSES as usize,
+                );
             }
         }
         session.report("Sleep accuracy");
@@ -72,7 +83,10 @@ fn sample(session: &mut Session, point: &mut Point, time: Nanos, most: usize) {
     if point.primitive == Primitive::Precise {
         clock.begin_precise();
     }
-    while (point.errors.is_empty() || point.spent + point.requested <= time) && point.errors.len() < most && !cancel.is_set() {
+    while (point.errors.is_empty() || point.spent + point.requested <= time)
+        && point.errors.len() < most
+        && !cancel.is_set()
+    {
         let start = clock.now();
         clock.sleep_until(point.primitive, start + point.requested);
         let slept = clock.now() - start;

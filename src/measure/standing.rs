@@ -66,13 +66,14 @@ impl Standing<'_> {
 
     /// Whether it holds the rate and is level with the best, in each condition.
     pub fn qualifies(&self) -> bool {
-        self.complete && self.cells.iter().all(|cell| cell.holds_rate() && cell.is_level())
+        self.complete && self.holds_rate() && self.is_level()
     }
 
     /// Whether it would qualify anywhere within its intervals of confidence.
     pub fn surely_qualifies(&self) -> bool {
         let sure = |cell: &Cell| {
-            let holds = cell.rate_error.low >= -RATE_TOLERANCE && cell.rate_error.high <= RATE_TOLERANCE;
+            let holds =
+                cell.rate_error.low >= -RATE_TOLERANCE && cell.rate_error.high <= RATE_TOLERANCE;
             holds && cell.on_time.low >= cell.best.value - POINTS
         };
         self.complete && self.cells.iter().all(sure)
@@ -80,10 +81,18 @@ impl Standing<'_> {
 
     /// Whether it would qualify nowhere within its intervals of confidence.
     pub fn surely_fails(&self) -> bool {
+        self.surely_off_rate()
+            || self.cells.iter().any(|cell| cell.on_time.high < cell.best.low - POINTS)
+    }
+
+    pub fn surely_off_rate(&self) -> bool {
         self.cells.iter().any(|cell| {
-            let off_rate = cell.rate_error.high < -RATE_TOLERANCE || cell.rate_error.low > RATE_TOLERANCE;
-            off_rate || cell.on_time.high < cell.best.low - POINTS
+            cell.rate_error.high < -RATE_TOLERANCE || cell.rate_error.low > RATE_TOLERANCE
         })
+    }
+
+    pub fn is_level(&self) -> bool {
+        self.cells.iter().all(Cell::is_level)
     }
 
     /// Its lowest share on time in any condition.
@@ -94,7 +103,8 @@ impl Standing<'_> {
     /// How far it is from qualifying, with each limit as the unit of its own miss.
     fn distance(&self) -> f64 {
         let miss = |cell: &Cell| {
-            (cell.shortfall() / POINTS - 1.0).max(0.0) + (cell.rate_error.value.abs() / RATE_TOLERANCE - 1.0).max(0.0)
+            (cell.shortfall() / POINTS - 1.0).max(0.0)
+                + (cell.rate_error.value.abs() / RATE_TOLERANCE - 1.0).max(0.0)
         };
         self.cells.iter().map(miss).sum()
     }
@@ -105,17 +115,28 @@ pub fn standings(measurements: &Measurements, rate: Rate, tolerance: Nanos) -> V
     let loads = measurements.loads(rate);
     let mut ranked: Vec<Standing> = Vec::new();
     for &load in &loads {
-        let rows = measurements.pacing.iter().filter(|row| row.target_fps == rate && row.load_threads == load);
+        let rows = measurements
+            .pacing
+            .iter()
+            .filter(|row| row.target_fps == rate && row.load_threads == load);
         let mut cells: Vec<Cell> = rows.map(|row| cell(row, tolerance)).collect();
         let any_holds = cells.iter().any(Cell::holds_rate);
-        let shares = cells.iter().filter(|cell| cell.holds_rate() || !any_holds).map(|cell| cell.on_time);
-        let Some(best) = shares.max_by(|a, b| a.value.total_cmp(&b.value).then(a.low.total_cmp(&b.low))) else {
+        let shares =
+            cells.iter().filter(|cell| cell.holds_rate() || !any_holds).map(|cell| cell.on_time);
+        let Some(best) =
+            shares.max_by(|a, b| a.value.total_cmp(&b.value).then(a.low.total_cmp(&b.low)))
+        else {
             continue;
         };
         for cell in cells.drain(..).map(|cell| Cell { best, ..cell }) {
             match ranked.iter_mut().find(|standing| standing.method == cell.row.method) {
                 Some(standing) => standing.cells.push(cell),
-                None => ranked.push(Standing { method: &cell.row.method, cpu: best, cells: vec![cell], complete: false }),
+                None => ranked.push(Standing {
+                    method: &cell.row.method,
+                    cpu: best,
+                    cells: vec![cell],
+                    complete: false,
+                }),
             }
         }
     }
@@ -125,7 +146,10 @@ pub fn standings(measurements: &Measurements, rate: Rate, tolerance: Nanos) -> V
     }
     ranked.sort_by(|a, b| {
         let class = |standing: &Standing| (!standing.qualifies(), !standing.complete);
-        class(a).cmp(&class(b)).then(a.distance().total_cmp(&b.distance())).then(a.cpu.value.total_cmp(&b.cpu.value))
+        class(a)
+            .cmp(&class(b))
+            .then(a.distance().total_cmp(&b.distance()))
+            .then(a.cpu.value.total_cmp(&b.cpu.value))
     });
     ranked
 }
@@ -133,5 +157,10 @@ pub fn standings(measurements: &Measurements, rate: Rate, tolerance: Nanos) -> V
 fn cell(row: &Pacing, tolerance: Nanos) -> Cell<'_> {
     let Estimate { value, low, high } = row.rate().scaled(1.0 / row.target_fps.as_f64());
     let on_time = row.on_time(tolerance);
-    Cell { row, on_time, rate_error: Estimate { value: value - 1.0, low: low - 1.0, high: high - 1.0 }, best: on_time }
+    Cell {
+        row,
+        on_time,
+        rate_error: Estimate { value: value - 1.0, low: low - 1.0, high: high - 1.0 },
+        best: on_time,
+    }
 }

@@ -9,7 +9,9 @@ use super::run::{Cancel, run};
 use super::{ClockReport, Measurements, Plan};
 use crate::limiter::Method;
 use crate::os::Activity;
-use crate::time::{Clock, HostModel, MICROSECOND, MILLISECOND, Nanos, Primitive, Rate, Spin, VirtualClock};
+use crate::time::{
+    Clock, HostModel, MICROSECOND, MILLISECOND, Nanos, Primitive, Rate, Spin, VirtualClock,
+};
 
 /// Gives a sleep's oversleep from its primitive, the load and a source of chance.
 pub type Oversleep = fn(Primitive, u32, &mut fastrand::Rng) -> Nanos;
@@ -23,7 +25,8 @@ struct Model {
     rng: fastrand::Rng,
 }
 
-const PRIMITIVES: &[Primitive] = &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::Timerfd];
+const PRIMITIVES: &[Primitive] =
+    &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::Timerfd];
 
 impl HostModel for Model {
     fn wake(&mut self, primitive: Primitive, _: Nanos, deadline: Nanos) -> Nanos {
@@ -32,8 +35,10 @@ impl HostModel for Model {
 
     /// Under load, a yield gives the core away, and a long spin is often preempted.
     fn spin_end(&mut self, spin: Spin, now: Nanos, deadline: Nanos) -> Nanos {
-        let loses_core = spin == Spin::Yield || (deadline - now > 3 * MILLISECOND && self.rng.bool());
-        deadline + if self.load.get() > 0 && loses_core { self.rng.i64(0..3 * MILLISECOND) } else { 0 }
+        let loses_core =
+            spin == Spin::Yield || (deadline - now > 3 * MILLISECOND && self.rng.bool());
+        deadline
+            + if self.load.get() > 0 && loses_core { self.rng.i64(0..3 * MILLISECOND) } else { 0 }
     }
 
     fn offers(&self, primitive: Primitive) -> bool {
@@ -82,7 +87,8 @@ impl Rig for Modelled {
 
 /// The standard plan for the modelled host, whatever system the tests run on.
 pub fn plan(fps: u64) -> Plan {
-    let portable = Method::ALL.iter().copied().take_while(|&method| method != Method::WinSleep).collect();
+    let portable =
+        Method::ALL.iter().copied().take_while(|&method| method != Method::WinSleep).collect();
     Plan { methods: portable, loads: vec![0, 4], ..Plan::standard(Rate::whole(fps)) }
 }
 
@@ -108,10 +114,12 @@ mod tests {
 
     #[test]
     fn a_run_keeps_to_its_time_and_measures_every_method() {
-        for (fps, seconds, work) in [(60, 42.0, "0"), (60, 1.5, "0"), (60, 5.0, "0"), (30, 10.0, "50ms"), (1_000, 1.0, "0")] {
+        for (fps, seconds, work) in
+            [(60, 42.0, "0"), (60, 1.5, "0"), (60, 5.0, "0"), (30, 10.0, "50ms"), (1_000, 1.0, "0")]
+        {
             let plan = Plan { seconds, work: work.parse().unwrap(), ..plan(fps) };
             let run = measure(&plan, FINE);
-            let took = run.conditions.unwrap().seconds;
+            let took = run.conditions.as_ref().unwrap().seconds;
             assert!((took / seconds - 1.0).abs() < 0.1, "{took} s for {seconds} s at {fps} fps");
             assert_eq!(run.pacing.len(), 2 * plan.methods.len());
             assert_eq!(run.curve("sleep", 0).len(), 10);
@@ -122,12 +130,16 @@ mod tests {
     fn the_known_rates_come_out_and_losers_give_up_their_time() {
         let run = measure(&plan(60), FINE);
         let idle = |method| run.row(method, Rate::whole(60), 0).unwrap();
-        for (method, fps) in [("ms-rounded", 58.8235), ("ms-truncated", 62.5), ("ms-pattern", 60.0)] {
+        for (method, fps) in [("ms-rounded", 58.8235), ("ms-truncated", 62.5), ("ms-pattern", 60.0)]
+        {
             assert!((idle(method).achieved_fps - fps).abs() < 1e-3, "{method}");
         }
         assert!(idle("ms-rounded").dropped_early && !idle("sleep-deadline").dropped_early);
         assert!(idle("sleep-deadline").frames > 5 * idle("ms-rounded").frames);
-        assert_eq!((idle("hybrid").margin_us, idle("hybrid").spin.as_deref()), (Some(90.0), Some("pause")));
+        assert_eq!(
+            (idle("hybrid").margin_us, idle("hybrid").spin.as_deref()),
+            (Some(90.0), Some("pause"))
+        );
     }
 
     #[test]
@@ -160,7 +172,10 @@ mod tests {
 
     #[test]
     fn a_method_of_another_system_is_reported_and_not_replaced() {
-        let run = measure(&Plan { methods: vec![Method::MachWait, Method::Spin], seconds: 2.0, ..plan(60) }, FINE);
+        let run = measure(
+            &Plan { methods: vec![Method::MachWait, Method::Spin], seconds: 2.0, ..plan(60) },
+            FINE,
+        );
         assert_eq!(run.unavailable[0].reason, "it exists only on macOS");
         assert!(run.pacing.iter().all(|row| row.method == "spin"));
     }

@@ -4,7 +4,9 @@ use std::io;
 
 use super::round::{Loop, Samples};
 use super::run::Session;
-use super::{Extra, Measurements, Pacing, Presenting, Spread, Standing, margin_from_curve, standings};
+use super::{
+    Extra, Measurements, Pacing, Presenting, Spread, Standing, margin_from_curve, standings,
+};
 use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
 
@@ -29,21 +31,42 @@ struct Entrant {
 }
 
 /// Paces until `end`, and keeps `session.measurements.pacing` up to date as it goes.
-pub fn play(session: &mut Session, methods: &[Method], tuning: Tuning, end: Nanos) -> io::Result<()> {
+pub fn play(
+    session: &mut Session,
+    methods: &[Method],
+    tuning: Tuning,
+    end: Nanos,
+) -> io::Result<()> {
     let plan = session.plan;
     let mut entrants = Vec::new();
     for &rate in &plan.rates {
-        let tuning = Tuning { margin: margin_from_curve(&session.measurements, rate).unwrap_or(tuning.margin), ..tuning };
-        for (&load, &method) in plan.loads.iter().flat_map(|load| methods.iter().map(move |method| (load, method))) {
+        let tuning = Tuning {
+            margin: margin_from_curve(&session.measurements, rate).unwrap_or(tuning.margin),
+            ..tuning
+        };
+        for (&load, &method) in
+            plan.loads.iter().flat_map(|load| methods.iter().map(move |method| (load, method)))
+        {
             let pace = method.start(rate, session.rig.clock()).map_err(io::Error::other)?;
             let weight = plan.frame_time(rate).max(8 * MILLISECOND);
             let samples = Samples::default();
-            entrants.push(Entrant { method, rate, load, tuning, pace, samples, weight, active: true, missed_passes: 0 });
+            entrants.push(Entrant {
+                method,
+                rate,
+                load,
+                tuning,
+                pace,
+                samples,
+                weight,
+                active: true,
+                missed_passes: 0,
+            });
         }
     }
     let whole = end - session.now();
     for pass in 0.. {
-        let weight: Nanos = entrants.iter().filter(|entrant| entrant.active).map(|entrant| entrant.weight).sum();
+        let weight: Nanos =
+            entrants.iter().filter(|entrant| entrant.active).map(|entrant| entrant.weight).sum();
         let left = end - session.now();
         if session.cancel.is_set() || weight == 0 || (pass > 0 && left < 2 * weight) {
             break;
@@ -58,22 +81,30 @@ pub fn play(session: &mut Session, methods: &[Method], tuning: Tuning, end: Nano
     Ok(())
 }
 
-/// How many passes like the next would fill the time that is left. Opening rounds are about 7 frames
+/// How many passes like the next would fill the time that is left. Opening rounds are about 8 frames
 /// at 60 fps and later ones about 18; a long run has longer rounds, and a short one has fewer.
 fn passes_left(pass: u32, left: Nanos, whole: Nanos, weight: Nanos) -> Nanos {
     let pass_time = if pass < OPENING_PASSES {
-        (whole / 12).clamp(7 * weight, 30 * weight).min((whole / 3).max(3 * weight))
+        (whole / 12).clamp(8 * weight, 30 * weight).min((whole / 3).max(3 * weight))
     } else {
         (whole / 24).clamp(18 * weight, 60 * weight)
     };
     ((left + pass_time / 2) / pass_time).max(1)
 }
 
-fn play_pass(session: &mut Session, entrants: &mut [Entrant], pass: u32, end: Nanos) -> io::Result<()> {
-    let mut order: Vec<usize> = (0..entrants.len()).filter(|&index| entrants[index].active).collect();
+fn play_pass(
+    session: &mut Session,
+    entrants: &mut [Entrant],
+    pass: u32,
+    end: Nanos,
+) -> io::Result<()> {
+    let mut order: Vec<usize> =
+        (0..entrants.len()).filter(|&index| entrants[index].active).collect();
     session.rng.shuffle(&mut order);
     // The conditions take turns to go first, so that neither always follows the other's heat.
-    order.sort_by_key(|&index| if pass.is_multiple_of(2) { entrants[index].load } else { !entrants[index].load });
+    order.sort_by_key(|&index| {
+        if pass.is_multiple_of(2) { entrants[index].load } else { !entrants[index].load }
+    });
     entrants.iter_mut().for_each(|entrant| entrant.missed_passes += u32::from(!entrant.active));
     let mut weight_left: Nanos = order.iter().map(|&index| entrants[index].weight).sum();
     for index in order {
@@ -85,10 +116,12 @@ fn play_pass(session: &mut Session, entrants: &mut [Entrant], pass: u32, end: Na
         session.rig.reset();
         entrant.method.open(session.rig.clock()).map_err(io::Error::other)?;
         let (now, period) = (session.now(), entrant.rate.period_ns());
-        let time = (i128::from(end - now) * i128::from(entrant.weight) / i128::from(weight_left)) as Nanos;
+        let time =
+            (i128::from(end - now) * i128::from(entrant.weight) / i128::from(weight_left)) as Nanos;
         weight_left -= entrant.weight;
         let learns = entrant.method == Method::Adaptive && pass == 0;
-        let learning = (session.plan.duration() / 100).min(SECOND) / session.plan.frame_time(entrant.rate);
+        let learning =
+            (session.plan.duration() / 100).min(SECOND) / session.plan.frame_time(entrant.rate);
         let warm_up = if learns { learning.clamp(1, LEARNING_FRAMES) } else { 1 };
         Loop {
             clock: session.rig.clock(),
@@ -102,7 +135,8 @@ fn play_pass(session: &mut Session, entrants: &mut [Entrant], pass: u32, end: Na
         .run(warm_up as u32, now + time + (warm_up - 1) * period, &mut entrant.samples);
         session.report_progress(&format!("Pacing: {}", entrant.method));
     }
-    session.measurements.pacing = entrants.iter().filter_map(|entrant| entrant.row(session.plan.tolerance)).collect();
+    session.measurements.pacing =
+        entrants.iter().filter_map(|entrant| entrant.row(session.plan.tolerance)).collect();
     session.report("Pacing");
     Ok(())
 }
@@ -111,19 +145,28 @@ fn play_pass(session: &mut Session, entrants: &mut [Entrant], pass: u32, end: Na
 fn choose_contenders(measurements: &Measurements, entrants: &mut [Entrant], tolerance: Nanos) {
     for rate in measurements.rates() {
         let ranked = standings(measurements, rate, tolerance);
-        let cheapest = ranked.first().filter(|first| first.qualifies()).map(|first| first.cpu.value);
+        let cheapest =
+            ranked.first().filter(|first| first.qualifies()).map(|first| first.cpu.value);
         // Dearer methods stay in unless they are far dearer, since another goal may pick them.
-        let outpriced = |standing: &Standing| cheapest.is_some_and(|cpu| standing.cpu.value > 10.0 + 5.0 * cpu);
-        let contends = |place: usize| place < 2 || !(ranked[place].surely_fails() || outpriced(&ranked[place]));
+        let outpriced =
+            |standing: &Standing| cheapest.is_some_and(|cpu| standing.cpu.value > 10.0 + 5.0 * cpu);
+        let contends = |place: usize| {
+            place < 2 || !(ranked[place].surely_fails() || outpriced(&ranked[place]))
+        };
         for entrant in entrants.iter_mut().filter(|entrant| entrant.rate == rate) {
-            let cell_of = |place: usize| ranked[place].cells.iter().find(|cell| cell.row.load_threads == entrant.load);
-            let Some(place) = ranked.iter().position(|standing| standing.method == entrant.method.id()) else {
+            let cell_of = |place: usize| {
+                ranked[place].cells.iter().find(|cell| cell.row.load_threads == entrant.load)
+            };
+            let Some(place) =
+                ranked.iter().position(|standing| standing.method == entrant.method.id())
+            else {
                 continue;
             };
             // A few lucky frames must not stand as the bar that the contenders are held to.
             let contenders = (0..ranked.len()).filter(|&other| contends(other)).filter_map(cell_of);
             let level = contenders.map(|cell| cell.on_time.value).fold(0.0, f64::max);
-            let above_all = cell_of(place).is_some_and(|cell| cell.sets_the_bar() && cell.on_time.value > level + 0.5);
+            let above_all = cell_of(place)
+                .is_some_and(|cell| cell.sets_the_bar() && cell.on_time.value > level + 0.5);
             entrant.active = contends(place) || above_all;
         }
     }
@@ -132,7 +175,14 @@ fn choose_contenders(measurements: &Measurements, entrants: &mut [Entrant], tole
 impl Entrant {
     fn row(&self, tolerance: Nanos) -> Option<Pacing> {
         let Samples { intervals, work_end_intervals, work_time, rounds } = &self.samples;
-        let mut row = Pacing::new(self.method.id(), self.rate, self.load, intervals.clone(), rounds.clone(), tolerance)?;
+        let mut row = Pacing::new(
+            self.method.id(),
+            self.rate,
+            self.load,
+            intervals.clone(),
+            rounds.clone(),
+            tolerance,
+        )?;
         row.dropped_early = !self.active && self.missed_passes > 0;
         row.budget_limited = self.pace.budget_limited();
         if self.method == Method::Hybrid {
@@ -140,14 +190,15 @@ impl Entrant {
             row.spin = Some(self.tuning.spin.id().to_owned());
         }
         let period = self.rate.period_ns();
-        row.presenting = Spread::of(work_end_intervals.iter().map(|interval| (interval - period).abs())).map(|error| {
-            Presenting {
-                wait_after_error_us: error,
-                wait_after_latency_ms: *work_time as f64 / 1e6 / intervals.len() as f64,
-                wait_before_latency_ms: 1e3 / row.achieved_fps,
-                wait_after_intervals_ns: work_end_intervals.clone(),
-                extra: Extra::new(),
-            }
+        row.presenting = Spread::of(
+            work_end_intervals.iter().map(|interval| (interval - period).abs()),
+        )
+        .map(|error| Presenting {
+            wait_after_error_us: error,
+            wait_after_latency_ms: *work_time as f64 / 1e6 / intervals.len() as f64,
+            wait_before_latency_ms: 1e3 / row.achieved_fps,
+            wait_after_intervals_ns: work_end_intervals.clone(),
+            extra: Extra::new(),
         });
         Some(row)
     }

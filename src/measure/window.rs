@@ -63,13 +63,29 @@ pub struct Recorder<C> {
 }
 
 impl<C: Clock> Recorder<C> {
-    pub fn new(mut clock: C, mode: WindowPace, rate: Rate, tuning: Tuning, duration: Nanos) -> Result<Self, Unavailable> {
+    pub fn new(
+        mut clock: C,
+        mode: WindowPace,
+        rate: Rate,
+        tuning: Tuning,
+        duration: Nanos,
+    ) -> Result<Self, Unavailable> {
         let limiter = match mode {
             WindowPace::Limiter(method) => Some((method.start(rate, &mut clock)?, tuning)),
             WindowPace::Uncapped | WindowPace::Vsync => None,
         };
         let (intervals, challenged) = (Vec::with_capacity(MOST_FRAMES), Vec::new());
-        Ok(Self { clock, mode, rate, limiter, duration, span: None, intervals, challenged, challenge: None })
+        Ok(Self {
+            clock,
+            mode,
+            rate,
+            limiter,
+            duration,
+            span: None,
+            intervals,
+            challenged,
+            challenge: None,
+        })
     }
 
     /// Paces and records one frame. Returns the time since the first, or nothing once it is done.
@@ -88,7 +104,9 @@ impl<C: Clock> Recorder<C> {
         if last - first >= WARM_UP {
             self.intervals.push(now - last);
         }
-        if !self.intervals.is_empty() && (now - first >= WARM_UP + self.duration || self.intervals.len() >= MOST_FRAMES) {
+        if !self.intervals.is_empty()
+            && (now - first >= WARM_UP + self.duration || self.intervals.len() >= MOST_FRAMES)
+        {
             let delay = median(&self.intervals).filter(|_| self.mode == WindowPace::Vsync)? / 3;
             self.challenge = Some((delay, now + CHALLENGE));
         }
@@ -97,7 +115,8 @@ impl<C: Clock> Recorder<C> {
 
     /// What was recorded, if anything was.
     pub fn result(&self) -> Option<WindowFrames> {
-        let elapsed = Some(self.intervals.iter().sum::<Nanos>() as f64).filter(|&elapsed| elapsed > 0.0)?;
+        let elapsed =
+            Some(self.intervals.iter().sum::<Nanos>() as f64).filter(|&elapsed| elapsed > 0.0)?;
         Some(WindowFrames {
             mode: self.mode.to_string(),
             target_fps: self.limiter.as_ref().map(|_| self.rate),
@@ -124,8 +143,11 @@ impl<C: Clock> Recorder<C> {
             points.push((refreshes, time));
         }
         let mean = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
-        let weighted = |of: fn(&(f64, f64)) -> f64| points.iter().map(|point| (point.0 - mean) * of(point)).sum::<f64>();
-        (on_grid * 10 >= self.intervals.len() * 9).then(|| 1e9 * weighted(|point| point.0) / weighted(|point| point.1))
+        let weighted = |of: fn(&(f64, f64)) -> f64| {
+            points.iter().map(|point| (point.0 - mean) * of(point)).sum::<f64>()
+        };
+        (on_grid * 10 >= self.intervals.len() * 9)
+            .then(|| 1e9 * weighted(|point| point.0) / weighted(|point| point.1))
     }
 }
 
@@ -140,7 +162,9 @@ impl WindowFrames {
         match (self.refresh_hz, self.target_fps) {
             (Some(hz), _) => format!("Vsync works: the display refreshes at {hz:.2} Hz."),
             (None, _) if self.mode == "vsync" => {
-                format!("Vsync does not hold this window: it drew {fps:.1} fps, so no refresh rate was measured.")
+                format!(
+                    "Vsync does not hold this window: it drew {fps:.1} fps, so no refresh rate was measured."
+                )
             }
             (None, Some(target)) => format!("The window drew {fps:.2} fps, with {target} asked."),
             (None, None) => format!("With vsync asked to be off, the window drew {fps:.1} fps."),
@@ -162,7 +186,8 @@ mod tests {
     /// `swap` gives the time at which a frame that was drawn by a given time lets the next start.
     fn record(mode: WindowPace, mut swap: impl FnMut(Nanos) -> Nanos) -> WindowFrames {
         let clock = VirtualClock::new(Ideal);
-        let mut recorder = Recorder::new(clock, mode, Rate::whole(50), Tuning::default(), 3 * SECOND).unwrap();
+        let mut recorder =
+            Recorder::new(clock, mode, Rate::whole(50), Tuning::default(), 3 * SECOND).unwrap();
         while recorder.frame().is_some() {
             let now = recorder.clock.now();
             recorder.clock.stall(swap(now) - now);
@@ -174,7 +199,8 @@ mod tests {
     fn vsync_gives_the_refresh_rate_through_noise_and_missed_frames() {
         let (period, mut rng) = (16_683_333, fastrand::Rng::with_seed(1));
         let frames = record(WindowPace::Vsync, |now| {
-            (now / period + if rng.u8(..30) == 0 { 2 } else { 1 }) * period + rng.i64(0..MILLISECOND)
+            (now / period + if rng.u8(..30) == 0 { 2 } else { 1 }) * period
+                + rng.i64(0..MILLISECOND)
         });
         assert_eq!(frames.verdict(), "Vsync works: the display refreshes at 59.94 Hz.");
     }

@@ -33,15 +33,20 @@ impl Worker {
             let send = |event: Event| drop(sender.send(event));
             let guard = MeasuringGuard::hold();
             let host = Host::here(&guard);
-            let recorded = jiff::Timestamp::try_from(os::calendar_time()).ok().map(|time| format!("{time:.0}"));
-            let stamped = |results: Measurements| Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }));
+            let recorded = jiff::Timestamp::try_from(os::calendar_time())
+                .ok()
+                .map(|time| format!("{time:.0}"));
+            let stamped = |results: Measurements| {
+                Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }))
+            };
             let mut observer = |progress: Progress, results: Option<&Measurements>| {
                 send(Event::Progress(progress));
                 if let Some(results) = results {
                     send(Event::Results(stamped(results.clone())));
                 }
             };
-            let outcome = run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
+            let outcome =
+                run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
             send(Event::Finished(outcome.map(stamped)));
         })?;
         Ok(Self { events, cancel })

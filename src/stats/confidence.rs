@@ -16,7 +16,11 @@ impl Estimate {
     /// The mean of several, with the mean of their bounds, which errs on the wide side.
     pub fn mean(estimates: impl ExactSizeIterator<Item = Self>) -> Self {
         let count = estimates.len().max(1) as f64;
-        let add = |a: Self, b: Self| Self { value: a.value + b.value, low: a.low + b.low, high: a.high + b.high };
+        let add = |a: Self, b: Self| Self {
+            value: a.value + b.value,
+            low: a.low + b.low,
+            high: a.high + b.high,
+        };
         estimates.fold(Self { value: 0.0, low: 0.0, high: 0.0 }, add).scaled(1.0 / count)
     }
 

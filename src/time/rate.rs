@@ -46,10 +46,7 @@ impl Rate {
         if denominator == 0 || wide * 1_000 < below || wide > below * 10_000 {
             return Err(RateError::OutOfRange);
         }
-        let (mut divisor, mut rest) = (numerator, denominator);
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
+        let divisor = common_divisor(numerator, denominator);
         if denominator / divisor > MAX_DENOMINATOR {
             return Err(RateError::TooFine);
         }
@@ -94,6 +91,10 @@ impl Rate {
     pub(crate) const fn is_decimal(self) -> bool {
         MAX_DENOMINATOR.is_multiple_of(self.denominator)
     }
+}
+
+const fn common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
 }
 
 /// The float is rounded to nine decimal places, so that 59.94 is exactly 5994/100.
@@ -178,6 +179,11 @@ impl Steps {
             divisor: rate.numerator,
             carried: 0,
         }
+    }
+
+    /// The number of periods after which they repeat.
+    pub fn cycle(&self) -> u64 {
+        self.divisor / common_divisor(self.divisor, self.remainder)
     }
 
     /// The length of the next period.
