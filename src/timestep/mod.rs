@@ -1,6 +1,19 @@
 //! Ways of advancing a game: pure functions of the times they are given.
 
-/// Turns frame times into fixed logic steps and a blend weight.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct FixedTimestep;
+#[cfg(feature = "cli")]
+mod filter;
+mod fixed;
+#[cfg(feature = "cli")]
+mod mode;
+#[cfg(feature = "cli")]
+mod phase_lock;
+#[cfg(feature = "cli")]
+mod stepper;
+
+#[cfg(feature = "cli")]
+pub use filter::Filter;
+pub use fixed::FixedTimestep;
+#[cfg(feature = "cli")]
+pub use mode::Mode;
+#[cfg(feature = "cli")]
+pub use stepper::{Plan, Stepper, Timing};
