@@ -1,1 +1,18 @@
-//! Scenes, the display, and animation error.
+//! A game loop on any clock: its scenes, its display, and the figures of the motion that results.
+#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
+
+mod display;
+mod frame;
+mod game_loop;
+mod lane;
+mod scene;
+mod setup;
+mod tally;
+
+pub use display::{Display, Refresh};
+pub use frame::{Frame, LaneFrame};
+pub use game_loop::{GameLoop, LoopClock};
+pub use lane::{Logic, Snapshot};
+pub use scene::{SPRITE_CELLS, Scene, WALL, sprite_cells};
+pub use setup::{Knobs, Setup};
+pub use tally::{Figures, Magnitude, Tally, animation_error};

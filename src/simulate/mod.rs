@@ -1,1 +1,27 @@
-//! A limiter and a scene on the virtual clock, on a modelled host.
+//! Host models, and a limiter and a scene on the virtual clock.
+#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
+
+mod judder_map;
+mod machine;
+mod models;
+mod naive_wrap;
+mod replay;
+mod run;
+mod simulation;
+
+pub use judder_map::JudderMap;
+pub use machine::Machine;
+pub use naive_wrap::{WRAP, across_the_wrap};
+pub use run::{Outcome, Run};
+pub use simulation::Simulation;
+
+/// Why something cannot be simulated.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    /// What was asked is past a limit, which the message names.
+    #[error("{0}")]
+    Limit(String),
+    /// The host lacks what it needs.
+    #[error("{0}")]
+    Host(String),
+}

@@ -1,0 +1,114 @@
+//! A scene under one timestep.
+
+use super::scene::Body;
+use super::{Knobs, LaneFrame, Scene, Setup};
+use crate::time::{Clock, Nanos};
+use crate::timestep::{Filter, Mode, Plan, Stepper};
+
+/// The state of the logic after its latest steps.
+#[derive(Debug, Clone, Copy)]
+pub struct Snapshot {
+    body: Body,
+    plan: Plan,
+    updates: u64,
+    /// When those steps began to run.
+    time: Nanos,
+}
+
+/// A timestep and the body that it moves. Frames run it, or in `threaded` a thread of its own.
+#[derive(Debug, Clone)]
+pub struct Logic {
+    stepper: Stepper,
+    state: Snapshot,
+}
+
+impl Logic {
+    /// In an endless scene, the body starts at `from`.
+    pub fn new(mode: Mode, setup: &Setup, from: f64) -> Self {
+        // A logic thread is woken by its own deadlines, which have nothing to do with refreshes.
+        let filter = if mode == Mode::Threaded { Filter::None } else { setup.filter };
+        let mut stepper = Stepper::new(mode, filter, setup.timing());
+        let plan = stepper.first();
+        let body = Body::new(setup.scene, from, setup.knobs.speed, plan.step / 1e9);
+        let mut logic = Self { stepper, state: Snapshot { body, plan, updates: 0, time: 0 } };
+        logic.take_steps(setup.knobs.speed);
+        logic
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.state
+    }
+
+    /// One turn of a logic thread whose time counts from `origin`: sleeps until a step is due.
+    pub fn sleep(&self, clock: &mut dyn Clock, origin: Nanos) {
+        let due = origin + self.state.time + self.stepper.until_next();
+        if clock.now() < due {
+            clock.sleep_until(clock.best_wait(), due);
+        }
+    }
+
+    /// Runs the steps that are due at `time`, and pays for them on `clock`.
+    pub fn run(&mut self, clock: &mut dyn Clock, time: Nanos, knobs: &Knobs) {
+        self.state.plan = self.stepper.next((time - self.state.time).max(0));
+        self.state.time = self.state.time.max(time);
+        self.take_steps(knobs.speed);
+        clock.work(knobs.logic_cost * Nanos::from(self.state.plan.steps));
+    }
+
+    fn take_steps(&mut self, speed: f64) {
+        let Snapshot { body, plan, updates, .. } = &mut self.state;
+        for _ in 0..plan.steps {
+            body.step(plan.step / 1e9, speed);
+        }
+        *updates += u64::from(plan.steps);
+    }
+}
+
+/// Where a lane's logic runs, and what its frames have shown.
+#[derive(Debug, Clone)]
+pub struct Lane {
+    /// None if it is on another thread.
+    logic: Option<Logic>,
+    scene: Scene,
+    overshoots: u32,
+    updates: u64,
+}
+
+impl Lane {
+    pub fn new(mode: Mode, setup: &Setup, from: f64) -> Self {
+        let logic = (mode != Mode::Threaded).then(|| Logic::new(mode, setup, from));
+        Self { logic, scene: setup.scene, overshoots: 0, updates: 0 }
+    }
+
+    /// Runs the logic for a frame that starts at `start`, unless it has a thread of its own.
+    pub fn update(&mut self, clock: &mut dyn Clock, start: Nanos, knobs: &Knobs) {
+        if let Some(logic) = &mut self.logic {
+            logic.run(clock, start, knobs);
+        }
+    }
+
+    /// Draws the frame. `published` is the newest that the logic thread has finished.
+    pub fn draw(&mut self, start: Nanos, published: &Snapshot) -> LaneFrame {
+        let state = self.logic.as_ref().map_or(published, |logic| &logic.state);
+        let mut plan = state.plan;
+        if self.logic.is_none() {
+            plan.blend = (plan.blend + (start - state.time) as f64 / plan.step).clamp(0.0, 1.0);
+        }
+        let position = state.body.blended(plan.blend);
+        let outside = self.scene == Scene::Bounce && !(0.0..=1.0).contains(&position);
+        self.overshoots = self.overshoots.saturating_add(u32::from(outside));
+        let steps = (state.updates - self.updates) as u32;
+        self.updates = state.updates;
+        LaneFrame {
+            position,
+            body: state.body.position,
+            shown: plan.shown(),
+            newest: plan.newest,
+            dropped: plan.dropped,
+            blend: plan.blend,
+            steps,
+            faults: state.body.faults + self.overshoots,
+            updates: state.updates,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The scenes, and the physics of each. Positions are in lengths of the track.
+
+use std::f64::consts::TAU;
+use std::ops::Range;
+
+/// Where the thin wall stands. A step of up to 25 ms cannot carry the ball across it.
+pub const WALL: Range<f64> = 0.70..0.73;
+const WALL_SPEED: f64 = 1.2;
+const BOUNCE_SPEED: f64 = 2.3;
+
+/// Two swings a second, which this integrator holds for steps of up to 159 ms.
+const SPRING_FREQUENCY: f64 = 2.0 * TAU;
+const SPRING_REST: f64 = 0.5;
+const SPRING_SWING: f64 = 0.2;
+/// How long a blown-up spring stays on show before it is put back, in seconds.
+const SPRING_WRECK: f64 = 1.5;
+
+pub const SPRITE_FPS: f64 = 12.0;
+pub const SPRITE_CELLS: u64 = 12;
+/// Counting frames assumes 60 of them a second.
+pub const FRAMES_PER_CELL: u64 = 5;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Scene {
+    #[default]
+    Steady,
+    Bounce,
+    Spring,
+    Wall,
+    Camera,
+    Sprite,
+}
+
+impl Scene {
+    pub const ALL: [Self; 6] =
+        [Self::Steady, Self::Bounce, Self::Spring, Self::Wall, Self::Camera, Self::Sprite];
+
+    pub const fn id(self) -> &'static str {
+        match self {
+            Self::Steady => "steady",
+            Self::Bounce => "bounce",
+            Self::Spring => "spring",
+            Self::Wall => "wall",
+            Self::Camera => "camera",
+            Self::Sprite => "sprite",
+        }
+    }
+
+    /// What to watch.
+    pub const fn summary(self) -> &'static str {
+        match self {
+            Self::Steady => "Evenly spaced marks are smooth motion; gaps and stacks are judder.",
+            Self::Bounce => "Watch the ends: extrapolation carries the ball through the wall.",
+            Self::Spring => {
+                "Long frames make a variable step blow the spring up; a fixed step holds."
+            }
+            Self::Wall => "A long variable step jumps the thin wall; a fixed step always hits it.",
+            Self::Camera => {
+                "A camera parented to the body makes the world stutter; one that follows the drawn \
+                 position does not."
+            }
+            Self::Sprite => {
+                "A 12 fps sprite keeps its pace by elapsed time, and by frame count only at 60 fps."
+            }
+        }
+    }
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scene| scene.id() == id)
+    }
+}
+
+/// The sprite's cell when it is indexed by the count of frames, and when by the time shown.
+pub fn sprite_cells(frame: u64, shown_ns: f64) -> [u64; 2] {
+    [frame / FRAMES_PER_CELL, (shown_ns / 1e9 * SPRITE_FPS) as u64].map(|cell| cell % SPRITE_CELLS)
+}
+
+/// A scene's moving body, at its last two steps.
+#[derive(Debug, Clone, Copy)]
+pub struct Body {
+    scene: Scene,
+    previous: f64,
+    pub position: f64,
+    velocity: f64,
+    /// Seconds until a blown-up spring is put back.
+    wrecked_for: Option<f64>,
+    /// Times that the spring has blown up, or the ball has gone through the wall.
+    pub faults: u32,
+}
+
+impl Body {
+    /// A body that is already under way, in steps of `step` seconds. Where the scene is endless,
+    /// it is at `from` and moves at `speed`.
+    pub fn new(scene: Scene, from: f64, speed: f64, step: f64) -> Self {
+        let (position, velocity) = match scene {
+            Scene::Steady | Scene::Camera | Scene::Sprite => (from, speed),
+            Scene::Bounce => (0.5, BOUNCE_SPEED),
+            Scene::Spring => (SPRING_REST + SPRING_SWING, 0.0),
+            Scene::Wall => (0.1, WALL_SPEED),
+        };
+        let previous = position - velocity * step;
+        Self { scene, previous, position, velocity, wrecked_for: None, faults: 0 }
+    }
+
+    pub fn blended(&self, weight: f64) -> f64 {
+        self.previous + (self.position - self.previous) * weight
+    }
+
+    pub fn step(&mut self, seconds: f64, speed: f64) {
+        self.previous = self.position;
+        match self.scene {
+            Scene::Steady | Scene::Camera | Scene::Sprite => self.position += speed * seconds,
+            Scene::Bounce => self.bounce(seconds),
+            Scene::Spring => self.swing(seconds),
+            Scene::Wall => self.fly_at_wall(seconds),
+        }
+    }
+
+    fn bounce(&mut self, seconds: f64) {
+        self.position = (self.position + self.velocity * seconds).rem_euclid(2.0);
+        if self.position > 1.0 {
+            (self.position, self.velocity) = (2.0 - self.position, -self.velocity);
+        }
+    }
+
+    /// Semi-implicit Euler, as most games integrate.
+    fn swing(&mut self, seconds: f64) {
+        self.velocity -= SPRING_FREQUENCY.powi(2) * (self.position - SPRING_REST) * seconds;
+        self.position += self.velocity * seconds;
+        let swing = (self.position - SPRING_REST).hypot(self.velocity / SPRING_FREQUENCY);
+        match self.wrecked_for {
+            Some(left) if left <= seconds => self.restart(),
+            Some(left) => self.wrecked_for = Some(left - seconds),
+            None if swing > 2.0 * SPRING_SWING => {
+                self.faults += 1;
+                self.wrecked_for = Some(SPRING_WRECK);
+            }
+            None => {}
+        }
+    }
+
+    /// The wall is found by overlap after each step, as most games find it.
+    fn fly_at_wall(&mut self, seconds: f64) {
+        self.position += self.velocity * seconds;
+        if self.position < 0.0 {
+            (self.position, self.velocity) = (-self.position, WALL_SPEED);
+        }
+        if self.previous < WALL.end && self.position >= WALL.end {
+            self.faults += 1;
+        } else if WALL.contains(&self.position) {
+            (self.position, self.velocity) = (2.0 * WALL.start - self.position, -WALL_SPEED);
+        } else if self.position > 1.0 {
+            self.restart();
+        }
+    }
+
+    fn restart(&mut self) {
+        *self = Self { faults: self.faults, ..Self::new(self.scene, 0.0, 0.0, 0.0) };
+    }
+}
