@@ -1,0 +1,139 @@
+//! A loop's recent frames, in bounded memory, and what can be read from them.
+
+use std::collections::VecDeque;
+
+use crate::measure::Spread;
+use crate::motion::{Figures, Frame, LaneFrame, Tally, animation_error};
+use crate::time::{Nanos, Rate, SECOND};
+
+/// Frames are kept for this long, within the two counts.
+const KEPT_FOR: Nanos = 10 * SECOND;
+const MOST_FRAMES: usize = 4_096;
+const FEWEST_FRAMES: usize = 64;
+
+/// The figures of the recent frames: the last 10 seconds, or 4,096 frames if those are shorter.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Readings {
+    /// The number of intervals behind these figures.
+    pub frames: usize,
+    pub achieved_fps: f64,
+    /// The absolute distance of intervals from the cap's period.
+    pub error_us: Spread,
+    pub on_time_percent: f64,
+    /// CPU time while waiting, in percent of one core. None for a recording.
+    pub cpu_percent: Option<f64>,
+    /// None for a recording.
+    pub wakeups_per_frame: Option<f64>,
+    /// Whether `adaptive` says that its CPU budget cannot buy accuracy.
+    pub budget_limited: bool,
+    /// Each lane's motion. `judder_ms` is the timestep's own, and `beat_ms` the display's.
+    pub lanes: Vec<Figures>,
+}
+
+/// What one lane drew in one frame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Mark {
+    /// The frame's number, which is also the count of renders before it.
+    pub number: u64,
+    pub lane: LaneFrame,
+}
+
+#[derive(Debug, Default)]
+pub struct History {
+    frames: VecDeque<Frame>,
+}
+
+impl History {
+    pub fn push(&mut self, frame: &Frame) {
+        // Figures across lost frames would be wrong.
+        if self.newest().is_some_and(|last| last.number + 1 != frame.number) {
+            self.frames.clear();
+        }
+        while self.frames.len() >= MOST_FRAMES
+            || self.frames.len() >= FEWEST_FRAMES && frame.start - self.frames[0].start > KEPT_FOR
+        {
+            self.frames.pop_front();
+        }
+        self.frames.push_back(*frame);
+    }
+
+    /// Forgets all but the newest `count` frames.
+    pub fn keep(&mut self, count: usize) {
+        self.frames.drain(..self.frames.len().saturating_sub(count));
+    }
+
+    pub fn oldest(&self) -> Option<&Frame> {
+        self.frames.front()
+    }
+
+    pub fn newest(&self) -> Option<&Frame> {
+        self.frames.back()
+    }
+
+    /// Oldest first.
+    pub fn intervals(&self) -> impl DoubleEndedIterator<Item = Nanos> + ExactSizeIterator + Clone {
+        self.frames.iter().skip(1).map(|frame| frame.interval)
+    }
+
+    /// The first frame that is finished after `time`.
+    pub fn after(&self, time: Nanos) -> Option<&Frame> {
+        self.frames.get(self.count_until(time))
+    }
+
+    /// The frames that were finished by `time`, newest first.
+    pub fn finished_by(&self, time: Nanos) -> impl Iterator<Item = &Frame> + Clone {
+        self.frames.range(..self.count_until(time)).rev()
+    }
+
+    /// Those of them that the display shows: no later frame has the same refresh.
+    pub fn displayed_by(&self, time: Nanos) -> impl Iterator<Item = &Frame> + Clone {
+        let mut later = self.after(time).map(|frame| frame.displayed);
+        self.finished_by(time)
+            .filter(move |frame| later.replace(frame.displayed) != Some(frame.displayed))
+    }
+
+    /// Each displayed frame's age at `time` and its animation error, in nanoseconds, newest first.
+    pub fn errors(&self, time: Nanos, lane: usize) -> impl Iterator<Item = (Nanos, f64)> {
+        let shown = self.displayed_by(time);
+        shown.clone().zip(shown.skip(1)).map(move |(later, earlier)| {
+            (time - later.finished, animation_error(earlier, later, lane))
+        })
+    }
+
+    pub fn readings(
+        &self,
+        lanes: usize,
+        fps: Rate,
+        tolerance: Nanos,
+        waits: bool,
+    ) -> Option<Readings> {
+        let (first, last) = (self.oldest()?, self.newest()?);
+        let mut tallies: Vec<Tally> = (0..lanes).map(|lane| Tally::new(first, lane)).collect();
+        let (period, frames) = (fps.period_ns(), self.frames.len() - 1);
+        let (mut errors, mut cpu, mut wakeups) = (Vec::with_capacity(frames), 0, 0);
+        for frame in self.frames.iter().skip(1) {
+            for tally in &mut tallies {
+                tally.add(frame);
+            }
+            errors.push((frame.interval - period).abs());
+            cpu += frame.wait_cpu;
+            wakeups += frame.wakeups;
+        }
+        let elapsed = Some((last.start - first.start) as f64).filter(|&elapsed| elapsed > 0.0)?;
+        let on_time = errors.iter().filter(|&&error| error <= tolerance).count();
+        Some(Readings {
+            frames,
+            achieved_fps: frames as f64 * 1e9 / elapsed,
+            error_us: Spread::of(errors)?,
+            on_time_percent: on_time as f64 * 100.0 / frames as f64,
+            cpu_percent: waits.then_some(cpu as f64 * 100.0 / elapsed),
+            wakeups_per_frame: waits.then_some(wakeups as f64 / frames as f64),
+            budget_limited: last.budget_limited,
+            lanes: tallies.iter().filter_map(Tally::figures).collect(),
+        })
+    }
+
+    fn count_until(&self, time: Nanos) -> usize {
+        self.frames.partition_point(|frame| frame.finished <= time)
+    }
+}

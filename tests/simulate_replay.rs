@@ -1,0 +1,115 @@
+//! Replaying a preset's sleeps.
+#![cfg(feature = "cli")]
+
+use serde_json::{Value, json};
+use tickscope::Method;
+use tickscope::internal::motion::{
+    Clock, METHODS, Machine, Measurements, Mode, Outcome, Primitive, Run, SECOND, Setup,
+};
+
+const REQUESTS_US: [i64; 9] = [50, 100, 250, 500, 1_000, 2_000, 8_000, 16_667, 33_333];
+
+fn replay(points: &Value, load: Option<u32>) -> Result<Machine, String> {
+    let measured: Measurements = serde_json::from_value(json!({ "sleep": points })).unwrap();
+    Machine::replay("theirs", Some(&measured), load).map_err(|refusal| refusal.to_string())
+}
+
+fn simulate(machine: &Machine, method: Method, fps: &str) -> Result<Outcome, String> {
+    let setup = Setup { method, ..Setup::new(fps.parse().unwrap(), &[Mode::Delta]) };
+    Run::new(setup, machine.clone(), 5 * SECOND).simulate().map_err(|refusal| refusal.to_string())
+}
+
+fn point(requested_us: f64, errors_ns: &[i64]) -> Value {
+    let unread = json!({ "p50": 0, "p99": 0, "max": 0 });
+    json!({ "method": "sleep", "requested_us": requested_us, "error_us": unread, "errors_ns": errors_ns })
+}
+
+/// A sweep of back-to-back sleeps on a model.
+fn sweep(machine: &Machine) -> Value {
+    let mut clock = machine.clock(1);
+    let points = REQUESTS_US.map(|request| {
+        let errors = [(); 12].map(|()| {
+            let deadline = clock.now() + request * 1_000;
+            clock.sleep_until(Primitive::Sleep, deadline);
+            clock.now() - deadline
+        });
+        point(request as f64, &errors)
+    });
+    json!(points)
+}
+
+#[test]
+fn a_sweep_of_a_model_predicts_that_model_at_rates_that_were_not_swept() {
+    for model in Machine::models() {
+        let replayed = replay(&sweep(&model), None).unwrap();
+        for fps in ["50", "85", "144", "240"] {
+            let [real, predicted] = [&model, &replayed]
+                .map(|machine| simulate(machine, Method::Sleep, fps).unwrap().figures.achieved_fps);
+            assert!(
+                (predicted / real - 1.0).abs() < 0.005,
+                "{} at {fps}: {predicted} for {real}",
+                model.name()
+            );
+        }
+    }
+}
+
+#[test]
+fn percentiles_alone_are_enough() {
+    let points = json!([{ "method": "sleep", "requested_us": 1000, "error_us": { "p50": 500, "p99": 700, "max": 900 } }]);
+    let errors = simulate(&replay(&points, None).unwrap(), Method::Sleep, "500").unwrap().error_us;
+    assert!((errors.p50 - 500.0).abs() < 5.0 && (errors.p99 - 700.0).abs() < 45.0, "{errors:?}");
+    assert!(errors.max <= 900.0);
+}
+
+#[test]
+fn the_quietest_load_is_replayed_unless_another_is_named() {
+    let mut busy = point(1_000.0, &[900_000]);
+    busy["load_threads"] = json!(4);
+    let points = json!([busy, point(1_000.0, &[100_000])]);
+    let median = |load| {
+        simulate(&replay(&points, load).unwrap(), Method::Sleep, "100").unwrap().error_us.p50
+    };
+    assert_eq!([median(None), median(Some(4))].map(f64::round).map(|us| us as i64), [100, 900]);
+    assert!(replay(&points, Some(2)).unwrap_err().ends_with("busy threads are: 0, 4"));
+}
+
+#[test]
+fn what_was_not_measured_is_refused_by_name() {
+    assert!(
+        replay(&json!([]), None)
+            .unwrap_err()
+            .starts_with("cannot replay theirs: it holds no measured sleeps")
+    );
+    let machine = replay(&json!([point(1_000.0, &[1])]), None).unwrap();
+    assert_eq!(
+        simulate(&machine, Method::Timerfd, "60").unwrap_err(),
+        "`timerfd` cannot run on theirs: it holds no sleeps measured with `timerfd`"
+    );
+    assert!(simulate(&machine, Method::Spin, "60").is_ok());
+}
+
+#[test]
+fn no_figures_in_a_file_panic_or_hang_a_replay() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut ran = 0;
+    for _ in 0..60 {
+        let points: Vec<Value> = ["sleep", "sleep-deadline", "precise"]
+            .into_iter()
+            .cycle()
+            .take(12)
+            .map(|method| {
+                let mut figure = || rng.choice([-1e308, -1.0, 0.0, 1e-9, 50.0, 1e3, 1e308]).unwrap();
+                let (request, spread) = (figure(), json!({ "p50": figure(), "p99": figure(), "max": figure() }));
+                let errors = [(); 2].map(|()| rng.choice([i64::MIN, -1_000_000, 0, 900_000, i64::MAX]));
+                json!({ "method": method, "requested_us": request, "error_us": spread, "errors_ns": errors[..rng.usize(..=2)] })
+            })
+            .collect();
+        let Ok(machine) = replay(&json!(points), None) else { continue };
+        for outcome in METHODS.iter().filter_map(|&method| simulate(&machine, method, "10").ok()) {
+            assert!(outcome.figures.achieved_fps.is_finite());
+            ran += 1;
+        }
+    }
+    assert!(ran > 500, "{ran}");
+}
