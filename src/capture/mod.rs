@@ -1,1 +1,43 @@
-//! Reading real games' frame-time captures.
+//! Frame-time logs of real games: recognising them by content, reading them, and their figures.
+
+mod error;
+mod figures;
+mod formats;
+mod header;
+mod input;
+mod number;
+mod plots;
+mod record;
+mod selection;
+mod table;
+
+use std::io::{Cursor, Read};
+
+pub use error::{CaptureError, Problem};
+pub use figures::{Figures, Lows, Stutter, blocks, stutters, total};
+pub use input::{Input, Progress};
+pub use plots::{Peak, histogram, landmarks, percentile_curve, timeline};
+pub use record::{Capture, Format, Sampling, Stream};
+pub use selection::{Excerpt, Range, Selection, Series};
+
+/// The largest file, as it is on disk.
+const MAX_BYTES: u64 = 8 << 30;
+/// The most rows, in all streams together.
+const MAX_ROWS: usize = 20_000_000;
+const MAX_STREAMS: usize = 10_000;
+/// The longest row of a table, or string in JSON.
+const MAX_LINE: usize = 1 << 20;
+
+/// Reads a capture in any known format, without ever holding its text in memory.
+pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {
+    let Input { name, head, rest } = input;
+    let start = head.trim_ascii_start();
+    let capture = if start.is_empty() {
+        Err(Problem::new("the file is empty"))
+    } else if start.starts_with(b"{") {
+        formats::json::read(Cursor::new(head).chain(rest))
+    } else {
+        table::read(&head, rest)
+    };
+    capture.and_then(Capture::finished).map_err(|problem| CaptureError { file: name, problem })
+}

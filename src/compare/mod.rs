@@ -1,1 +1,157 @@
-//! What differs between presets and captures.
+//! Presets and captures side by side: what differs, and whether by more than the noise.
+
+mod beside;
+mod entry;
+mod facts;
+mod figure;
+mod methods;
+mod side;
+
+use serde::Serialize;
+
+pub use self::beside::Beside;
+pub use self::entry::{Entry, Source};
+pub use self::facts::Fact;
+pub use self::figure::{Change, Figure, Quantity, Value};
+pub use self::methods::MethodRow;
+pub use self::side::Side;
+use crate::capture::{self, Selection};
+use crate::measure::Measurements;
+use crate::time::{MILLISECOND, Nanos, Rate};
+
+/// Which of a preset's measured rows stands for it. What is not set is chosen to suit all presets.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Options {
+    pub fps: Option<Rate>,
+    /// By default, each preset's own.
+    pub method: Option<String>,
+    /// Under load rather than idle.
+    pub loaded: bool,
+    pub tolerance: Option<Nanos>,
+}
+
+/// The document of `compare --json`. Every list of values has one for each side, in order.
+#[derive(Debug, Clone, Serialize)]
+pub struct Comparison {
+    /// The one tolerance by which every share on time was counted.
+    pub tolerance_us: f64,
+    pub sides: Vec<Side>,
+    pub figures: Vec<Figure>,
+    pub host: Vec<Fact>,
+    pub settings: Vec<Fact>,
+    /// Every row that two presets or more have measured.
+    pub methods: Vec<MethodRow>,
+    /// What makes the comparison less than fair.
+    pub cautions: Vec<String>,
+    pub verdict: String,
+}
+
+impl Comparison {
+    /// Compares each entry with the first. A capture comes with the frames that stand for it.
+    pub fn of(entries: &[(&Entry, Selection)], options: &Options, side_bins: usize) -> Self {
+        let files: Vec<&Entry> = entries.iter().map(|entry| entry.0).collect();
+        let runs: Vec<&Measurements> =
+            files.iter().filter_map(|file| file.measurements()).collect();
+        let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(&runs));
+        let options =
+            Options { fps: options.fps.or_else(|| common_rate(&files, &runs)), ..options.clone() };
+        let (mut sides, errors): (Vec<Side>, Vec<Vec<Nanos>>) = entries
+            .iter()
+            .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance))
+            .unzip();
+        let bins = capture::histogram(errors.iter().map(Vec::as_slice), side_bins);
+        for (at, (side, errors)) in sides.iter_mut().zip(errors).enumerate() {
+            side.letter = letter(at);
+            side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
+        }
+        let figures = Figure::all(&sides);
+        let methods = methods::shared(&files, tolerance);
+        Self {
+            tolerance_us: tolerance as f64 / 1e3,
+            host: facts::host(&files),
+            settings: facts::settings(&files),
+            cautions: cautions(&files, &sides),
+            verdict: verdict(&sides, &figures, &methods),
+            sides,
+            figures,
+            methods,
+        }
+    }
+}
+
+/// The short name of the side at this place: `A` to `Z`, then numbers.
+pub fn letter(at: usize) -> String {
+    ('A'..='Z').nth(at).map_or_else(|| (at + 1).to_string(), String::from)
+}
+
+/// The first run's own tolerance. Games, whose frames include their work, get a millisecond.
+fn default_tolerance(runs: &[&Measurements]) -> Nanos {
+    let stored = runs.iter().flat_map(|run| &run.pacing).find_map(|row| row.tolerance_us);
+    stored.map_or(MILLISECOND, |us| (us * 1e3).round() as Nanos)
+}
+
+/// A rate that every run has measured, if possible one that a preset is set to.
+fn common_rate(files: &[&Entry], runs: &[&Measurements]) -> Option<Rate> {
+    let rates: Vec<Vec<Rate>> = runs.iter().map(|run| run.rates()).collect();
+    let set = files.iter().filter_map(|file| Some(file.preset()?.settings.fps));
+    set.chain(rates.first()?.clone()).find(|rate| rates.iter().all(|run| run.contains(rate)))
+}
+
+fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
+    let runs = || files.iter().filter_map(|file| Some((&file.name, file.measurements()?)));
+    let stopped = runs().filter(|(_, run)| run.partial);
+    let mut cautions: Vec<String> =
+        stopped.map(|(name, _)| format!("The run in {name} was stopped before its end.")).collect();
+    let work: Vec<_> = runs().map(|(_, run)| run.work.unwrap_or_default()).collect();
+    if work.array_windows().any(|[a, b]| a != b) {
+        cautions.push("The runs had different amounts of work in their frames.".to_owned());
+    }
+    let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
+    if with_frames("preset") && with_frames("capture") {
+        let unlike = "A game's frames include its rendering and a benchmark's do not, so a \
+                      difference between them need not be the limiter's.";
+        cautions.push(unlike.to_owned());
+    }
+    cautions
+}
+
+fn verdict(sides: &[Side], figures: &[Figure], methods: &[MethodRow]) -> String {
+    let tested = || figures.iter().flat_map(|figure| &figure.values).flatten();
+    let mut sentences = Vec::new();
+    for (at, side) in sides.iter().enumerate() {
+        let changes = figures.iter().filter_map(|figure| {
+            let value = figure.values[at].filter(Value::exceeds_noise)?;
+            let (base, against) = figure.baseline()?;
+            let [value, against] = [value, against].map(|v| figure.quantity.show(v.value));
+            Some(format!(
+                "{} ({value} against {against} in {})",
+                figure.quantity.in_prose(),
+                sides[base].letter
+            ))
+        });
+        let changes: Vec<String> = changes.collect();
+        if !changes.is_empty() {
+            sentences.push(format!(
+                "{} differs beyond the noise in {}.",
+                side.letter,
+                changes.join(", ")
+            ));
+        }
+    }
+    if sentences.is_empty() {
+        sentences.push(if tested().any(|value| value.change == Change::WithinNoise) {
+            "No difference in these frames exceeds the noise.".to_owned()
+        } else {
+            "No two of these have enough measured frames to tell a difference from noise."
+                .to_owned()
+        });
+    }
+    let differing = methods.iter().filter(|row| row.differs()).count();
+    if differing > 0 {
+        sentences.push(format!(
+            "Of the {} rows that the presets share, {differing} differ beyond the noise.",
+            methods.len()
+        ));
+    }
+    sentences.join(" ")
+}

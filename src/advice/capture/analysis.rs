@@ -1,0 +1,136 @@
+//! All that is said about the selected frames of a capture.
+
+use serde::Serialize;
+
+use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
+use crate::advice::Finding;
+use crate::capture::{Capture, Figures, Format, Lows, Range, Selection};
+use crate::measure::Extra;
+use crate::time::Nanos;
+
+/// One entry of `streams` in `analyze --json`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Analysis {
+    #[serde(skip)]
+    pub selection: Selection,
+    /// The stream's place in the capture, counted from 1.
+    pub number: usize,
+    pub application: String,
+    pub process_id: Option<u64>,
+    pub swap_chain: Option<String>,
+    pub label: String,
+    /// Which intervals `figures` are of.
+    pub series: &'static str,
+    #[serde(flatten)]
+    pub figures: Figures,
+    /// Frames that never reached the screen, where the log says.
+    pub dropped: Option<usize>,
+    pub dropped_percent: Option<f64>,
+    /// The figures of the displayed intervals, where the log has them.
+    pub displayed: Option<Figures>,
+    pub findings: Vec<Finding>,
+    pub verdict: String,
+}
+
+impl Analysis {
+    /// The figures and findings, or why the selection has no frames.
+    pub fn of(capture: &Capture, selection: Selection) -> Result<Self, String> {
+        let excerpt = capture.excerpt(selection)?;
+        let figures = |frames: &[Nanos]| {
+            let figures = Figures::of(frames)?;
+            let Some(sampling) = capture.sampling else { return Some(figures) };
+            let own = figures.average_fps.filter(|_| capture.format != Format::Afterburner);
+            let logged = sampling.average_fps.filter(|_| selection.range == Range::default());
+            Some(figures.sampled(logged.or(own)))
+        };
+        let findings = if capture.sampling.is_some() { Vec::new() } else { diagnose(&excerpt) };
+        let chosen = figures(excerpt.intervals()).ok_or("there are no frames")?;
+        let stream = excerpt.stream;
+        let percent = |count: usize| count as f64 * 100.0 / excerpt.presented.len().max(1) as f64;
+        Ok(Self {
+            selection,
+            number: selection.stream + 1,
+            application: stream.application.clone(),
+            process_id: stream.process_id,
+            swap_chain: stream.swap_chain.clone(),
+            label: stream.label(),
+            series: selection.series.id(),
+            dropped: excerpt.dropped,
+            dropped_percent: excerpt.dropped.map(percent),
+            displayed: figures(excerpt.displayed),
+            verdict: capture.sampling_notice().unwrap_or_else(|| verdict(&chosen, &findings)),
+            figures: chosen,
+            findings,
+        })
+    }
+
+    /// Each figure's label, its value if it has one, and its meaning.
+    pub fn rows(&self) -> [(&'static str, Option<String>, &'static str); 8] {
+        let Figures { average_fps, median_ms, p99_ms, max_ms, stutter_percent, .. } = self.figures;
+        let fps = |fps: f64| format!("{fps:.1} fps");
+        let low = |lows: Option<Lows>| lows.map(|lows| fps(lows.percentile_fps));
+        let ms = |ms: f64| Some(format!("{ms:.2} ms"));
+        let percent = |percent: f64| format!("{percent:.1}%");
+        [
+            ("Average", average_fps.map(fps), "Frames over total time."),
+            (
+                "1% low",
+                low(self.figures.low_1_percent),
+                "By percentile: the rate of the p99 frame time.",
+            ),
+            (
+                "0.1% low",
+                low(self.figures.low_0_1_percent),
+                "By percentile: the same at p99.9; needs 1,000 frames.",
+            ),
+            ("Median", ms(median_ms), "Half of the frames are no longer than this."),
+            ("p99", ms(p99_ms), "One frame in a hundred is longer than this."),
+            ("Worst", ms(max_ms), "The longest frame."),
+            (
+                "Stutter",
+                stutter_percent.map(percent),
+                "Time in frames over 1.5 times those around them.",
+            ),
+            ("Dropped", self.dropped_percent.map(percent), "Frames that never reached the screen."),
+        ]
+    }
+
+    /// The few figures that go into a preset. Samples would pass for frames there, so a sampled
+    /// log has none.
+    pub fn summary(&self, capture: &Capture) -> Result<CaptureSummary, String> {
+        let average_fps = self.figures.average_fps.filter(|_| capture.sampling.is_none());
+        let mut extra = Extra::new();
+        extra.insert("series".to_owned(), self.series.into());
+        if self.selection.range != Range::default() {
+            extra.insert("range".to_owned(), self.selection.range.to_string().into());
+        }
+        let name = capture.streams[self.selection.stream].name();
+        Ok(CaptureSummary {
+            application: if capture.simulated { "Simulated frames" } else { name }.to_owned(),
+            format: capture.format.id().to_owned(),
+            frames: self.figures.frames,
+            average_fps: average_fps.ok_or("a sampled log has no summary to put in a preset")?,
+            median_ms: self.figures.median_ms,
+            p99_ms: self.figures.p99_ms,
+            max_ms: self.figures.max_ms,
+            findings: self.findings.clone(),
+            extra,
+        })
+    }
+}
+
+fn verdict(figures: &Figures, findings: &[Finding]) -> String {
+    let ids: Vec<&str> = findings.iter().map(|finding| finding.id.as_str()).collect();
+    match figures.stutter_frames.unwrap_or(0) {
+        _ if !ids.is_empty() => format!("Found: {}.", ids.join(", ")),
+        _ if figures.frames < FEWEST_FRAMES as u64 => {
+            "Too few frames to diagnose. Record for ten seconds or more.".to_owned()
+        }
+        0 => "No stutter, and no sign of a faulty limiter or timer.".to_owned(),
+        count => format!(
+            "{count} of {} frames stuttered, in no pattern that points to a limiter or a timer. \
+             A capture cannot tell loading, shader compilation and other programs apart.",
+            figures.frames
+        ),
+    }
+}

@@ -1,0 +1,77 @@
+//! Long frames that short ones repay.
+
+use super::usual_rate;
+use crate::advice::Finding;
+use crate::capture::{blocks, total};
+use crate::time::{Nanos, format_duration};
+
+/// `catch-up`.
+pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
+    let mean = total(frames) / frames.len() as f64;
+    let medians =
+        blocks(frames).flat_map(|(block, median)| block.iter().map(move |_| median as f64));
+    // When nearly every frame is long or short, only a mean that is a usual cap shows the period.
+    // Any slow frames lift the mean above the rest, so there the repayment must be abrupt.
+    let by_cap = || usual_rate(mean).map(|_| Debts::of(frames, std::iter::repeat(mean), true));
+    let telling = |debts: &Debts| debts.are_telling(frames.len());
+    let debts = Some(Debts::of(frames, medians, false))
+        .filter(telling)
+        .or_else(|| by_cap().filter(telling))?;
+    Some(Finding::new(
+        "catch-up",
+        format!(
+            "{} of {} long frames ({} on average) are repaid at once by short ones ({}). The \
+             average of {:.1} fps looks right, but motion stalls and then rushes.",
+            debts.repaid,
+            debts.long,
+            format_duration(debts.long_time / debts.repaid as f64),
+            format_duration(debts.short_time / debts.short as f64),
+            1e9 / mean,
+        ),
+        "Try another cap, such as the driver's, MangoHud's or RTSS's. In the game's code, wake \
+         early and spin to the deadline, and after a late frame restart the schedule instead of \
+         hurrying.",
+    ))
+}
+
+#[derive(Default)]
+struct Debts {
+    long: usize,
+    repaid: usize,
+    /// The frames that did the repaying.
+    short: usize,
+    long_time: f64,
+    short_time: f64,
+}
+
+impl Debts {
+    /// Follows each long frame, given the period that each frame should have.
+    fn of(frames: &[Nanos], periods: impl Iterator<Item = f64>, abrupt: bool) -> Self {
+        let mut debts = Self::default();
+        for (at, (&frame, period)) in frames.iter().zip(periods).enumerate() {
+            let debt = frame as f64 - period;
+            if debt < (0.3 * period).max(2e6) {
+                continue;
+            }
+            debts.long += 1;
+            let after = &frames[at + 1..];
+            let count =
+                after.iter().take(32).take_while(|&&next| (next as f64) < 0.85 * period).count();
+            let spent = total(&after[..count]);
+            let paid = count as f64 * period - spent;
+            let gentle = count > 2 && spent > 0.4 * period * count as f64;
+            if (paid - debt).abs() < 0.3 * debt && !(abrupt && gentle) {
+                debts.repaid += 1;
+                debts.short += count;
+                debts.long_time += frame as f64;
+                debts.short_time += spent;
+            }
+        }
+        debts
+    }
+
+    /// Chance repays a quarter at most, and even a good limiter is late now and then.
+    fn are_telling(&self, frames: usize) -> bool {
+        self.repaid >= 8 && self.repaid * 10 >= self.long * 6 && self.short * 125 >= frames
+    }
+}

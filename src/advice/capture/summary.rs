@@ -1,0 +1,25 @@
+//! A capture as a preset stores it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::advice::Finding;
+use crate::measure::Extra;
+
+/// One stream of a capture, in the few figures that a bug report needs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaptureSummary {
+    /// The program's name, without its folder.
+    pub application: String,
+    /// The tool that wrote the capture.
+    pub format: String,
+    pub frames: u64,
+    pub average_fps: f64,
+    pub median_ms: f64,
+    pub p99_ms: f64,
+    pub max_ms: f64,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    #[serde(flatten)]
+    pub extra: Extra,
+}

@@ -1,0 +1,142 @@
+//! Intervals that sit on the steps of a clock.
+
+use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
+use crate::advice::Finding;
+use crate::capture::total;
+use crate::stats::{Percentile, sorted};
+use crate::time::Nanos;
+
+const MS: f64 = 1e6;
+/// The period of Windows' default timer.
+pub const TICK: f64 = 15.625 * MS;
+
+const FINER_CLOCK: &str = "Turn the game's own cap off and use a finer one, such as the \
+    driver's, MangoHud's or RTSS's. In the game's code, keep the deadline in nanoseconds and add \
+    the exact period to it each frame.";
+
+/// `coarse-timer`: frames end on the ticks of a 15.625 ms timer.
+pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
+    // A limiter that catches up fits a few uneven frames between two ticks.
+    let miss = |group: &[Nanos]| {
+        let (span, longest, shortest) = (total(group), group.iter().max()?, group.iter().min()?);
+        let ticks = (span / TICK).round();
+        let uneven = group.len() == 1 || *longest as f64 > 1.5 * *shortest as f64;
+        let miss = span - ticks * TICK;
+        (uneven && ticks >= 1.0 && miss.abs() < 0.6 * MS).then_some((miss / ticks) as Nanos)
+    };
+    let (mut at, mut off, mut misses) = (0, 0, Vec::new());
+    while at < frames.len() {
+        let group = (1..=6).find_map(|length| Some((length, miss(frames.get(at..at + length)?)?)));
+        misses.extend(group.map(|group| group.1));
+        off += usize::from(group.is_none());
+        at += group.map_or(1, |group| group.0);
+        if off * 100 > frames.len() * 15 {
+            return None;
+        }
+    }
+    let singles = misses.len() + off == frames.len();
+    let centred = (Percentile::P50.of(&sorted(misses.iter().copied()))? as f64).abs() < 0.06 * MS;
+    (centred && misses.len() >= 16).then(|| {
+        Finding::new(
+            "coarse-timer",
+            format!(
+                "{:.0}% of frames {} a multiple of 15.625 ms, and the rate is {:.1} fps. That is \
+                 the tick of Windows' default timer: each sleep is rounded up to it.",
+                100.0 - (off * 100) as f64 / frames.len() as f64,
+                if singles { "last" } else { "last, alone or with their neighbours," },
+                frames.len() as f64 * 1e9 / total(frames),
+            ),
+            "Turn the game's own cap off and use the driver's or RTSS's. In the game's code, wait \
+             on a high-resolution waitable timer, or call timeBeginPeriod(1) in its own process.",
+        )
+    })
+}
+
+/// `whole-ms-limiter`: the period is counted in whole milliseconds.
+pub fn whole_ms_limiter(frames: &[Nanos]) -> Option<Finding> {
+    let whole = (typical(frames) / MS).round();
+    let mut message = pattern(frames, whole).or_else(|| steady(frames, whole))?;
+    if frames.iter().all(|frame| frame % 1_000_000 == 0) {
+        message += " A log that rounds its times to milliseconds would look the same.";
+    }
+    Some(Finding::new("whole-ms-limiter", message, FINER_CLOCK))
+}
+
+/// Two neighbouring whole numbers by turns, with next to nothing between them.
+fn pattern(frames: &[Nanos], whole: f64) -> Option<String> {
+    let is_on = |frame: f64, ms: f64| (frame - ms * MS).abs() < 0.2 * MS;
+    let on = |ms: f64| share(frames, |frame| is_on(frame, ms));
+    let (below, above) = (on(whole - 1.0), on(whole + 1.0));
+    let (other, minority, opposite) =
+        if below > above { (whole - 1.0, below, above) } else { (whole + 1.0, above, below) };
+    let both = on(whole) + minority;
+    if whole.min(other) < 2.0 || both < 0.8 || minority < 0.025 || opposite > minority / 2.0 {
+        return None;
+    }
+    // Work and a sleep that ticks in milliseconds leave this mark too, but hold no rate.
+    let mean = mean_near(frames, whole.midpoint(other) * MS, MS);
+    let parts = frames.as_chunks::<30>().0;
+    let holding = parts.iter().filter(|part| (total(*part) - 30.0 * mean).abs() < 1.5 * MS).count();
+    if usual_rate(mean).is_none() && holding * 5 < parts.len() * 4 {
+        return None;
+    }
+    let between = share(frames, |frame| is_on(frame, whole.midpoint(other)));
+    let turns =
+        frames.array_windows().filter(|&&[a, b]| is_on(a as f64, other) && is_on(b as f64, whole));
+    let turns = turns.count() as f64;
+    (between < minority / 4.0 && turns >= (minority * frames.len() as f64 / 3.0).max(5.0)).then(|| {
+        format!(
+            "{:.0}% of frames last either {} or {} ms, by turns, and hardly any lie between. The \
+             limiter or its sleep counts in whole milliseconds: the average may be right, but \
+             neighbouring frames differ by 1 ms.",
+            both * 100.0,
+            whole.min(other),
+            whole.max(other),
+        )
+    })
+}
+
+/// One whole number, which is no usual cap's period but is what one becomes when rounded.
+fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
+    let period = whole * MS;
+    let gap = |rate: &f64| (1e9 / rate - period).abs();
+    let rounds_to = |rate: &f64| [(1e3 / rate).round(), (1e3 / rate).floor()].contains(&whole);
+    let cap = USUAL_RATES.into_iter().filter(rounds_to).min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+    let on = share(frames, |frame| (frame - period).abs() < 0.25 * MS);
+    if gap(&cap) < 1.0 || on < 0.8 {
+        return None;
+    }
+    // Far nearer to the whole number than to the cap, from start to end: a game that merely runs
+    // at about this speed wanders.
+    let reach = gap(&cap) / 12.0;
+    let off = |frames: &[Nanos]| (mean_near(frames, period, 0.5 * MS) - period).abs();
+    let holding = frames.chunks(frames.len().div_ceil(4)).filter(|part| off(part) < 3.0 * reach);
+    // A plain sleep that ends a little late can land here too: 144 fps and 56 µs make 7 ms.
+    let could_be_late = (0.0..0.2 * MS).contains(&(period - 1e9 / cap));
+    (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames))).then(|| {
+        format!(
+            "{:.0}% of frames last {whole} ms, which is {:.1} fps. A cap of {cap} needs {:.2} ms, \
+             and becomes this when a limiter counts in whole milliseconds. If {:.0} fps is what \
+             you asked for, all is well.",
+            on * 100.0,
+            1e3 / whole,
+            1e3 / cap,
+            1e3 / whole,
+        )
+    })
+}
+
+/// Whether frames keep starting at the same point of the millisecond, as a counter makes them.
+fn keeps_phase(frames: &[Nanos]) -> bool {
+    let strength = |run: &[Nanos]| {
+        let (mut phase, mut x, mut y) = (0, 0.0, 0.0);
+        for frame in run {
+            phase = (phase + frame % 1_000_000) % 1_000_000;
+            let (sin, cos) = (phase as f64 / MS * std::f64::consts::TAU).sin_cos();
+            (x, y) = (x + cos, y + sin);
+        }
+        f64::hypot(x, y)
+    };
+    frames.len() >= 200
+        && frames.chunks(1_000).map(strength).sum::<f64>() > 0.8 * frames.len() as f64
+}

@@ -1,0 +1,135 @@
+//! MangoHud's logs. The header says neither the unit nor whether every frame is there.
+
+use super::{Headless, Reader, Recognised, found};
+use crate::capture::error::Skip;
+use crate::capture::header::{Header, Row, checked};
+use crate::capture::{Capture, Format, Sampling, Stream, number};
+use crate::stats::Percentile;
+use crate::time::{MICROSECOND, MILLISECOND, Nanos};
+
+/// The rows from which the unit, and the usual step of the clock, are judged.
+const JUDGED_ROWS: usize = 10_000;
+
+#[derive(Clone, Copy)]
+struct Columns {
+    fps: usize,
+    /// Releases before 0.6 have only the rate.
+    frametime: Option<usize>,
+    elapsed: usize,
+}
+
+impl Columns {
+    fn new(header: &Header) -> Option<Self> {
+        let (fps, elapsed) = (header.find("fps")?, header.find("elapsed")?);
+        Some(Self { fps, frametime: header.find("frametime"), elapsed })
+    }
+}
+
+struct MangoHud {
+    columns: Columns,
+    capture: Capture,
+    /// Frame times, taken for milliseconds until the end.
+    frames: Vec<f64>,
+    /// Rate times frame time: about a thousand in milliseconds, and a million in microseconds.
+    products: Vec<f64>,
+    /// Frame time over the step of the clock, which is 1 where no frame is missing.
+    ratios: Vec<f64>,
+    clock: Option<f64>,
+    /// The number and the sum of the clock's steps, and the sum of their rows' frame times.
+    steps: (f64, f64, f64),
+}
+
+impl MangoHud {
+    fn new(above: &[Header], columns: Columns) -> Self {
+        let column = if columns.frametime.is_some() { "frametime" } else { "fps" };
+        let mut capture = Capture::new(Format::MangoHud, column, Vec::new());
+        if let Some([names, values]) = above.array_windows().find(|[names, _]| is_system(names)) {
+            let facts =
+                [("System", "os"), ("Kernel", "kernel"), ("Processor", "cpu"), ("Graphics", "gpu")];
+            // The values are not quoted, so a comma in one would shift the rest.
+            for (label, key) in facts.into_iter().filter(|_| values.keys.len() <= names.keys.len())
+            {
+                capture
+                    .describe(label, names.find(key).and_then(|at| values.cells.get(at).cloned()));
+            }
+        }
+        let (frames, products, ratios) = (Vec::new(), Vec::new(), Vec::new());
+        Self { columns, capture, frames, products, ratios, clock: None, steps: (0.0, 0.0, 0.0) }
+    }
+}
+
+fn is_system(line: &Header) -> bool {
+    line.has("os") && line.has("kernel") && line.has("gpu")
+}
+
+pub fn recognise(above: &[Header], header: &Header) -> Recognised {
+    found(Columns::new(header).map(|columns| MangoHud::new(above, columns)))
+}
+
+/// Up to 0.4.1, four unnamed columns follow the description of the system.
+pub fn headless(lines: &[Header]) -> Option<Headless> {
+    let at = lines.iter().position(is_system)? + 2;
+    lines.get(at).filter(|row| row.cells.len() == 4)?;
+    let names = ["fps", "cpu", "gpu", "elapsed"].map(String::from).to_vec();
+    let header = Header { cells: names.clone(), keys: names };
+    let reader = MangoHud::new(&lines[..at], Columns::new(&header)?);
+    Some((at, header, Box::new(reader)))
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    Percentile::P50.of(&values)
+}
+
+impl Reader for MangoHud {
+    fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
+        let Columns { fps, frametime, elapsed } = self.columns;
+        let now = number::whole(row.cell(elapsed));
+        let before = std::mem::replace(&mut self.clock, now);
+        let frame = match frametime {
+            Some(column) => row.time(column, MILLISECOND)?,
+            None => Some(1e3 / row.number(fps)?).filter(|ms| ms.is_finite()).unwrap_or(0.0),
+        };
+        checked(frame, MICROSECOND, frametime.unwrap_or(fps))?;
+        let step = now.zip(before).map(|(now, before)| now - before).filter(|step| *step > 0.0);
+        if let Some(step) = step {
+            self.steps = (self.steps.0 + 1.0, self.steps.1 + step, self.steps.2 + frame);
+        }
+        if self.frames.len() < JUDGED_ROWS {
+            self.products.extend(row.number(fps).ok().filter(|fps| *fps > 0.0).map(|f| f * frame));
+            self.ratios.extend(step.map(|step| frame / step));
+        }
+        self.frames.push(frame);
+        Ok(())
+    }
+
+    fn adopt(&mut self, header: &Header) -> bool {
+        Columns::new(header).map(|columns| self.columns = columns).is_some()
+    }
+
+    fn needs(&self, column: usize) -> bool {
+        self.columns.frametime.unwrap_or(self.columns.fps) == column
+    }
+
+    fn finish(self: Box<Self>) -> Capture {
+        let Self { columns, mut capture, frames, products, ratios, steps, .. } = *self;
+        let in_microseconds = median(products).map_or_else(
+            || median(frames.clone()).is_some_and(|frame| frame > 500.0),
+            |product| product > 30_000.0,
+        );
+        let unit = if in_microseconds { MICROSECOND } else { MILLISECOND } as f64;
+        let (count, span, covered) = steps;
+        let near_one = |ratio: f64, within: f64| (ratio * unit - 1.0).abs() < within;
+        // A pause in a full log spoils the sum, but not the median.
+        let complete = median(ratios)
+            .is_none_or(|ratio| near_one(ratio, 0.02) || near_one(covered / span, 0.1));
+        if !complete || columns.frametime.is_none() {
+            let clock_unit = if columns.frametime.is_some() { 1.0 } else { 1e3 };
+            let row_interval = (count > 0.0).then(|| span / count * clock_unit);
+            capture.sampling = Some(Sampling { row_interval, average_fps: None });
+        }
+        let intervals = frames.into_iter().map(|frame| (frame * unit).round() as Nanos);
+        capture.streams.push(Stream::of(intervals.collect()));
+        capture
+    }
+}

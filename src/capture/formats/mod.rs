@@ -1,0 +1,71 @@
+//! One reader per format. To add a table, give it a file here and a line in [`TABLES`].
+
+mod afterburner;
+mod fraps;
+pub mod json;
+mod mangohud;
+mod own;
+mod plain;
+mod presentmon;
+mod streams;
+mod summaries;
+
+use super::error::Skip;
+use super::header::{Header, Row};
+use super::{Capture, MAX_ROWS, MAX_STREAMS};
+
+/// Turns the rows of one format into a capture.
+pub trait Reader {
+    fn row(&mut self, row: Row<'_>) -> Result<(), Skip>;
+
+    /// Takes its columns from a header in the middle of the file, if that is one of its format.
+    fn adopt(&mut self, header: &Header) -> bool;
+
+    /// Whether a frame's length depends on this column.
+    fn needs(&self, column: usize) -> bool;
+
+    /// Whether rows may rightly run on past the header.
+    fn has_loose_cells(&self) -> bool {
+        false
+    }
+
+    fn stream_count(&self) -> usize {
+        1
+    }
+
+    fn finish(self: Box<Self>) -> Capture;
+}
+
+/// A reader if the line is a header of the format, or the reason to refuse the file.
+type Recognised = Result<Option<Box<dyn Reader>>, String>;
+
+/// Each is given the lines above, and the line that may be its header. The first to answer wins.
+pub const TABLES: [fn(&[Header], &Header) -> Recognised; 7] = [
+    afterburner::recognise,
+    presentmon::recognise,
+    mangohud::recognise,
+    own::recognise,
+    summaries::recognise,
+    plain::recognise,
+    fraps::recognise,
+];
+
+/// The place of the first row, names for the columns, and a reader.
+type Headless = (usize, Header, Box<dyn Reader>);
+
+/// Recognises a table by its rows, where no line names its columns.
+pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
+    mangohud::headless(lines).map_or_else(|| plain::headless(lines), |found| Ok(Some(found)))
+}
+
+fn found(reader: Option<impl Reader + 'static>) -> Recognised {
+    Ok(reader.map(|reader| Box::new(reader) as _))
+}
+
+pub fn too_many_rows() -> String {
+    format!("a capture may have at most {} million rows; cut it down", MAX_ROWS / 1_000_000)
+}
+
+pub fn too_many_streams() -> String {
+    format!("a capture may have at most {MAX_STREAMS} streams")
+}

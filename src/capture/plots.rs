@@ -1,0 +1,104 @@
+//! Frames reduced to what a plot can show, with no slow frame lost on the way.
+
+use crate::stats::{Histogram, Percentile};
+use crate::time::{MICROSECOND, Nanos};
+
+/// The percentiles that stand for the curve in a table.
+const LANDMARKS: [Percentile; 7] = [
+    Percentile::P50,
+    Percentile(7_500),
+    Percentile::P90,
+    Percentile(9_500),
+    Percentile::P99,
+    Percentile(9_990),
+    Percentile::MAX,
+];
+
+/// Each of the landmarks in percent, with its value.
+pub fn landmarks(sorted: &[Nanos]) -> impl Iterator<Item = (f64, Nanos)> {
+    LANDMARKS.into_iter().filter_map(|at| Some((f64::from(at.0) / 100.0, at.of(sorted)?)))
+}
+
+/// The frames that begin in one column of a timeline.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Peak {
+    /// When the longest of them began, in seconds.
+    pub at_s: f64,
+    pub longest: Nanos,
+    pub shortest: Nanos,
+}
+
+/// The extremes of each of `columns` equal stretches of `span`, in seconds, that has a frame.
+pub fn timeline(intervals: &[Nanos], span: [f64; 2], columns: usize) -> Vec<Peak> {
+    let width = (span[1] - span[0]) / columns as f64;
+    let (mut peaks, mut now, mut current) = (Vec::<Peak>::new(), 0.0, None);
+    for &interval in intervals {
+        let at_s = now / 1e9;
+        now += interval as f64;
+        if at_s > span[1] {
+            break;
+        }
+        if now / 1e9 <= span[0] {
+            continue;
+        }
+        let column = Some((((at_s - span[0]) / width) as usize).min(columns.saturating_sub(1)));
+        match peaks.last_mut().filter(|_| column == current) {
+            Some(peak) if interval > peak.longest => (peak.at_s, peak.longest) = (at_s, interval),
+            Some(peak) => peak.shortest = peak.shortest.min(interval),
+            None => peaks.push(Peak { at_s, longest: interval, shortest: interval }),
+        }
+        current = column;
+    }
+    peaks
+}
+
+/// Empty bins that hold the middle 98% of each set of sorted frames, with `side_bins` either side.
+pub fn histogram<'a>(sorted: impl IntoIterator<Item = &'a [Nanos]>, side_bins: usize) -> Histogram {
+    let ends =
+        sorted.into_iter().filter_map(|set| Percentile(100).of(set).zip(Percentile::P99.of(set)));
+    let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let reach = (high.saturating_sub(low) / 2).max(10 * MICROSECOND);
+    // The centre moves to a round number, which the bins' half a width to spare allows.
+    let width = Histogram::centred(0, reach, side_bins).bin_width;
+    Histogram::centred(
+        low.midpoint(high).saturating_add(width / 2) / width * width,
+        reach,
+        side_bins,
+    )
+}
+
+/// Percentiles and their values, from the median to the longest frame, ever closer together.
+pub fn percentile_curve(sorted: &[Nanos]) -> Vec<(f64, Nanos)> {
+    let mut ranks: Vec<usize> = (0..240)
+        .map(|step| 0.5 * 0.93_f64.powi(step) * sorted.len() as f64)
+        .map(|beyond| sorted.len() - beyond as usize)
+        .collect();
+    ranks.dedup();
+    let point = |rank: usize| {
+        Some((rank as f64 * 100.0 / sorted.len() as f64, *sorted.get(rank.checked_sub(1)?)?))
+    };
+    ranks.into_iter().filter_map(point).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::MILLISECOND;
+
+    #[test]
+    fn every_column_keeps_its_worst_frame() {
+        let mut frames = vec![MILLISECOND; 100_000];
+        (frames[123], frames[77_777], frames[77_778]) = (3 * MILLISECOND, 9 * MILLISECOND, 5);
+        let peaks = timeline(&frames, [0.0, 100.009], 50);
+        let tall: Vec<_> = peaks.iter().filter(|peak| peak.longest > MILLISECOND).collect();
+        assert_eq!((peaks.len(), tall.len()), (50, 2));
+        assert_eq!(*tall[1], Peak { at_s: 77.779, longest: 9 * MILLISECOND, shortest: 5 });
+    }
+
+    #[test]
+    fn the_curve_runs_from_the_median_to_the_longest_frame() {
+        let sorted: Vec<Nanos> = (1..=1_000).collect();
+        let curve = percentile_curve(&sorted);
+        assert_eq!((curve[0], curve[curve.len() - 1]), ((50.0, 500), (100.0, 1_000)));
+    }
+}

@@ -1,0 +1,214 @@
+//! What a capture holds, whichever tool wrote it.
+
+use std::cmp::Reverse;
+
+use super::Problem;
+use crate::text;
+use crate::time::{Nanos, Rate, format_duration};
+
+/// The tool and layout of a capture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    PresentMon,
+    Ocat,
+    FrameView,
+    CapFrameXJson,
+    CapFrameXCsv,
+    MangoHud,
+    Fraps,
+    Afterburner,
+    Tickscope,
+    Plain,
+}
+
+impl Format {
+    pub fn id(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn name(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::PresentMon => ("presentmon", "PresentMon"),
+            Self::Ocat => ("ocat", "OCAT"),
+            Self::FrameView => ("frameview", "FrameView"),
+            Self::CapFrameXJson => ("capframex-json", "CapFrameX"),
+            Self::CapFrameXCsv => ("capframex-csv", "CapFrameX"),
+            Self::MangoHud => ("mangohud", "MangoHud"),
+            Self::Fraps => ("fraps", "FRAPS"),
+            Self::Afterburner => ("afterburner", "Afterburner"),
+            Self::Tickscope => ("tickscope", "Tickscope"),
+            Self::Plain => ("plain", "a column of frame times"),
+        }
+    }
+}
+
+/// One file of frame times.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Capture {
+    pub format: Format,
+    /// The column that the presented intervals came from.
+    pub column: String,
+    /// Never empty. The first is the default: the longest that is not a compositor's.
+    pub streams: Vec<Stream>,
+    /// Set where rows were taken at an interval, so that most frames are missing.
+    pub sampling: Option<Sampling>,
+    /// What the log says of its machine, under the labels of `Host::rows`.
+    pub system: Vec<(&'static str, String)>,
+    /// Whether `simulate` made these frames.
+    pub simulated: bool,
+    /// Rows that gave no frame.
+    pub skipped_rows: u64,
+    /// Which rows were skipped and why, and anything that had to be assumed.
+    pub warnings: Vec<String>,
+}
+
+/// The frames of one swap chain, run or method.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stream {
+    /// Empty where the log does not name it.
+    pub application: String,
+    pub process_id: Option<u64>,
+    pub swap_chain: Option<String>,
+    /// What else tells it from its neighbours, such as `run 2`.
+    pub detail: Option<String>,
+    /// The rate that was asked for, which only our own export knows.
+    pub target: Option<Rate>,
+    /// From each frame that the game handed over to the next. Dropped frames count.
+    pub presented: Vec<Nanos>,
+    /// From each frame that reached the screen to the next. Empty where it was not logged.
+    pub displayed: Vec<Nanos>,
+    /// The places in `presented` of frames that never reached the screen, where that was logged.
+    pub dropped: Option<Vec<u32>>,
+    /// Whether the log says that frame generation was on.
+    pub generated: bool,
+}
+
+/// How a log that does not hold every frame was taken.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Sampling {
+    /// The mean time from row to row.
+    pub row_interval: Option<f64>,
+    /// The mean of the log's own frame-rate column, where its frame times cannot give a rate.
+    pub average_fps: Option<f64>,
+}
+
+impl Capture {
+    pub(super) fn new(format: Format, column: impl Into<String>, streams: Vec<Stream>) -> Self {
+        Self {
+            format,
+            column: column.into(),
+            streams,
+            sampling: None,
+            system: Vec::new(),
+            simulated: false,
+            skipped_rows: 0,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Notes a fact about the machine, if the log gave one.
+    pub(super) fn describe(&mut self, label: &'static str, value: Option<String>) {
+        let value = value.filter(|value| !super::number::is_missing(value.as_bytes()));
+        self.system.extend(value.map(|value| (label, value)));
+    }
+
+    /// Counts values that were no frame times, where their lines are not known.
+    pub(super) fn skip_values(&mut self, count: usize) {
+        if count > 0 {
+            self.skipped_rows += count as u64;
+            self.warnings.push(format!("Skipped values that are no frame times: {count}."));
+        }
+    }
+
+    /// Puts the default stream first, and refuses a capture with no frames.
+    pub(super) fn finished(mut self) -> Result<Self, Problem> {
+        self.streams.retain(|stream| !stream.presented.is_empty());
+        if self.streams.is_empty() {
+            return Err(Problem::new("there is a header, but no frame under it"));
+        }
+        // Runs and methods are equals, and stay in their order.
+        if !matches!(self.format, Format::CapFrameXJson | Format::Tickscope) {
+            self.streams
+                .sort_by_key(|stream| (stream.is_compositor(), Reverse(stream.presented.len())));
+        }
+        Ok(self)
+    }
+
+    /// For a sampled log: why it gets no verdict, and how to record one that does.
+    pub fn sampling_notice(&self) -> Option<String> {
+        let every = self.sampling?.row_interval.map(format_duration);
+        let remedy = match self.format {
+            Format::MangoHud => {
+                "Set log_interval=0 in MangoHud's configuration (0.6.0 or later) and record again."
+            }
+            _ => "Record with PresentMon, CapFrameX or FrameView, which log every frame.",
+        };
+        Some(format!(
+            "This log is sampled: it has one row {}, not one for each frame, so it cannot show \
+             lows, stutter or pacing. {remedy}",
+            every.map_or("for each polling period".to_owned(), |every| format!("every {every}"))
+        ))
+    }
+
+    /// The stream with this number, counted from 1, or else the first whose label holds the text.
+    pub fn find_stream(&self, wanted: &str) -> Result<usize, String> {
+        let lower = wanted.trim().to_lowercase();
+        let streams = || self.streams.iter();
+        let found = match lower.parse::<usize>() {
+            Ok(number) if (1..=self.streams.len()).contains(&number) => Some(number - 1),
+            Ok(id) => streams().position(|stream| stream.process_id == Some(id as u64)),
+            Err(_) => streams()
+                .position(|stream| stream.application.to_lowercase() == lower)
+                .or_else(|| streams().position(|s| s.label().to_lowercase().contains(&lower))),
+        };
+        found.ok_or_else(|| {
+            let known = streams().take(12).zip(1..).map(|(s, n)| format!("{n} ({})", s.name()));
+            let known: Vec<String> = known.collect();
+            text::unknown("stream", wanted, &known.iter().map(String::as_str).collect::<Vec<_>>())
+        })
+    }
+}
+
+impl Stream {
+    pub(super) fn of(presented: Vec<Nanos>) -> Self {
+        Self { presented, ..Self::default() }
+    }
+
+    /// Adds a presented frame, and whether it was dropped if the log says.
+    pub(super) fn present(&mut self, interval: Nanos, dropped: Option<bool>) {
+        if let Some(dropped) = dropped {
+            let place = self.presented.len() as u32;
+            self.dropped.get_or_insert_default().extend(dropped.then_some(place));
+        }
+        self.presented.push(interval);
+    }
+
+    fn is_compositor(&self) -> bool {
+        self.application.eq_ignore_ascii_case("dwm.exe")
+    }
+
+    /// The application, or a stand-in where the log names none.
+    pub fn name(&self) -> &str {
+        if self.application.is_empty() { "Unnamed program" } else { &self.application }
+    }
+
+    /// The name, with all that tells it from the other streams.
+    pub fn label(&self) -> String {
+        let parts = [
+            Some(self.name().to_owned()),
+            self.process_id.map(|id| format!("process {id}")),
+            self.swap_chain.as_ref().map(|address| format!("swap chain {address}")),
+            self.detail.clone(),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A program's name without its folder, which may name a person.
+pub(super) fn program_name(path: &str) -> String {
+    path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
+}

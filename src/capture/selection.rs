@@ -1,0 +1,139 @@
+//! The part of a capture that is looked at: one stream, one series, and a stretch of time.
+
+use std::str::FromStr;
+
+use super::{Capture, Stream};
+use crate::time::{Nanos, SECOND, format_duration, parse_duration};
+
+/// Which of a stream's two sets of intervals.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Series {
+    /// As the game handed its frames over.
+    #[default]
+    Presented,
+    /// As they reached the screen.
+    Displayed,
+}
+
+impl Series {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Presented => "presented",
+            Self::Displayed => "displayed",
+        }
+    }
+}
+
+/// A stretch of a stream, on the clock that its own frame times add up to.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Range {
+    pub from: Nanos,
+    /// None is the end of the stream.
+    pub to: Option<Nanos>,
+}
+
+impl Range {
+    /// The places of the frames that lie wholly inside, so that a hitch on the edge is left out.
+    fn places(self, intervals: &[Nanos]) -> std::ops::Range<usize> {
+        let (mut start, mut end, mut now) = (0, 0, 0);
+        for &interval in intervals {
+            start += usize::from(now < self.from);
+            now = interval.saturating_add(now);
+            end += usize::from(self.to.is_none_or(|to| now <= to));
+        }
+        start..end.max(start)
+    }
+}
+
+/// Reads `10s..2min`, `10s..` or `..90`. A bare number is seconds.
+impl FromStr for Range {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (from, to) =
+            text.split_once("..").ok_or("a range is FROM..TO, such as 10s..60s or 10s..")?;
+        let end = |text: &str| match text.trim() {
+            "" => Ok(None),
+            bare if bare.parse::<f64>().is_ok() => parse_duration(&format!("{bare}s")).map(Some),
+            text => parse_duration(text).map(Some),
+        };
+        let range = Self { from: end(from)?.unwrap_or(0), to: end(to)? };
+        if range.to.is_some_and(|to| to <= range.from) {
+            return Err("a range must end after it starts".to_owned());
+        }
+        Ok(range)
+    }
+}
+
+impl std::fmt::Display for Range {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let seconds = |nanos: Nanos| format!("{:.2} s", nanos as f64 / SECOND as f64);
+        write!(f, "{} to {}", seconds(self.from), self.to.map_or("the end".to_owned(), seconds))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// The place in `Capture::streams`.
+    pub stream: usize,
+    pub series: Series,
+    pub range: Range,
+}
+
+/// The selected frames. The chosen series is never empty.
+#[derive(Debug, Clone, Copy)]
+pub struct Excerpt<'a> {
+    pub stream: &'a Stream,
+    pub series: Series,
+    pub presented: &'a [Nanos],
+    pub displayed: &'a [Nanos],
+    pub dropped: Option<usize>,
+}
+
+impl<'a> Excerpt<'a> {
+    /// The chosen series.
+    pub fn intervals(&self) -> &'a [Nanos] {
+        match self.series {
+            Series::Presented => self.presented,
+            Series::Displayed => self.displayed,
+        }
+    }
+}
+
+impl Stream {
+    pub fn series(&self, series: Series) -> &[Nanos] {
+        match series {
+            Series::Presented => &self.presented,
+            Series::Displayed => &self.displayed,
+        }
+    }
+}
+
+impl Capture {
+    /// The selected frames, or why there are none.
+    pub fn excerpt(&self, selection: Selection) -> Result<Excerpt<'_>, String> {
+        let Selection { stream, series, range } = selection;
+        let stream = self.streams.get(stream).ok_or("there is no such stream")?;
+        let whole = stream.series(series);
+        if whole.is_empty() {
+            return Err("this log does not say when the stream's frames were displayed".to_owned());
+        }
+        let places = range.places(&stream.presented);
+        let before = |drops: &[u32], end: usize| drops.partition_point(|&at| (at as usize) < end);
+        let excerpt = Excerpt {
+            stream,
+            series,
+            dropped: stream
+                .dropped
+                .as_ref()
+                .map(|d| before(d, places.end) - before(d, places.start)),
+            presented: &stream.presented[places],
+            displayed: &stream.displayed[range.places(&stream.displayed)],
+        };
+        if excerpt.intervals().is_empty() {
+            let length = format_duration(super::total(whole));
+            return Err(format!("no frame lies in the range {range}; the stream lasts {length}"));
+        }
+        Ok(excerpt)
+    }
+}

@@ -1,0 +1,218 @@
+//! Reading any capture that is a table: finding its header, then feeding its rows to its reader.
+
+mod lines;
+mod skipped;
+
+use std::io::Read;
+
+use csv::{ByteRecord, ReaderBuilder};
+
+use self::lines::Lines;
+use self::skipped::Skipped;
+use super::error::Skip;
+use super::formats::{self, Reader};
+use super::header::{Header, Row};
+use super::{Capture, MAX_ROWS, MAX_STREAMS, Problem};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The header is among this many first lines that hold anything.
+const HEADER_LINES: usize = 100;
+const NO_CAPTURE: &str = "no frame times found: no line near the top is the header of a \
+    PresentMon, OCAT, FrameView, CapFrameX, MangoHud, FRAPS or Afterburner log, and this is no \
+    column of frame times";
+
+/// Where the rows are, and what reads them.
+struct Layout {
+    separator: u8,
+    /// The lines before the first row.
+    top_lines: u64,
+    header: Header,
+    reader: Box<dyn Reader>,
+}
+
+pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
+    let layout = find_layout(head)?;
+    let mut parser = parser(layout.separator, head.chain(rest));
+    let mut rows = Rows { layout, skipped: Skipped::default(), read: 0, last: LastRow::default() };
+    // One row is held back, because the last is treated with more suspicion than the others.
+    let (mut held, mut next) = (ByteRecord::new(), ByteRecord::new());
+    let mut held_line = None;
+    loop {
+        let start = parser.position().line();
+        let more = parser.read_byte_record(&mut next);
+        if !more.map_err(|error| Problem::at(start, error.to_string()))? {
+            break;
+        }
+        parser.get_mut().pending = 0;
+        let line = parser.position().line() - 1;
+        if line > MAX_ROWS as u64 + rows.layout.top_lines {
+            return Err(Problem::at(line, formats::too_many_rows()));
+        }
+        if line > start && swallows_rows(&next, rows.layout.separator) {
+            return Err(Problem::at(start, "a quote is never closed"));
+        }
+        if line > rows.layout.top_lines && Row(&next).width() > 0 {
+            if let Some(line) = held_line.replace(line) {
+                rows.take(Row(&held), line, false)?;
+            }
+            std::mem::swap(&mut held, &mut next);
+        }
+    }
+    if let Some(line) = held_line {
+        let unterminated = parser.get_ref().unterminated && line + 1 >= parser.position().line();
+        let used = rows.layout.reader.needs(held.len() - 1);
+        let cut = rows.last.shows_cut(Row(&held), &rows.layout.header, unterminated && used);
+        rows.take(Row(&held), line, cut)?;
+    }
+    rows.finish()
+}
+
+fn parser<R: Read>(separator: u8, text: R) -> csv::Reader<Lines<R>> {
+    ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .buffer_capacity(64 << 10)
+        .from_reader(Lines::new(text))
+}
+
+/// Whether a quoted cell holds what look like further rows.
+fn swallows_rows(record: &ByteRecord, separator: u8) -> bool {
+    let is_row = |line: &[u8]| line.contains(&separator) || super::number::decimal(line).is_some();
+    record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_row))
+}
+
+/// The first lines that hold anything, each with its number.
+fn top(head: &[u8], separator: u8) -> (Vec<u64>, Vec<Header>) {
+    let mut parser = parser(separator, head);
+    let (mut numbers, mut lines, mut record) = (Vec::new(), Vec::new(), ByteRecord::new());
+    while lines.len() < HEADER_LINES && parser.read_byte_record(&mut record).unwrap_or(false) {
+        if Row(&record).width() > 0 {
+            numbers.push(parser.position().line() - 1);
+            lines.push(Header::new(Row(&record)));
+        }
+    }
+    (numbers, lines)
+}
+
+fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
+    if head.starts_with(b"PK\x03\x04") || head.starts_with(b"\x1f\x8b") {
+        return Err(Problem::new("this is an archive or a workbook; unpack it, or save it as CSV"));
+    }
+    let tops = SEPARATORS.map(|separator| (separator, top(head, separator)));
+    for recognise in formats::TABLES {
+        for (separator, (numbers, lines)) in &tops {
+            for (at, header) in lines.iter().enumerate() {
+                let found = recognise(&lines[..at], header);
+                if let Some(reader) = found.map_err(|cause| Problem::at(numbers[at], cause))? {
+                    let (separator, top_lines, header) = (*separator, numbers[at], header.clone());
+                    return Ok(Layout { separator, top_lines, header, reader });
+                }
+            }
+        }
+    }
+    // Commas come last here: in a lone column they are decimal marks.
+    for (separator, (numbers, lines)) in tops.iter().rev() {
+        if let Some((at, header, reader)) = formats::headless(lines).map_err(Problem::new)? {
+            return Ok(Layout {
+                separator: *separator,
+                top_lines: numbers[at] - 1,
+                header,
+                reader,
+            });
+        }
+    }
+    Err(Problem::at(1, NO_CAPTURE))
+}
+
+struct Rows {
+    layout: Layout,
+    skipped: Skipped,
+    read: u64,
+    last: LastRow,
+}
+
+impl Rows {
+    fn take(&mut self, row: Row<'_>, line: u64, cut: bool) -> Result<(), Problem> {
+        let Layout { header, reader, .. } = &mut self.layout;
+        let outcome = if is_totals(row) {
+            Err(Skip::Totals)
+        } else if cut {
+            Err(Skip::CutShort)
+        } else if row.width() > header.cells.len() && !reader.has_loose_cells() {
+            Err(Skip::TooManyCells)
+        } else {
+            reader.row(row)
+        };
+        match outcome {
+            Ok(()) => {
+                self.read += 1;
+                self.last.learn(row);
+            }
+            Err(skip) => {
+                // Logs that were joined, or restarted, bring their header again.
+                let could_be_header = matches!(skip, Skip::Unreadable(_) | Skip::TooManyCells);
+                match could_be_header.then(|| Header::new(row)).filter(|new| reader.adopt(new)) {
+                    Some(new) => (*header, self.last) = (new, LastRow::default()),
+                    None => self.skipped.add(skip, line, row, header),
+                }
+            }
+        }
+        if reader.stream_count() > MAX_STREAMS {
+            return Err(Problem::at(line, formats::too_many_streams()));
+        }
+        // A large file that is plainly unreadable is not read to its end.
+        let hopeless =
+            line.is_multiple_of(1 << 14).then(|| self.skipped.refusal(self.read + 9_999));
+        hopeless.flatten().map_or(Ok(()), |_| self.skipped.refusal(self.read).map_or(Ok(()), Err))
+    }
+
+    fn finish(self) -> Result<Capture, Problem> {
+        if let Some(problem) = self.skipped.refusal(self.read) {
+            return Err(problem);
+        }
+        let mut capture = self.layout.reader.finish();
+        capture.skipped_rows += self.skipped.count();
+        capture.warnings.splice(..0, self.skipped.warnings());
+        Ok(capture)
+    }
+}
+
+fn is_totals(row: Row<'_>) -> bool {
+    let first = row.cell(0);
+    let first = first.strip_suffix(b":").unwrap_or(first);
+    ["total", "totals", "sum", "average", "mean"]
+        .iter()
+        .any(|word| first.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// What whole rows look like, by which a last row that was cut short is known.
+#[derive(Default)]
+struct LastRow {
+    rows: u64,
+    cells: usize,
+    /// The fewest characters, and the fewest decimals, in any row's last cell.
+    fewest: (usize, usize),
+}
+
+impl LastRow {
+    fn shape(row: Row<'_>) -> (usize, usize) {
+        let cell = row.cell(row.0.len() - 1);
+        (cell.len(), cell.iter().rev().position(|byte| b".,".contains(byte)).unwrap_or(0))
+    }
+
+    fn learn(&mut self, row: Row<'_>) {
+        let shape = Self::shape(row);
+        let before = if self.rows == 0 { shape } else { self.fewest };
+        let fewest = (before.0.min(shape.0), before.1.min(shape.1));
+        *self = Self { rows: self.rows + 1, cells: row.0.len(), fewest };
+    }
+
+    /// Whether cells are missing or, if the `last_cell` is in doubt, its last digits are.
+    fn shows_cut(&self, row: Row<'_>, header: &Header, last_cell: bool) -> bool {
+        let (length, decimals) = Self::shape(row);
+        let stunted = length + 1 < self.fewest.0 || decimals < self.fewest.1;
+        row.0.len() < self.cells.min(header.cells.len())
+            || (last_cell && self.rows >= 10 && stunted)
+    }
+}

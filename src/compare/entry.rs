@@ -1,0 +1,79 @@
+//! A file that is either a preset or a capture, told apart by its content.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::capture::{self, Capture, Input, Progress};
+use crate::measure::Measurements;
+use crate::preset::{self, Opened, Preset};
+
+/// More than a preset may be, so that its reader is the one to refuse it.
+const PRESET_BYTES: u64 = 32 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    /// The file's name without its folder, or the preset's name.
+    pub name: String,
+    pub source: Source,
+    /// Each names its file.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    Preset(Box<Preset>),
+    Capture(Box<Capture>),
+}
+
+impl Entry {
+    /// Opens a file, standard input for `-`, or a shipped or saved preset by its name.
+    pub fn open(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        let is_name = path.components().count() == 1 && !path.is_file() && path != Path::new("-");
+        if is_name {
+            return Ok(Self::opened(name, preset::open(&path.to_string_lossy())?));
+        }
+        let input = Input::open(path, progress)?;
+        let (file, name) =
+            (input.name.clone(), if name == "-" { input.name.clone() } else { name });
+        if preset::looks_like_preset(&input.head) {
+            let Input { head: mut bytes, rest, .. } = input;
+            anyhow::Context::context(
+                rest.take(PRESET_BYTES).read_to_end(&mut bytes),
+                file.clone(),
+            )?;
+            return Ok(Self::opened(name, preset::parse(&bytes, &file)?));
+        }
+        let capture = capture::read(input)?;
+        let warnings =
+            capture.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
+        Ok(Self { name, source: Source::Capture(Box::new(capture)), warnings })
+    }
+
+    fn opened(name: String, opened: Opened) -> Self {
+        Self { warnings: opened.warnings, ..Self::of_preset(name, opened.preset) }
+    }
+
+    pub fn of_preset(name: impl Into<String>, preset: Preset) -> Self {
+        Self { name: name.into(), source: Source::Preset(Box::new(preset)), warnings: Vec::new() }
+    }
+
+    pub fn preset(&self) -> Option<&Preset> {
+        match &self.source {
+            Source::Preset(preset) => Some(preset),
+            Source::Capture(_) => None,
+        }
+    }
+
+    pub fn capture(&self) -> Option<&Capture> {
+        match &self.source {
+            Source::Capture(capture) => Some(capture),
+            Source::Preset(_) => None,
+        }
+    }
+
+    /// A preset's run, if it paced any frames.
+    pub fn measurements(&self) -> Option<&Measurements> {
+        self.preset()?.measurements.as_ref().filter(|run| !run.pacing.is_empty())
+    }
+}

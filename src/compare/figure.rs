@@ -1,0 +1,177 @@
+//! A quantity on each side, and the test of its differences against the noise.
+
+use serde::Serialize;
+
+use super::Side;
+use crate::stats::Estimate;
+use crate::time::format_duration;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Quantity {
+    AverageFps,
+    OnTimePercent,
+    MedianErrorUs,
+    P99ErrorUs,
+    MaxErrorUs,
+    CpuPercent,
+    OversleepUs,
+}
+
+impl Quantity {
+    const ALL: [Self; 7] = [
+        Self::AverageFps,
+        Self::OnTimePercent,
+        Self::MedianErrorUs,
+        Self::P99ErrorUs,
+        Self::MaxErrorUs,
+        Self::CpuPercent,
+        Self::OversleepUs,
+    ];
+
+    /// Its label, its name inside a sentence, and its meaning.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::AverageFps => ["Average rate", "average rate", "Frames over total time."],
+            Self::OnTimePercent => [
+                "On time",
+                "frames on time",
+                "The share of frames within the tolerance of their target.",
+            ],
+            Self::MedianErrorUs => [
+                "Median error",
+                "median error",
+                "Half of the frames are nearer to their target than this.",
+            ],
+            Self::P99ErrorUs => [
+                "p99 error",
+                "p99 error",
+                "One frame in a hundred is further from its target than this.",
+            ],
+            Self::MaxErrorUs => {
+                ["Worst error", "worst error", "The furthest that any frame was from its target."]
+            }
+            Self::CpuPercent => ["CPU", "CPU", "The share of one core that waiting used."],
+            Self::OversleepUs => [
+                "Oversleep",
+                "oversleep",
+                "How late the machine usually wakes from a plain sleep of 1 ms.",
+            ],
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.words()[0]
+    }
+
+    pub(super) fn in_prose(self) -> &'static str {
+        self.words()[1]
+    }
+
+    pub fn meaning(self) -> &'static str {
+        self.words()[2]
+    }
+
+    /// A value with its unit.
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::AverageFps => format!("{value:.2} fps"),
+            Self::OnTimePercent | Self::CpuPercent => format!("{value:.1}%"),
+            _ => format_duration(value * 1e3),
+        }
+    }
+
+    /// The smallest difference that counts. Rounds of one run agree better than two runs do, so
+    /// intervals alone would call some trifles real.
+    fn least_difference(self, a: f64, b: f64) -> f64 {
+        let larger = a.abs().max(b.abs());
+        match self {
+            Self::AverageFps => 0.001 * larger,
+            Self::OnTimePercent => 1.0,
+            Self::CpuPercent => (0.2 * larger).max(0.5),
+            _ => (0.25 * larger).max(10.0),
+        }
+    }
+}
+
+/// How a value stands to the first side's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    /// It is the one that the others are compared with.
+    Baseline,
+    /// One of the two has no interval of confidence.
+    Untested,
+    WithinNoise,
+    Higher,
+    Lower,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Value {
+    pub value: f64,
+    /// The 95% interval of confidence.
+    pub interval: Option<[f64; 2]>,
+    pub change: Change,
+}
+
+impl Value {
+    pub fn exceeds_noise(&self) -> bool {
+        matches!(self.change, Change::Higher | Change::Lower)
+    }
+}
+
+/// A value whose spread is not known.
+pub(super) fn bare(value: f64) -> Estimate {
+    Estimate { value, low: f64::NEG_INFINITY, high: f64::INFINITY }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Figure {
+    pub quantity: Quantity,
+    pub values: Vec<Option<Value>>,
+}
+
+impl Figure {
+    /// Each quantity that any side has.
+    pub(super) fn all(sides: &[Side]) -> Vec<Self> {
+        let figure =
+            |quantity| Self::of(quantity, sides.iter().map(|side| side.estimate(quantity)));
+        Quantity::ALL.into_iter().map(figure).filter(|figure| figure.baseline().is_some()).collect()
+    }
+
+    /// A difference exceeds the noise if the intervals do not overlap and it is no trifle.
+    pub(super) fn of(
+        quantity: Quantity,
+        estimates: impl Iterator<Item = Option<Estimate>>,
+    ) -> Self {
+        let mut first: Option<Estimate> = None;
+        let mut judge = |this: Estimate| {
+            let change = match first {
+                None => Change::Baseline,
+                Some(base) if !(base.high + this.high).is_finite() => Change::Untested,
+                Some(base) if base.overlaps(this) => Change::WithinNoise,
+                Some(base) => match (this.value - base.value)
+                    / quantity.least_difference(this.value, base.value)
+                {
+                    1.0.. => Change::Higher,
+                    ..=-1.0 => Change::Lower,
+                    _ => Change::WithinNoise,
+                },
+            };
+            first.get_or_insert(this);
+            let interval = this.high.is_finite().then_some([this.low, this.high]);
+            Value { value: this.value, interval, change }
+        };
+        Self { quantity, values: estimates.map(|estimate| estimate.map(&mut judge)).collect() }
+    }
+
+    /// The first side that has a value, and that value.
+    pub(super) fn baseline(&self) -> Option<(usize, Value)> {
+        self.values.iter().enumerate().find_map(|(side, value)| Some((side, (*value)?)))
+    }
+
+    pub fn differs(&self) -> bool {
+        self.values.iter().flatten().any(Value::exceeds_noise)
+    }
+}

@@ -1,0 +1,229 @@
+//! The frames that stand for one file, and their figures.
+
+use serde::Serialize;
+
+use super::figure::bare;
+use super::{Entry, Options, Quantity, Source};
+use crate::advice::Finding;
+use crate::advice::capture::Analysis;
+use crate::capture::{Capture, Selection, landmarks, percentile_curve, total};
+use crate::measure::{Measurements, Pacing};
+use crate::preset::Preset;
+use crate::stats::{Estimate, Histogram, Percentile, ratio_over_rounds, share_over_rounds, sorted};
+use crate::time::{Nanos, Rate, format_duration};
+
+/// Samples that come in no rounds are cut into this many, to see how much they vary.
+const PARTS: usize = 8;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Side {
+    /// `A`, `B` and so on.
+    pub letter: String,
+    pub name: String,
+    /// `preset` or `capture`.
+    pub kind: &'static str,
+    /// Which frames stand for it, or why none do.
+    pub shows: String,
+    pub frames: u64,
+    /// What errors are measured from: the period asked for, or else the median frame.
+    pub target_ms: Option<f64>,
+    /// Percentiles, each with the absolute error there in microseconds.
+    pub error_percentiles: Vec<(f64, f64)>,
+    /// The same at enough points to draw.
+    #[serde(skip)]
+    pub error_curve: Vec<(f64, f64)>,
+    pub findings: Vec<Finding>,
+    /// Signed errors, in the same bins on every side.
+    #[serde(skip)]
+    pub histogram: Option<Histogram>,
+    #[serde(skip)]
+    estimates: Vec<(Quantity, Estimate)>,
+}
+
+impl Side {
+    /// The side, and its signed errors in rising order.
+    pub(super) fn of(
+        entry: &Entry,
+        selection: Selection,
+        options: &Options,
+        tolerance: Nanos,
+    ) -> (Self, Vec<Nanos>) {
+        let mut side = Self { name: entry.name.clone(), ..Self::default() };
+        let errors = match &entry.source {
+            Source::Preset(preset) => side.take_preset(preset, options, tolerance),
+            Source::Capture(capture) => side.take_capture(capture, selection, tolerance),
+        };
+        let errors = errors.unwrap_or_else(|why| {
+            side.shows = why;
+            Vec::new()
+        });
+        (side, errors)
+    }
+
+    pub(super) fn estimate(&self, quantity: Quantity) -> Option<Estimate> {
+        self.estimates.iter().find(|known| known.0 == quantity).map(|known| known.1)
+    }
+
+    fn note(&mut self, quantity: Quantity, estimate: Option<Estimate>) {
+        self.estimates.extend(estimate.map(|estimate| (quantity, estimate)));
+    }
+
+    fn take_preset(
+        &mut self,
+        preset: &Preset,
+        options: &Options,
+        tolerance: Nanos,
+    ) -> Result<Vec<Nanos>, String> {
+        (self.kind, self.findings) = ("preset", preset.findings.clone());
+        let run = preset.measurements.as_ref().ok_or("settings only: nothing was measured")?;
+        self.note(Quantity::OversleepUs, oversleep(run, options.loaded));
+        let row = chosen_row(preset, run, options)?;
+        self.shows = format!("{} at {} fps, {}", row.method, row.target_fps, row.condition());
+        self.frames = row.frames;
+        self.note(Quantity::AverageFps, Some(row.rate()));
+        self.note(Quantity::OnTimePercent, on_time(row, tolerance));
+        self.note(Quantity::CpuPercent, Some(row.cpu()));
+        let errors = self.take_errors(&row.by_round(), row.target_fps.period_ns());
+        // These count only in a file that was stripped of its frames.
+        self.note(Quantity::MedianErrorUs, Some(bare(row.error_us.p50)));
+        self.note(Quantity::P99ErrorUs, Some(bare(row.error_us.p99)));
+        self.note(Quantity::MaxErrorUs, Some(bare(row.error_us.max)));
+        Ok(errors)
+    }
+
+    fn take_capture(
+        &mut self,
+        capture: &Capture,
+        selection: Selection,
+        tolerance: Nanos,
+    ) -> Result<Vec<Nanos>, String> {
+        self.kind = "capture";
+        let Analysis { figures, findings, .. } = Analysis::of(capture, selection)?;
+        if let Some(notice) = capture.sampling_notice() {
+            self.note(Quantity::AverageFps, figures.average_fps.map(bare));
+            return Err(notice);
+        }
+        let excerpt = capture.excerpt(selection)?;
+        let stream = excerpt.stream;
+        let target =
+            stream.target.map_or((figures.median_ms * 1e6).round() as Nanos, Rate::period_ns);
+        let words = [
+            Some(if capture.simulated { "Simulated" } else { stream.name() }.to_owned()),
+            stream.detail.clone(),
+            Some(format!("{} frames", selection.series.id())),
+            (selection.range != crate::capture::Range::default())
+                .then(|| selection.range.to_string()),
+            stream
+                .target
+                .is_none()
+                .then(|| format!("against their median of {}", format_duration(target as f64))),
+        ];
+        self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        (self.frames, self.findings) = (figures.frames, findings);
+        let parts = parts(excerpt.intervals());
+        let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
+            parts.iter().map(|part| pair(part)).collect::<Vec<_>>()
+        };
+        let hits = |part: &[Nanos]| {
+            part.iter().filter(|&&frame| (frame - target).abs() <= tolerance).count()
+        };
+        let on_time = share_over_rounds(&pairs(&|part| (hits(part) as f64, part.len() as f64)));
+        self.note(
+            Quantity::AverageFps,
+            ratio_over_rounds(&pairs(&|part| (part.len() as f64 * 1e9, total(part)))),
+        );
+        self.note(Quantity::OnTimePercent, on_time.map(|share| share.scaled(100.0)));
+        Ok(self.take_errors(&parts, target))
+    }
+
+    fn take_errors(&mut self, rounds: &[&[Nanos]], target: Nanos) -> Vec<Nanos> {
+        self.target_ms = Some(target as f64 / 1e6);
+        let errors = || rounds.iter().copied().flatten().map(|frame| frame - target);
+        let sizes = sorted(errors().map(Nanos::abs));
+        let us = |percentile: Percentile| percentile.of(&sizes).map(|nanos| nanos as f64 / 1e3);
+        let median =
+            us(Percentile::P50).map(|all| median_over(rounds, all, |frame| (frame - target).abs()));
+        self.note(Quantity::MedianErrorUs, median);
+        self.note(Quantity::P99ErrorUs, us(Percentile::P99).map(bare));
+        self.note(Quantity::MaxErrorUs, us(Percentile::MAX).map(bare));
+        let in_us = |(percent, nanos): (f64, Nanos)| (percent, nanos as f64 / 1e3);
+        self.error_percentiles = landmarks(&sizes).map(in_us).collect();
+        self.error_curve = percentile_curve(&sizes).into_iter().map(in_us).collect();
+        drop(sizes);
+        sorted(errors())
+    }
+}
+
+/// Equal parts of samples, or the whole where there are too few for that.
+fn parts(samples: &[Nanos]) -> Vec<&[Nanos]> {
+    let count = (samples.len() / 4).clamp(1, PARTS);
+    (0..count)
+        .map(|at| &samples[at * samples.len() / count..(at + 1) * samples.len() / count])
+        .collect()
+}
+
+/// The median of `all` samples in microseconds, as uncertain as the rounds' medians are varied.
+fn median_over(rounds: &[&[Nanos]], all: f64, value: impl Fn(Nanos) -> Nanos) -> Estimate {
+    let median = |round: &&[Nanos]| Percentile::P50.of(&sorted(round.iter().map(|&s| value(s))));
+    let medians: Vec<_> = rounds.iter().filter_map(median).map(|m| (m as f64 / 1e3, 1.0)).collect();
+    let reach = ratio_over_rounds(&medians).map_or(f64::INFINITY, |mean| mean.high - mean.value);
+    Estimate { value: all, low: (all - reach).max(all.min(0.0)), high: all + reach }
+}
+
+/// The median oversleep of the system's ordinary sleep, asked for 1 ms.
+fn oversleep(run: &Measurements, loaded: bool) -> Option<Estimate> {
+    let point = run.sleep.iter().find(|point| {
+        let asked = (point.requested_us - 1e3).abs() < 1.0;
+        point.method == "sleep" && asked && (point.load_threads > 0) == loaded
+    })?;
+    Some(median_over(&parts(&point.errors_ns), point.error_us.p50, |error| error))
+}
+
+/// The share on time at this tolerance, which a row without its frames knows only for its own.
+pub(super) fn on_time(row: &Pacing, tolerance: Nanos) -> Option<Estimate> {
+    if row.intervals_ns.is_empty() {
+        let same = row.tolerance_us.is_some_and(|us| (us * 1e3).round() as Nanos == tolerance);
+        return same.then(|| bare(row.on_time_percent));
+    }
+    Some(row.on_time(tolerance))
+}
+
+/// The row at idle, or under the heaviest load.
+pub(super) fn measured_row<'a>(
+    run: &'a Measurements,
+    method: &str,
+    rate: Rate,
+    loaded: bool,
+) -> Option<&'a Pacing> {
+    let rows = run.pacing.iter().filter(|row| {
+        row.method == method && row.target_fps == rate && (row.load_threads > 0) == loaded
+    });
+    rows.max_by_key(|row| row.load_threads)
+}
+
+/// The row that was asked for, with the preset's own method and rate for what was not.
+pub(super) fn chosen_row<'a>(
+    preset: &Preset,
+    run: &'a Measurements,
+    options: &Options,
+) -> Result<&'a Pacing, String> {
+    let rates = run.rates();
+    let own = Some(preset.settings.fps).filter(|rate| rates.contains(rate));
+    let rate = options.fps.or(own).or(rates.first().copied()).ok_or("no frames were measured")?;
+    // A run that was only ever loaded is still shown, under a label that says so.
+    let loaded = options.loaded || !run.loads(rate).contains(&0);
+    let row = |method: &String| measured_row(run, method, rate, loaded);
+    let found = if let Some(method) = &options.method {
+        row(method)
+    } else {
+        let advised = preset.recommendations.iter().filter(|advice| advice.target_fps == rate);
+        let set = Some(&preset.settings.limiter.method).filter(|_| rate == preset.settings.fps);
+        let others = run.pacing.iter().map(|row| &row.method);
+        set.into_iter().chain(advised.map(|advice| &advice.method)).chain(others).find_map(row)
+    };
+    found.ok_or_else(|| {
+        let what =
+            options.method.as_ref().map_or("nothing was".to_owned(), |m| format!("{m} was not"));
+        format!("{what} measured at {rate} fps{}", if options.loaded { " under load" } else { "" })
+    })
+}
