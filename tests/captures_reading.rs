@@ -78,7 +78,9 @@ fn a_file_as_people_save_it_reads_the_same() {
             text.replace('\n', "\n \n\n").into_bytes(),
             text.trim_end().into(),
         ];
-        if !text.starts_with('{') {
+        if text.starts_with('{') {
+            shapes.push(format!("My capture:\n```json\n{text}```\n").into_bytes());
+        } else {
             let width = text.lines().map(|line| line.split(',').count()).max().unwrap();
             let european = |cell: &str| {
                 if cell.trim().parse::<f64>().is_ok() {
@@ -126,6 +128,7 @@ fn streams_are_told_apart_and_found_by_number_process_or_name() {
     assert!(capture.find_stream("3").unwrap_err().contains("2 (dwm.exe)"));
     assert_eq!(parse(fixture("capframex.json")).streams[1].label(), "game.exe, run 2");
     let own = parse(fixture("tickscope.csv"));
+    assert_eq!(parse(fixture("tickscope.csv").replacen("sleep", "Sleep", 1)), own);
     assert_eq!(own.streams[1].label(), "sleep, 60000/1001 fps, 2 busy threads");
 }
 
@@ -158,12 +161,20 @@ fn a_sampled_log_gets_no_verdict_and_is_told_what_to_change() {
 }
 
 #[test]
+fn a_mangohud_log_that_lost_its_rate_column_is_still_known_to_be_sampled() {
+    let capture = parse(fixture("mangohud-sampled.csv").replace("fps,", "").replace("83.3,", ""));
+    assert!(capture.sampling.is_some());
+    assert_eq!(capture.streams[0].presented, FRAMES.repeat(3));
+}
+
+#[test]
 fn a_summary_is_refused_with_the_file_to_open_instead() {
     for (text, instead) in [
         ("0.1% Min FPS,1% Min FPS,97% Percentile FPS,Average FPS\n1,2,3,4\n", "without `_summary`"),
         ("TimeStamp,Application,Log Name\n1,game.exe,a\n", "_Log.csv"),
         ("Duration,Total Frames,Average FPS\n1,2,3\n", "without `-stats`"),
         ("Frames, Time (ms), Min, Max, Avg\n600, 10000, 50, 70, 60\n", "frametimes.csv"),
+        ("Frame\n1\n2\n", "frametimes.csv"),
         ("FPS\n60\n59\n", "frametimes.csv"),
     ] {
         assert!(refusal(text).contains(instead), "{text}");

@@ -48,6 +48,7 @@ pub fn stutters(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
 
 /// The three things that tools call a "low", in frames a second.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[expect(clippy::struct_field_names, reason = "they are JSON keys, which carry their unit")]
 pub struct Lows {
     /// The rate of the frame at the percentile.
     pub percentile_fps: f64,

@@ -11,12 +11,10 @@ mod record;
 mod selection;
 mod table;
 
-use std::io::{Cursor, Read};
-
 pub use error::{CaptureError, Problem};
 pub use figures::{Figures, Lows, Stutter, blocks, stutters, total};
 pub use input::{Input, Progress};
-pub use plots::{Peak, histogram, landmarks, percentile_curve, timeline};
+pub use plots::{histogram, landmarks, percentile_curve, timeline};
 pub use record::{Capture, Format, Sampling, Stream};
 pub use selection::{Excerpt, Range, Selection, Series};
 
@@ -31,11 +29,10 @@ const MAX_LINE: usize = 1 << 20;
 /// Reads a capture in any known format, without ever holding its text in memory.
 pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {
     let Input { name, head, rest } = input;
-    let start = head.trim_ascii_start();
-    let capture = if start.is_empty() {
+    let capture = if head.trim_ascii().is_empty() && head.len() < input::HEAD {
         Err(Problem::new("the file is empty"))
-    } else if start.starts_with(b"{") {
-        formats::json::read(Cursor::new(head).chain(rest))
+    } else if let Some(start) = formats::json::start(&head) {
+        formats::json::read(head, start, rest)
     } else {
         table::read(&head, rest)
     };

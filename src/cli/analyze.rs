@@ -11,7 +11,7 @@ use serde_json::json;
 use super::output::{self, Page, Usage};
 use crate::advice::capture::Analysis;
 use crate::capture::{self, Capture, Lows, Progress, Range, Selection, Series};
-use crate::compare::{Beside, Entry};
+use crate::compare::{Beside, Entry, Quantity};
 use crate::preset::{self, Destination};
 use crate::stats::sorted;
 use crate::time::{Nanos, format_duration};
@@ -177,7 +177,7 @@ fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Bes
     }
     if let Some(beside) = beside {
         page.heading(&format!("Beside {}", beside.machine));
-        let header = [""].into_iter().chain(Beside::COLUMNS.map(|column| column.label()));
+        let header = [""].into_iter().chain(Beside::COLUMNS.map(Quantity::label));
         let row = |(label, cells): (&str, [_; 4])| {
             [label.to_owned()].into_iter().chain(cells.map(or_dash)).collect()
         };

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::analyze::{Frames, open, or_dash};
 use super::output::{self, Page, Usage};
-use crate::compare::{Change, Comparison, Entry, Fact, Figure, Options, Side, Value};
+use crate::compare::{Change, Comparison, Entry, Fact, Figure, Options, Reading, Side};
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
 
 const EXAMPLES: &str = "\
@@ -91,7 +91,7 @@ fn by_side(
 }
 
 fn cells(figure: &Figure) -> Vec<String> {
-    let cell = |value: Value| {
+    let cell = |value: Reading| {
         let mark = match value.change {
             Change::Higher | Change::Lower => "* ",
             Change::WithinNoise => "~ ",

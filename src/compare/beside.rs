@@ -68,10 +68,10 @@ impl Beside {
         });
         let measured: Vec<Evenness> = measured.collect();
         let rate = rows[0].target_fps;
-        let mut verdict = verdict(&game, &measured, tolerance as f64 / 1e3);
-        if distance(rate.as_f64()) > 0.1 {
-            verdict += &format!(" The machine was measured at {rate} fps, not at the game's rate.");
-        }
+        let elsewhere = (distance(rate.as_f64()) > 0.1)
+            .then(|| format!(" The machine was measured at {rate} fps, not at the game's rate."));
+        let verdict =
+            verdict(&game, &measured, tolerance as f64 / 1e3) + &elsewhere.unwrap_or_default();
         let machine =
             preset.host.as_ref().map_or_else(|| Host::default().headline(), Host::headline);
         Ok(Self { machine, tolerance_us: tolerance as f64 / 1e3, game, measured, verdict })

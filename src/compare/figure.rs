@@ -108,14 +108,14 @@ pub enum Change {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Value {
+pub struct Reading {
     pub value: f64,
     /// The 95% interval of confidence.
     pub interval: Option<[f64; 2]>,
     pub change: Change,
 }
 
-impl Value {
+impl Reading {
     pub fn exceeds_noise(&self) -> bool {
         matches!(self.change, Change::Higher | Change::Lower)
     }
@@ -129,7 +129,7 @@ pub(super) fn bare(value: f64) -> Estimate {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Figure {
     pub quantity: Quantity,
-    pub values: Vec<Option<Value>>,
+    pub values: Vec<Option<Reading>>,
 }
 
 impl Figure {
@@ -161,17 +161,17 @@ impl Figure {
             };
             first.get_or_insert(this);
             let interval = this.high.is_finite().then_some([this.low, this.high]);
-            Value { value: this.value, interval, change }
+            Reading { value: this.value, interval, change }
         };
         Self { quantity, values: estimates.map(|estimate| estimate.map(&mut judge)).collect() }
     }
 
     /// The first side that has a value, and that value.
-    pub(super) fn baseline(&self) -> Option<(usize, Value)> {
+    pub(super) fn baseline(&self) -> Option<(usize, Reading)> {
         self.values.iter().enumerate().find_map(|(side, value)| Some((side, (*value)?)))
     }
 
     pub fn differs(&self) -> bool {
-        self.values.iter().flatten().any(Value::exceeds_noise)
+        self.values.iter().flatten().any(Reading::exceeds_noise)
     }
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use self::beside::Beside;
 pub use self::entry::{Entry, Source};
 pub use self::facts::Fact;
-pub use self::figure::{Change, Figure, Quantity, Value};
+pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;
 pub use self::side::Side;
 use crate::capture::{self, Selection};
@@ -120,7 +120,7 @@ fn verdict(sides: &[Side], figures: &[Figure], methods: &[MethodRow]) -> String 
     let mut sentences = Vec::new();
     for (at, side) in sides.iter().enumerate() {
         let changes = figures.iter().filter_map(|figure| {
-            let value = figure.values[at].filter(Value::exceeds_noise)?;
+            let value = figure.values[at].filter(Reading::exceeds_noise)?;
             let (base, against) = figure.baseline()?;
             let [value, against] = [value, against].map(|v| figure.quantity.show(v.value));
             Some(format!(

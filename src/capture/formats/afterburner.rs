@@ -1,6 +1,6 @@
 //! MSI Afterburner's hardware monitoring log, which has one row for each polling period.
 
-use super::{Reader, Recognised, found};
+use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Sampling, Stream};
@@ -38,7 +38,7 @@ pub fn recognise(above: &[Header], header: &Header) -> Recognised {
         "this Afterburner log has no Framerate or Frametime column; record with PresentMon, \
          CapFrameX or FrameView, which log every frame",
     )?;
-    found(Some(Afterburner { columns, samples: Vec::new(), rates: (0.0, 0.0) }))
+    Ok(boxed(Some(Afterburner { columns, samples: Vec::new(), rates: (0.0, 0.0) })))
 }
 
 impl Reader for Afterburner {

@@ -1,6 +1,6 @@
 //! FRAPS's `frametimes.csv`, which holds the time of each frame since the first.
 
-use super::{Reader, Recognised, found};
+use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row};
 use crate::capture::{Capture, Format, Stream, number};
@@ -17,7 +17,7 @@ fn time_column(header: &Header) -> Option<usize> {
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
-    found(time_column(header).map(|time| Fraps { time, before: None, intervals: Vec::new() }))
+    Ok(boxed(time_column(header).map(|time| Fraps { time, before: None, intervals: Vec::new() })))
 }
 
 impl Reader for Fraps {

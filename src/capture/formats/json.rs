@@ -53,12 +53,29 @@ struct Frames {
     dropped: Option<Bounded<Cell>>,
 }
 
-pub fn read(text: impl Read) -> Result<Capture, Problem> {
+/// Where an object begins, if one does so on the first few lines: a fence or a comment may come first.
+pub fn start(head: &[u8]) -> Option<usize> {
+    let at = head.iter().position(|&byte| byte == b'{')?;
+    let lines: Vec<&[u8]> = head[..at].split(|&byte| byte == b'\n').collect();
+    let begins_line = lines.last()?.trim_ascii().is_empty();
+    (begins_line && lines.iter().filter(|line| !line.trim_ascii().is_empty()).count() <= 3)
+        .then_some(at)
+}
+
+pub fn read(mut head: Vec<u8>, start: usize, rest: impl Read) -> Result<Capture, Problem> {
+    let wrapped = !head[..start].trim_ascii().is_empty();
+    // What comes first is blanked and not cut, so that every line keeps its number.
+    head[..start].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    let text = head[..].chain(rest);
     let text = BufReader::with_capacity(
         64 << 10,
         ShortTokens { text, quoted: false, escaped: false, length: 0 },
     );
-    let document: Document = serde_json::from_reader(text).map_err(|error| {
+    let mut parser = serde_json::Deserializer::from_reader(text);
+    let document = Document::deserialize(&mut parser);
+    let document =
+        document.and_then(|whole| if wrapped { Ok(whole) } else { parser.end().map(|()| whole) });
+    let document = document.map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         let cause =
             if error.is_eof() { "the JSON is cut short".to_owned() } else { error.to_string() };

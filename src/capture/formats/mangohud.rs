@@ -1,6 +1,6 @@
 //! MangoHud's logs. The header says neither the unit nor whether every frame is there.
 
-use super::{Headless, Reader, Recognised, found};
+use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Sampling, Stream, number};
@@ -12,16 +12,18 @@ const JUDGED_ROWS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 struct Columns {
-    fps: usize,
+    fps: Option<usize>,
     /// Releases before 0.6 have only the rate.
     frametime: Option<usize>,
+    /// The one of those two that frame times come from.
+    source: usize,
     elapsed: usize,
 }
 
 impl Columns {
     fn new(header: &Header) -> Option<Self> {
-        let (fps, elapsed) = (header.find("fps")?, header.find("elapsed")?);
-        Some(Self { fps, frametime: header.find("frametime"), elapsed })
+        let (fps, frametime) = (header.find("fps"), header.find("frametime"));
+        Some(Self { fps, frametime, source: frametime.or(fps)?, elapsed: header.find("elapsed")? })
     }
 }
 
@@ -63,7 +65,8 @@ fn is_system(line: &Header) -> bool {
 }
 
 pub fn recognise(above: &[Header], header: &Header) -> Recognised {
-    found(Columns::new(header).map(|columns| MangoHud::new(above, columns)))
+    let columns = Columns::new(header).filter(|c| c.fps.is_some() || above.iter().any(is_system));
+    Ok(boxed(columns.map(|columns| MangoHud::new(above, columns))))
 }
 
 /// Up to 0.4.1, four unnamed columns follow the description of the system.
@@ -83,20 +86,21 @@ fn median(mut values: Vec<f64>) -> Option<f64> {
 
 impl Reader for MangoHud {
     fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
-        let Columns { fps, frametime, elapsed } = self.columns;
+        let Columns { fps, frametime, source, elapsed } = self.columns;
         let now = number::whole(row.cell(elapsed));
         let before = std::mem::replace(&mut self.clock, now);
         let frame = match frametime {
             Some(column) => row.time(column, MILLISECOND)?,
-            None => Some(1e3 / row.number(fps)?).filter(|ms| ms.is_finite()).unwrap_or(0.0),
+            None => Some(1e3 / row.number(source)?).filter(|ms| ms.is_finite()).unwrap_or(0.0),
         };
-        checked(frame, MICROSECOND, frametime.unwrap_or(fps))?;
+        checked(frame, MICROSECOND, source)?;
         let step = now.zip(before).map(|(now, before)| now - before).filter(|step| *step > 0.0);
         if let Some(step) = step {
             self.steps = (self.steps.0 + 1.0, self.steps.1 + step, self.steps.2 + frame);
         }
         if self.frames.len() < JUDGED_ROWS {
-            self.products.extend(row.number(fps).ok().filter(|fps| *fps > 0.0).map(|f| f * frame));
+            let rate = fps.and_then(|fps| row.number(fps).ok()).filter(|fps| *fps > 0.0);
+            self.products.extend(rate.map(|fps| fps * frame));
             self.ratios.extend(step.map(|step| frame / step));
         }
         self.frames.push(frame);
@@ -108,7 +112,7 @@ impl Reader for MangoHud {
     }
 
     fn needs(&self, column: usize) -> bool {
-        self.columns.frametime.unwrap_or(self.columns.fps) == column
+        self.columns.source == column
     }
 
     fn finish(self: Box<Self>) -> Capture {

@@ -58,8 +58,8 @@ pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     mangohud::headless(lines).map_or_else(|| plain::headless(lines), |found| Ok(Some(found)))
 }
 
-fn found(reader: Option<impl Reader + 'static>) -> Recognised {
-    Ok(reader.map(|reader| Box::new(reader) as _))
+fn boxed(reader: Option<impl Reader + 'static>) -> Option<Box<dyn Reader>> {
+    reader.map(|reader| Box::new(reader) as _)
 }
 
 pub fn too_many_rows() -> String {

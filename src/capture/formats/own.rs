@@ -1,7 +1,7 @@
 //! Our own CSV export. Each method, rate and load is a stream.
 
 use super::streams::Streams;
-use super::{Reader, Recognised, found};
+use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Stream, number};
@@ -32,7 +32,7 @@ impl Columns {
         let rate = target.map_or(rate, |target| target.to_string());
         let load = self.load.and_then(|column| row.number(column).ok()).unwrap_or(0.0);
         let detail = Some(format!("{rate} fps, {}", condition_name(load as u32)));
-        let application = row.text(self.method);
+        let application = row.text(self.method).to_lowercase();
         let stream = Stream { application, detail, target, ..Stream::default() };
         (stream.label(), stream)
     }
@@ -44,7 +44,7 @@ struct Own {
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
-    found(Columns::new(header).map(|columns| Own { columns, streams: Streams::default() }))
+    Ok(boxed(Columns::new(header).map(|columns| Own { columns, streams: Streams::default() })))
 }
 
 impl Reader for Own {

@@ -1,6 +1,6 @@
 //! A column of frame times: alone, or among others under a name such as `frame_time_ms`.
 
-use super::{Headless, Reader, Recognised, found};
+use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Stream, number};
@@ -47,7 +47,7 @@ fn named(header: &Header) -> Option<Plain> {
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
     // A lone column is left to `headless`, where commas are decimal marks and titles are passed.
-    found(named(header).filter(|_| header.cells.len() > 1))
+    Ok(boxed(named(header).filter(|_| header.cells.len() > 1)))
 }
 
 /// A lone column, found by its numbers. The line above them may name the unit.
@@ -66,8 +66,8 @@ pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     if is_pair(&title) && is_pair(&lines[at]) {
         return Ok(None);
     }
-    if title.cells.len() == 1 && title.any(&["fps", "framerate"]).is_some() {
-        return Err("this column holds frame rates, not frame times; open the log with a row for \
+    if title.cells.len() == 1 && title.any(&["fps", "framerate", "frame"]).is_some() {
+        return Err("this column holds rates or frame numbers, not frame times; open the log with a row for \
                     each frame (from FRAPS, the file that ends in `frametimes.csv`)"
             .to_owned());
     }

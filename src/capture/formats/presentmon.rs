@@ -2,7 +2,7 @@
 //! CapFrameX's CSV.
 
 use super::streams::Streams;
-use super::{Reader, Recognised, found};
+use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::record::program_name;
@@ -104,7 +104,7 @@ struct PresentMon {
 }
 
 pub fn recognise(above: &[Header], header: &Header) -> Recognised {
-    found(Columns::new(header).map(|columns| {
+    Ok(boxed(Columns::new(header).map(|columns| {
         let notes: Vec<(String, String)> = above.iter().filter_map(note).collect();
         let format = if notes.iter().any(|(key, _)| key == "gamename" || key == "processname") {
             Format::CapFrameXCsv
@@ -130,7 +130,7 @@ pub fn recognise(above: &[Header], header: &Header) -> Recognised {
             }
         }
         PresentMon { columns, streams: Streams::default(), capture, facts }
-    }))
+    })))
 }
 
 /// The key and value of one of CapFrameX's `//key=value` lines.

@@ -35,7 +35,7 @@ pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
     let mut parser = parser(layout.separator, head.chain(rest));
     let mut rows = Rows { layout, skipped: Skipped::default(), read: 0, last: LastRow::default() };
     // One row is held back, because the last is treated with more suspicion than the others.
-    let (mut held, mut next) = (ByteRecord::new(), ByteRecord::new());
+    let (mut previous, mut next) = (ByteRecord::new(), ByteRecord::new());
     let mut held_line = None;
     loop {
         let start = parser.position().line();
@@ -53,16 +53,16 @@ pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
         }
         if line > rows.layout.top_lines && Row(&next).width() > 0 {
             if let Some(line) = held_line.replace(line) {
-                rows.take(Row(&held), line, false)?;
+                rows.take(Row(&previous), line, false)?;
             }
-            std::mem::swap(&mut held, &mut next);
+            std::mem::swap(&mut previous, &mut next);
         }
     }
     if let Some(line) = held_line {
         let unterminated = parser.get_ref().unterminated && line + 1 >= parser.position().line();
-        let used = rows.layout.reader.needs(held.len() - 1);
-        let cut = rows.last.shows_cut(Row(&held), &rows.layout.header, unterminated && used);
-        rows.take(Row(&held), line, cut)?;
+        let used = rows.layout.reader.needs(previous.len() - 1);
+        let cut = rows.last.shows_cut(Row(&previous), &rows.layout.header, unterminated && used);
+        rows.take(Row(&previous), line, cut)?;
     }
     rows.finish()
 }
