@@ -3,6 +3,7 @@
 
 use std::fmt::Write;
 
+use assert_cmd::Command;
 use fastrand::Rng;
 use tickscope::internal::captures::{Analysis, Input, Progress, Selection, read};
 
@@ -164,5 +165,31 @@ fn uncapped_runs_with_random_hitches_get_no_finding() {
             mean * (scene + noise(rng, spread)).exp() * hitch
         });
         assert_eq!(found, [""; 0], "seed {seed}");
+    }
+}
+
+#[test]
+fn simulated_causes_are_named_and_simulated_good_limiters_are_not() {
+    for (options, expected) in [
+        ("--method ms-rounded --fps 60", "whole-ms-limiter"),
+        ("--method ms-rounded --fps 144", "whole-ms-limiter"),
+        ("--method ms-truncated --fps 240", "whole-ms-limiter"),
+        ("--method ms-pattern --fps 144 --work 2ms..6ms", "whole-ms-limiter"),
+        ("--method sleep --fps 144 --host windows-default", "coarse-timer"),
+        ("--method sleep-deadline --fps 60 --host windows-default", "coarse-timer"),
+        ("--method sleep-deadline --fps 60 --host windows-default --jitter 0.5ms", "coarse-timer"),
+        ("--method sleep-deadline --fps 60 --jitter 3ms", "catch-up"),
+        ("--method spin --fps 1000 --display-hz 60 --vsync --work 12ms..20ms", "vsync-halving"),
+        ("--method ms-rounded --fps 100", ""),
+        ("--method spin --fps 59.94 --hitch 80ms", ""),
+        ("--method sleep --fps 60 --host macos", ""),
+        ("--method adaptive --fps 144 --host windows-hires --jitter 0.2ms", ""),
+        ("--method spin --fps 1000 --work 5ms..11ms", ""),
+    ] {
+        let mut simulate = Command::new(env!("CARGO_BIN_EXE_tickscope"));
+        let output =
+            simulate.args(["simulate", "--json"]).args(options.split(' ')).output().unwrap();
+        let analysis = analyse(str::from_utf8(&output.stdout).unwrap());
+        assert_eq!(ids_of(analysis).join(" "), expected, "{options}");
     }
 }

@@ -1,4 +1,5 @@
 //! Frame-time logs of real games: recognising them by content, reading them, and their figures.
+#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod error;
 mod figures;

@@ -102,7 +102,7 @@ fn verdict(game: &Evenness, measured: &[Evenness], tolerance_us: f64) -> String 
     } else if game.p99_error_us > 2.0 * worst {
         "The machine can wait more evenly than that, so look at the game's limiter or its workload."
     } else if game.p99_error_us > measured[0].p99_error_us * 2.0 {
-        "The machine does better when idle but not under load, so free a core before blaming the game."
+        "The machine does better when idle but little better under load, so busy cores may be the cause."
     } else {
         "The machine itself does little better, so another limiter is unlikely to help."
     };

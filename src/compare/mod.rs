@@ -1,4 +1,5 @@
 //! Presets and captures side by side: what differs, and whether by more than the noise.
+#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod beside;
 mod entry;

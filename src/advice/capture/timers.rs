@@ -16,13 +16,16 @@ const FINER_CLOCK: &str = "Turn the game's own cap off and use a finer one, such
 
 /// `coarse-timer`: frames end on the ticks of a 15.625 ms timer.
 pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
+    // Frames that keep their place in the tick for long are known through much more noise.
+    let locked = keeps_phase(frames, TICK);
+    let reach = if locked { 2.5 * MS } else { 0.6 * MS };
     // A limiter that catches up fits a few uneven frames between two ticks.
     let miss = |group: &[Nanos]| {
         let (span, longest, shortest) = (total(group), group.iter().max()?, group.iter().min()?);
         let ticks = (span / TICK).round();
         let uneven = group.len() == 1 || *longest as f64 > 1.5 * *shortest as f64;
         let miss = span - ticks * TICK;
-        (uneven && ticks >= 1.0 && miss.abs() < 0.6 * MS).then_some((miss / ticks) as Nanos)
+        (uneven && ticks >= 1.0 && miss.abs() < reach).then_some((miss / ticks) as Nanos)
     };
     let (mut at, mut off, mut misses) = (0, 0, Vec::new());
     while at < frames.len() {
@@ -36,7 +39,7 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
     }
     let singles = misses.len() + off == frames.len();
     let centred = (Percentile::P50.of(&sorted(misses.iter().copied()))? as f64).abs() < 0.06 * MS;
-    (centred && misses.len() >= 16).then(|| {
+    ((centred || locked) && misses.len() >= 16).then(|| {
         Finding::new(
             "coarse-timer",
             format!(
@@ -113,10 +116,10 @@ fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
     let holding = frames.chunks(frames.len().div_ceil(4)).filter(|part| off(part) < 3.0 * reach);
     // A plain sleep that ends a little late can land here too: 144 fps and 56 µs make 7 ms.
     let could_be_late = (0.0..0.2 * MS).contains(&(period - 1e9 / cap));
-    (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames))).then(|| {
+    (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames, MS))).then(|| {
         format!(
             "{:.0}% of frames last {whole} ms, which is {:.1} fps. A cap of {cap} needs {:.2} ms, \
-             and becomes this when a limiter counts in whole milliseconds. If {:.0} fps is what \
+             and becomes this when a limiter or its sleep counts in whole milliseconds. If {:.0} fps is what \
              you asked for, all is well.",
             on * 100.0,
             1e3 / whole,
@@ -126,17 +129,18 @@ fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
     })
 }
 
-/// Whether frames keep starting at the same point of the millisecond, as a counter makes them.
-fn keeps_phase(frames: &[Nanos]) -> bool {
+/// Whether frames keep starting at the same point of a clock's `step`.
+fn keeps_phase(frames: &[Nanos], step: f64) -> bool {
     let strength = |run: &[Nanos]| {
         let (mut phase, mut x, mut y) = (0, 0.0, 0.0);
         for frame in run {
-            phase = (phase + frame % 1_000_000) % 1_000_000;
-            let (sin, cos) = (phase as f64 / MS * std::f64::consts::TAU).sin_cos();
+            phase = (phase + frame) % step as Nanos;
+            let (sin, cos) = (phase as f64 / step * std::f64::consts::TAU).sin_cos();
             (x, y) = (x + cos, y + sin);
         }
         f64::hypot(x, y)
     };
-    frames.len() >= 200
-        && frames.chunks(1_000).map(strength).sum::<f64>() > 0.8 * frames.len() as f64
+    // Twenty thousand frames tell as much as millions.
+    let runs = || frames.chunks(1_000).step_by(frames.len() / 20_000 + 1);
+    frames.len() >= 200 && runs().map(strength).sum::<f64>() > 0.8 * runs().flatten().count() as f64
 }
