@@ -69,6 +69,16 @@ fn ticks_of_the_default_windows_timer_are_named_and_nothing_else() {
 }
 
 #[test]
+fn hitches_of_one_tick_among_ticks_are_not_blamed_on_another_program() {
+    assert_eq!(
+        ids(|at| [
+            15.625, 15.625, 15.625, 15.625, 25.0, SIXTY, SIXTY, SIXTY, SIXTY, SIXTY, SIXTY, 15.625
+        ][at % 12]),
+        [""; 0]
+    );
+}
+
+#[test]
 fn a_recurring_hitch_is_given_its_period_even_among_stray_ones() {
     let rng = &mut Rng::with_seed(4);
     for (every, stray) in [(60, 0.0), (120, 0.003), (300, 0.0)] {
@@ -93,6 +103,7 @@ fn hitches_are_catch_up_only_when_short_frames_repay_them() {
     });
     assert_eq!(repaid, ["catch-up"]);
     assert_eq!(ids(|at| [2.0 * SIXTY - 5.0, 5.0][at % 2]), ["catch-up"]);
+    assert_eq!(ids(|_| SIXTY * (1.0 + noise(rng, 0.3))), [""; 0]);
     // These average exactly 40 fps, against which every ordinary frame looks short.
     assert_eq!(ids(|at| if at % 10 == 0 { 100.0 } else { SIXTY }), ["periodic-stutter"]);
 }
@@ -178,9 +189,10 @@ fn simulated_causes_are_named_and_simulated_good_limiters_are_not() {
         ("--method sleep --fps 144 --host windows-default", "coarse-timer"),
         ("--method sleep-deadline --fps 60 --host windows-default", "coarse-timer"),
         ("--method sleep-deadline --fps 60 --host windows-default --jitter 0.5ms", "coarse-timer"),
-        ("--method sleep-deadline --fps 60 --jitter 3ms", "catch-up"),
+        ("--method sleep-deadline --fps 60 --jitter 4ms", "catch-up"),
         ("--method spin --fps 1000 --display-hz 60 --vsync --work 12ms..20ms", "vsync-halving"),
         ("--method ms-rounded --fps 100", ""),
+        ("--method sleep-deadline --fps 60 --jitter 1ms", ""),
         ("--method spin --fps 59.94 --hitch 80ms", ""),
         ("--method sleep --fps 60 --host macos", ""),
         ("--method adaptive --fps 144 --host windows-hires --jitter 0.2ms", ""),

@@ -11,12 +11,12 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
     let medians =
         blocks(frames).flat_map(|(block, median)| block.iter().map(move |_| median as f64));
     // When nearly every frame is long or short, only a mean that is a usual cap shows the period.
-    // Any slow frames lift the mean above the rest, so there the repayment must be abrupt.
-    let by_cap = || usual_rate(mean).map(|_| Debts::of(frames, std::iter::repeat(mean), true));
+    let by_cap = |rule| usual_rate(mean).map(|_| Debts::of(frames, std::iter::repeat(mean), rule));
     let telling = |debts: &Debts| debts.are_telling(frames.len());
-    let debts = Some(Debts::of(frames, medians, false))
+    let debts = Some(Debts::of(frames, medians, Rule::InFull))
         .filter(telling)
-        .or_else(|| by_cap().filter(telling))?;
+        .or_else(|| by_cap(Rule::Abruptly).filter(telling))
+        .or_else(|| by_cap(Rule::InPart).filter(|d| telling(d) && keeps_schedule(frames, mean)))?;
     Some(Finding::new(
         "catch-up",
         format!(
@@ -34,6 +34,25 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
     ))
 }
 
+/// Whether sixteen frames together vary far less than sixteen independent ones would.
+fn keeps_schedule(frames: &[Nanos], mean: f64) -> bool {
+    let squares = |length: usize| {
+        frames.chunks(length).map(|run| (total(run) - run.len() as f64 * mean).powi(2)).sum::<f64>()
+    };
+    squares(16) < 0.2 * squares(1)
+}
+
+/// When a long frame counts as repaid.
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    InFull,
+    /// In full, and by few or very short frames. Any slow frames lift the mean above the rest, so
+    /// against the mean a gentle repayment proves nothing.
+    Abruptly,
+    /// Abruptly, if only in part: where debts overlap, none is settled on its own.
+    InPart,
+}
+
 #[derive(Default)]
 struct Debts {
     long: usize,
@@ -46,11 +65,11 @@ struct Debts {
 
 impl Debts {
     /// Follows each long frame, given the period that each frame should have.
-    fn of(frames: &[Nanos], periods: impl Iterator<Item = f64>, abrupt: bool) -> Self {
+    fn of(frames: &[Nanos], periods: impl Iterator<Item = f64>, rule: Rule) -> Self {
         let mut debts = Self::default();
         for (at, (&frame, period)) in frames.iter().zip(periods).enumerate() {
             let debt = frame as f64 - period;
-            if debt < (0.3 * period).max(2e6) {
+            if debt < (if rule == Rule::InPart { 0.5 } else { 0.3 } * period).max(2e6) {
                 continue;
             }
             debts.long += 1;
@@ -60,7 +79,9 @@ impl Debts {
             let spent = total(&after[..count]);
             let paid = count as f64 * period - spent;
             let gentle = count > 2 && spent > 0.4 * period * count as f64;
-            if (paid - debt).abs() < 0.3 * debt && !(abrupt && gentle) {
+            let enough =
+                (paid - debt).abs() < 0.3 * debt || (rule == Rule::InPart && paid > debt / 4.0);
+            if enough && (rule == Rule::InFull || !gentle) {
                 debts.repaid += 1;
                 debts.short += count;
                 debts.long_time += frame as f64;

@@ -65,11 +65,9 @@ fn diagnose(excerpt: &Excerpt<'_>) -> Vec<Finding> {
     let whole_ms = coarse.is_none().then(|| timers::whole_ms_limiter(frames)).flatten();
     let halving = display::vsync_halving(frames);
     // One tick or refresh too many is already explained, however regularly it comes.
-    let explained = match (&coarse, &halving) {
-        (Some(_), _) => 1.5 * timers::TICK,
-        (_, Some((refresh, _))) => 1.5 * refresh,
-        _ => 0.0,
-    };
+    let ticks = coarse.is_some() || share(frames, |frame| (frame - timers::TICK).abs() < 5e4) > 0.3;
+    let step = if ticks { Some(timers::TICK) } else { halving.as_ref().map(|found| found.0) };
+    let explained = 1.5 * step.unwrap_or(0.0);
     let unseen = halving.is_some() || display::is_even(excerpt);
     let catch_up = (!unseen).then(|| catch_up::catch_up(frames)).flatten();
     let periodic = periodic::stutter(frames, explained);
