@@ -39,6 +39,7 @@ fn a_file_as_people_send_it_reads_the_same_as_a_clean_one() {
         CLEAN.replace(",\n", ", // why {\r"),
         format!("// mine {{\n/* \"x\" */{CLEAN}// end"),
         CLEAN.replace("300 }", "300, },"),
+        CLEAN.replace("hybrid", " Hybrid "),
         CLEAN.replace("300", "\"300\"").replace(": 1,", ": 1.0,"),
         CLEAN.replace("\"fps\"", "\"display\": null, fps"),
         CLEAN.replace("  ", "\u{a0}\u{a0}"),
@@ -68,6 +69,7 @@ fn a_capture_does_not_look_like_a_preset() {
 fn anything_broken_gets_its_file_line_field_and_cause() {
     for (from, to, message) in [
         ("59.94", "0", "line 6, settings.fps: a rate must be from 0.001 to 10,000 per second"),
+        ("59.94", "null", "line 6, settings.fps: this needs a value, and is null"),
         ("59.94", "NaN", "line 6, settings.fps: `NaN` is not a finite decimal number"),
         ("59.94", "59,94", "line 6, settings: expected a key in quotation marks, found `94,`"),
         ("59.94,", "59.94", "line 7, settings: expected a comma or `}`"),

@@ -117,7 +117,9 @@ fn draft<'a>(target: &'a Target, preset: &'a Preset) -> Draft<'a> {
 }
 
 fn finish(draft: Draft, template: &impl Template) -> Export {
-    draft.finish("//", &template.render().expect("numbers and text always print"))
+    let code = template.render().expect("numbers and text always print");
+    // A checkout on Windows may have changed the template's line ends.
+    draft.finish("//", &code.replace('\r', ""))
 }
 
 fn library(target: &Target, preset: &Preset) -> Export {

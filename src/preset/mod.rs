@@ -7,6 +7,7 @@ mod json;
 mod limits;
 mod open;
 mod read;
+mod review;
 mod schema;
 mod settings;
 mod shipped;

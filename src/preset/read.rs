@@ -6,28 +6,15 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Preset;
+use super::{Preset, review};
 use super::document::{FORMAT, VERSION};
 use super::error::{Error, Remark, excerpt};
 use super::limits::MAX_BYTES;
 use super::tidy::{Tidied, tidy};
-use crate::limiter::Method;
-use crate::text::{self, decode, one_line};
+use crate::text::{decode, one_line};
 
 /// How many objects in the prose before a preset are looked at.
 const MAX_CANDIDATES: usize = 50;
-
-const MODES: [&str; 9] = [
-    "per-frame",
-    "delta",
-    "fixed",
-    "fixed-single",
-    "interpolated",
-    "extrapolated",
-    "display-locked",
-    "threaded",
-    "predictive",
-];
 
 /// A preset that was read, and what its reader should be told.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,9 +60,9 @@ pub fn parse(bytes: &[u8], source_name: &str) -> Result<Opened, Error> {
     if let Some(remark) = found.refused {
         return Err(invalid(remark));
     }
-    let preset = deserialize(&found.json).map_err(invalid)?;
+    let mut preset = deserialize(&found.json).map_err(invalid)?;
     let mut warnings: Vec<_> = found.warnings.iter().map(|at| format!("{file}, {at}")).collect();
-    warnings.extend(doubts(&preset).into_iter().map(|doubt| format!("{file}, {doubt}")));
+    warnings.extend(review::doubts(&mut preset).into_iter().map(|doubt| format!("{file}, {doubt}")));
     if text.matches(&format!("\"{FORMAT}\"")).count() > found.json.matches(FORMAT).count() {
         warnings.push(format!("{file} seems to hold more than one preset; only one was read"));
     }
@@ -181,38 +168,4 @@ fn deserialize(json: &str) -> Result<Preset, Remark> {
             Remark { line: error.inner().line(), field: error.path().to_string(), cause }
         },
     )
-}
-
-/// Names that this release does not know, and rows that contradict themselves.
-fn doubts(preset: &Preset) -> Vec<String> {
-    let settings = &preset.settings;
-    let methods: Vec<_> = Method::ALL.iter().map(|method| method.id()).collect();
-    let names: [(&str, Option<&String>, &[&str]); 5] = [
-        ("limiter.method", Some(&settings.limiter.method), &methods),
-        ("limiter.spin", settings.limiter.spin.as_ref(), &["pause", "yield"]),
-        ("timestep.mode", Some(&settings.timestep.mode), &MODES),
-        (
-            "timestep.filter",
-            settings.timestep.filter.as_ref(),
-            &["none", "snap", "average", "buffer"],
-        ),
-        ("goal", settings.goal.as_ref(), &["smooth", "balanced", "battery"]),
-    ];
-    let mut doubts = Vec::new();
-    for (field, name, known) in names {
-        if let Some(name) = name.filter(|name| !known.contains(&name.as_str())) {
-            let kind = field.rsplit('.').next().unwrap_or(field);
-            doubts
-                .push(format!("settings.{field}: {}", text::unknown(kind, &excerpt(name), known)));
-        }
-    }
-    let rows = preset.measurements.iter().flat_map(|run| &run.pacing);
-    let mut counts = rows.map(|row| (row.frames, row.intervals_ns.len() as u64)).enumerate();
-    if let Some((row, (frames, held))) = counts.find(|(_, (n, held))| *held > 0 && n != held) {
-        doubts.push(format!(
-            "measurements.pacing[{row}]: it counts {frames} frames but holds {held} intervals, so \
-             its figures and its plots may disagree"
-        ));
-    }
-    doubts
 }

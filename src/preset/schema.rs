@@ -85,6 +85,14 @@ impl<'a> Shape<'a> {
         self.0["required"].as_array().into_iter().flatten().filter_map(Value::as_str)
     }
 
+    /// Whether leaving `key` out would choose something: a rate or a name, not just nothing.
+    pub fn needs_value(self, key: &str) -> bool {
+        let default = &self.0["properties"][key]["default"];
+        default.is_number()
+            || default.as_str().is_some_and(|text| !text.is_empty())
+            || self.required().any(|required| required == key)
+    }
+
     /// Its JSON type, other than null. A rate has none, since it may be a number or text.
     pub fn kind(self) -> Option<&'a str> {
         self.0["type"].as_str().or(self.0["type"][0].as_str())

@@ -280,7 +280,7 @@ impl<'a> Reader<'a> {
             }
             let token = self.next()?;
             // Other programs write null for what they leave out.
-            if token != Token::Null || known.is_none() || shape.required().any(|k| k == key) {
+            if token != Token::Null || known.is_none() || shape.needs_value(&key) {
                 self.write_string(&key);
                 self.out.json.push(':');
                 self.value(token, &Rule::of(known.unwrap_or(Shape::ANY)))?;
