@@ -67,7 +67,10 @@ fn engines_and_code_get_the_cap_and_the_logic_rate() {
         ("unreal", &["t.MaxFPS=59.94\n", "r.VSync=1", "AsyncFixedTimeStepSize=0.020000000"]),
         ("bevy", &["from_framerate(59.94)", "from_hz(50.0)"]),
         ("sdl3", &["SDL_HINT_MAIN_CALLBACK_RATE, \"59.94\""]),
-        ("rust", &["\"59.94\".parse()?, Method::Hybrid", "else { 320000 }", "new(\"50\".parse()"]),
+        (
+            "rust",
+            &["\"59.94\".parse()", "= Method::Hybrid;", "else { 320000 }", "new(\"50\".parse()"],
+        ),
         ("rust-spin-sleep", &["= (2997, 50);", "= (50, 1);", "else { 320000 }", "SpinLoopHint"]),
         ("c", &["FPS_NUM 2997LL", "FPS_DEN 50LL", "#else\n#define TICKSCOPE_MARGIN_NS 320000LL"]),
     ];
@@ -141,10 +144,10 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
                 "Partial run",
                 "Provisional",
                 "Fine indoors.",
-                "hybrid (pick)",
+                "pick",
                 "sliced",
                 "It covers the oversleep.",
-                "vsync on",
+                "It is the display",
                 "The rates differ.",
                 "It lags less.",
                 "Lower the slack.",
@@ -157,7 +160,7 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
     }
     assert_has(
         &text(&measured(), "markdown"),
-        &["| 57.63 | 66.7 | 71.0 | \\~2000.0 | 2000.0 | 0.2 | – | 3 |"],
+        &["| 57.63 | 66.7 (0–100) | 71.0 | \\~2000.0 | 2000.0 | 0.2 | – | 3 |"],
     );
     assert_eq!(text(&measured(), "html").matches("<svg").count(), 2);
 }

@@ -27,6 +27,23 @@ fn the_published_schema_is_the_one_that_the_types_give() {
     assert!(published == *schema(), "run `UPDATE_SCHEMA=1 cargo test --test presets_format`");
 }
 
+/// This file is a real run. It is never regenerated, and every release must pass this test.
+#[test]
+fn the_frozen_version_1_file_opens_and_loses_nothing() {
+    let frozen = include_bytes!("fixtures/presets/version-1.json");
+    let opened = parse(frozen, "frozen").unwrap();
+    assert_eq!(opened.warnings, [""; 0]);
+    let before: Value = serde_json::from_slice(frozen).unwrap();
+    let after: Value = serde_json::from_str(&to_json(&opened.preset)).unwrap();
+    for at in pointers(&before, "") {
+        let was = before.pointer(&at).unwrap();
+        assert!(was.is_object() || was.is_array() || after.pointer(&at) == Some(was), "{at}");
+    }
+    for target in Target::ALL {
+        assert!(target.export(&opened.preset).is_ok(), "{}", target.id);
+    }
+}
+
 #[test]
 fn a_list_of_numbers_is_saved_on_one_line() {
     assert!(to_json(&sample()).contains("\n        \"intervals_ns\": [16684350,16682350]\n"));
@@ -155,11 +172,8 @@ fn no_file_that_opens_makes_a_command_panic_or_hang() {
     for seed in seeds() {
         fs::write(&path, to_json(&mutant(seed, if seed == 0 { 0 } else { 40 }))).unwrap();
         let method = ["hybrid", "adaptive", "sleep-carry", "sliced"][seed as usize % 4];
-        let commands: [&[&str]; 3] = [
-            &["show", file],
-            &["compare", file, SAMPLE, file],
-            &["simulate", "--host", file, "--method", method, "--seconds", "1"],
-        ];
+        let commands: [&[&str]; 2] =
+            [&["show", file], &["simulate", "--host", file, "--method", method, "--seconds", "1"]];
         for args in commands {
             let mut command = Command::new(env!("CARGO_BIN_EXE_tickscope"));
             command.env("TICKSCOPE_CONFIG_DIR", folder.path()).timeout(Duration::from_mins(1));

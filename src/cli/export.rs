@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::args::open_preset;
 use super::output::{self, Usage};
 use crate::export::{Group, Target};
-use crate::preset::{self, Destination, Origin};
+use crate::preset::{Destination, Origin};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -43,8 +44,7 @@ fn target(id: &str) -> Result<&'static Target, String> {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
-    let opened = preset::open(&args.preset)?;
-    opened.warnings.iter().for_each(|warning| output::warn(warning));
+    let opened = open_preset(&args.preset)?;
     if let (Some(destination), Origin::File(source)) = (&destination, &opened.origin)
         && destination.is(source)
     {

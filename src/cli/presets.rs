@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::args::open_preset;
 use super::output::{self, Page};
 use crate::preset::{self, Preset, Saved, Store};
 
@@ -63,8 +64,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let store = Store::user()?;
     match action {
         Action::Save { preset, name, replace } => {
-            let opened = preset::open(preset)?;
-            opened.warnings.iter().for_each(|warning| output::warn(warning));
+            let opened = open_preset(preset)?;
             let name = name.as_ref().unwrap_or(&opened.preset.name).trim().to_owned();
             let preset = Preset { name, ..opened.preset };
             let path = if *replace { store.replace(&preset) } else { store.save(&preset) }?;

@@ -6,7 +6,7 @@ use super::draft::{Draft, inert};
 use super::{Export, Group, Target};
 use crate::limiter::{Method, Tuning};
 use crate::preset::Preset;
-use crate::time::{MILLISECOND, Nanos, Primitive, Rate, SECOND, Spin, format_duration};
+use crate::time::{MILLISECOND, Nanos, Rate, SECOND, Spin, format_duration};
 
 pub const RUST: Target = Target {
     id: "rust",
@@ -43,6 +43,8 @@ struct Library {
     fps: Rate,
     logic_hz: Rate,
     method: Method,
+    /// The one system that has the method, if others lack it.
+    system: Option<&'static str>,
     margin: Margin,
     cpu_budget: Option<f64>,
 }
@@ -130,12 +132,12 @@ fn library(target: &Target, preset: &Preset) -> Export {
         draft.warn(format!("This release has no method `{name}`, so the code uses `adaptive`."));
         Method::Adaptive
     });
-    let own_wait = method.primitive(Primitive::Sleep).filter(|wait| {
-        !matches!(wait, Primitive::Sleep | Primitive::Deadline | Primitive::Precise)
-    });
-    if let Some(wait) = own_wait {
-        draft.warn(format!("`{method}` returns an error elsewhere: {}.", wait.missing()));
-    }
+    let system = match method {
+        Method::Timerfd => Some("linux"),
+        Method::WinSleep | Method::WinSleep1ms | Method::WaitableTimer => Some("windows"),
+        Method::MachWait => Some("macos"),
+        _ => None,
+    };
     if method == Method::Hybrid && limiter.tuning().spin == Spin::Yield {
         draft.warn("The library's `hybrid` pauses as it spins. `rust-spin-sleep` can yield.");
     }
@@ -144,6 +146,7 @@ fn library(target: &Target, preset: &Preset) -> Export {
         fps: preset.settings.fps,
         logic_hz: preset.settings.timestep.logic_hz,
         method,
+        system,
         margin: Margin::of(preset),
         cpu_budget: limiter.cpu_budget_percent,
     };

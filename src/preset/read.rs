@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Preset, review};
 use super::document::{FORMAT, VERSION};
 use super::error::{Error, Remark, excerpt};
 use super::limits::MAX_BYTES;
 use super::tidy::{Tidied, tidy};
+use super::{Preset, review};
 use crate::text::{decode, one_line};
 
 /// How many objects in the prose before a preset are looked at.
@@ -62,7 +62,8 @@ pub fn parse(bytes: &[u8], source_name: &str) -> Result<Opened, Error> {
     }
     let mut preset = deserialize(&found.json).map_err(invalid)?;
     let mut warnings: Vec<_> = found.warnings.iter().map(|at| format!("{file}, {at}")).collect();
-    warnings.extend(review::doubts(&mut preset).into_iter().map(|doubt| format!("{file}, {doubt}")));
+    warnings
+        .extend(review::doubts(&mut preset).into_iter().map(|doubt| format!("{file}, {doubt}")));
     if text.matches(&format!("\"{FORMAT}\"")).count() > found.json.matches(FORMAT).count() {
         warnings.push(format!("{file} seems to hold more than one preset; only one was read"));
     }

@@ -2,6 +2,7 @@
 
 use super::Preset;
 use super::error::excerpt;
+use crate::advice::Goal;
 use crate::limiter::Method;
 use crate::text;
 use crate::time::Spin;
@@ -17,7 +18,7 @@ pub fn doubts(preset: &mut Preset) -> Vec<String> {
         ("limiter.spin", settings.limiter.spin.as_mut(), &[Spin::Pause.id(), Spin::Yield.id()]),
         ("timestep.mode", Some(&mut settings.timestep.mode), &Mode::ALL.map(Mode::id)),
         ("timestep.filter", settings.timestep.filter.as_mut(), &Filter::ALL.map(Filter::id)),
-        ("goal", settings.goal.as_mut(), &["smooth", "balanced", "battery"]),
+        ("goal", settings.goal.as_mut(), &Goal::ALL.map(Goal::id)),
     ];
     let mut doubts = Vec::new();
     for (field, name, known) in names {
@@ -27,7 +28,8 @@ pub fn doubts(preset: &mut Preset) -> Vec<String> {
             *name = usual;
         } else {
             let kind = field.rsplit('.').next().unwrap_or(field);
-            doubts.push(format!("settings.{field}: {}", text::unknown(kind, &excerpt(name), known)));
+            doubts
+                .push(format!("settings.{field}: {}", text::unknown(kind, &excerpt(name), known)));
         }
     }
     let rows = preset.measurements.iter().flat_map(|run| &run.pacing);

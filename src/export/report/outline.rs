@@ -2,11 +2,11 @@
 
 use super::plots::{self, Figure};
 use super::tables::{self, Table};
-use crate::advice::{Finding, Recommendation};
-use crate::measure::{Measurements, condition_name};
+use crate::advice::{Finding, Recommendation, SCOPE, verdict};
+use crate::benchmark::ranked_tolerance;
+use crate::measure::{Measurements, condition_name, standings};
 use crate::preset::Preset;
 use crate::text::one_line;
-use crate::time::format_duration;
 
 pub struct Outline {
     pub title: String,
@@ -93,8 +93,7 @@ fn provenance(preset: &Preset) -> String {
     let part =
         |lead: &str, text: Option<String>| text.map_or(String::new(), |t| format!("{lead}{t}"));
     format!(
-        "Measured by Tickscope{}{}{}. It measured CPU waits, with no GPU involved: a game's \
-         rendering, driver and compositor add variation of their own.",
+        "Measured by Tickscope{}{}{}. {SCOPE}",
         part(" ", run.tickscope_version.clone()),
         part(" on ", preset.host.as_ref().map(crate::measure::Host::headline)),
         part(", at ", run.recorded.clone()),
@@ -102,9 +101,9 @@ fn provenance(preset: &Preset) -> String {
 }
 
 fn recommendation(advice: &Recommendation, blocks: &mut Vec<Block>) {
-    let verdict = if advice.nearest_only { "Nearest" } else { "Recommended" };
+    let lead = if advice.nearest_only { "Nearest" } else { "Recommended" };
     let (fps, method) = (advice.target_fps, &advice.method);
-    blocks.push(Block::Heading(format!("{verdict} at {fps} fps: `{method}`")));
+    blocks.push(Block::Heading(format!("{lead} at {fps} fps: `{method}`")));
     if !advice.reason.is_empty() {
         blocks.push(Block::Paragraph(advice.reason.clone()));
     }
@@ -113,25 +112,8 @@ fn recommendation(advice: &Recommendation, blocks: &mut Vec<Block>) {
             "Provisional: this run leaves the pick open, and a longer one would settle it.";
         blocks.push(Block::Caution(caution.to_owned()));
     }
-    let ties = (!advice.ties.is_empty()).then(|| {
-        ("Ties", format!("The run cannot tell the pick from `{}`.", advice.ties.join("`, `")))
-    });
-    let hybrid = advice.hybrid.as_ref().map(|hybrid| {
-        let margin = format_duration(hybrid.margin_us * 1e3);
-        ("Hybrid", format!("Margin {margin}, spin `{}`. {}", hybrid.spin, hybrid.reason))
-    });
-    let display = advice.display.as_ref().map(|display| {
-        let vsync = if display.vsync { "on" } else { "off" };
-        ("Display", format!("Cap {} fps, vsync {vsync}. {}", display.cap_fps, display.reason))
-    });
-    let timestep = advice.timestep.as_ref().map(|step| {
-        ("Timestep", format!("`{}` at {} Hz. {}", step.mode, step.logic_hz, step.reason))
-    });
-    let present = advice.present.as_ref().map(|present| {
-        ("Presenting", format!("Wait {} presenting. {}", present.wait, present.reason))
-    });
-    let points = [ties, hybrid, display, timestep, present].into_iter().flatten();
-    let points: Vec<_> = points.map(|(lead, text)| (lead.to_owned(), text)).collect();
+    let points = advice.rows().into_iter().map(|(lead, text)| (lead.to_owned(), text));
+    let points: Vec<_> = points.collect();
     if !points.is_empty() {
         blocks.push(Block::Points(points));
     }
@@ -154,17 +136,24 @@ fn captures(preset: &Preset, blocks: &mut Vec<Block>) {
 }
 
 fn pacing(preset: &Preset, run: &Measurements, blocks: &mut Vec<Block>) {
+    let tolerance = ranked_tolerance(preset);
     for rate in run.rates() {
         let advice = preset.recommendations.iter().find(|advice| advice.target_fps == rate);
+        let ranked = standings(run, rate, tolerance);
         for load in run.loads(rate) {
-            let rows = tables::ranked(run, rate, load, advice);
+            let rows = ranked.iter().filter_map(|standing| {
+                let cell = standing.cells.iter().find(|cell| cell.row.load_threads == load)?;
+                Some((cell.row, verdict(standing, advice)))
+            });
+            let rows: Vec<_> = rows.collect();
             blocks.push(Block::Heading(format!("Pacing at {rate} fps, {}", condition_name(load))));
-            blocks.push(Block::Table(tables::pacing(&rows, advice)));
-            blocks.extend(plots::histograms(&rows).map(Block::Figure));
+            blocks.push(Block::Table(tables::pacing(&rows, tolerance)));
+            let rows = rows.iter().map(|(row, _)| *row);
+            blocks.extend(plots::histograms(rows, tolerance).map(Block::Figure));
         }
     }
     if !run.pacing.is_empty() {
-        blocks.push(Block::Paragraph(tables::pacing_key(run)));
+        blocks.push(Block::Paragraph(tables::pacing_key(run, tolerance)));
     }
     if !run.unavailable.is_empty() {
         let skipped =

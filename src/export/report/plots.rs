@@ -54,31 +54,26 @@ fn scale(value: f64, from: (f64, f64), to: (f64, f64)) -> f64 {
 }
 
 /// One histogram of frame times for each of the rows, which share a rate, stacked on one axis.
-pub fn histograms(rows: &[&Pacing]) -> Option<Figure> {
+pub fn histograms<'a>(rows: impl Iterator<Item = &'a Pacing>, tolerance: Nanos) -> Option<Figure> {
     const ROW: f64 = 32.0;
     const ACROSS: (f64, f64) = (190.0, WIDTH - 70.0);
 
-    let rows: Vec<_> = rows.iter().filter(|row| !row.intervals_ns.is_empty()).collect();
+    let rows: Vec<_> = rows.filter(|row| !row.intervals_ns.is_empty()).collect();
     let period = rows.first()?.target_fps.period_ns();
-    let tolerance = rows[0].tolerance_us.map(|micros| (micros * 1e3) as Nanos);
-    let bins = Histogram::centred(period, (2 * tolerance.unwrap_or(0)).max(MILLISECOND), 50);
+    let bins = Histogram::centred(period, (2 * tolerance).max(MILLISECOND), 50);
     let x = |at: Nanos| scale(at as f64, (bins.start as f64, bins.end() as f64), ACROSS);
     let down = (20.0, 24.0 + ROW * rows.len() as f64);
-    let band =
-        tolerance.map(|t| format!(" The band is on time: within {}.", format_duration(t as f64)));
     let mut figure = Figure {
         caption: format!(
-            "Frame times in bins of {}, with counts on a log scale.{} The figures at the sides count \
-             the frames off the axis.",
+            "Frame times in bins of {}, with counts on a log scale. The band is on time: \
+             within {}. The figures at the sides count the frames off the axis.",
             format_duration(bins.bin_width as f64),
-            band.unwrap_or_default()
+            format_duration(tolerance as f64)
         ),
         height: down.1 + 22.0,
         ..Figure::default()
     };
-    if let Some(tolerance) = tolerance {
-        figure.block("band", (x(period - tolerance), x(period + tolerance)), down);
-    }
+    figure.block("band", (x(period - tolerance), x(period + tolerance)), down);
     for tick in (-2..=2).map(|n| period + n * 25 * bins.bin_width).filter(|&tick| tick >= 0) {
         figure.line("grid", [(x(tick), down.0), (x(tick), down.1)]);
         figure.label("middle", (x(tick), down.1 + 16.0), &format!("{:.2} ms", tick as f64 / 1e6));

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::advice::Recommendation;
 use crate::advice::capture::CaptureSummary;
 use crate::measure::{Host, Measurements, Pacing, SleepPoint, Spread, condition_name};
 use crate::preset::{Preset, Settings};
-use crate::time::{Rate, format_duration};
+use crate::time::{Nanos, Rate, format_duration};
 
 const NO_DATA: &str = "–";
 
@@ -31,40 +30,16 @@ fn spread(spread: &Spread) -> [String; 3] {
     [format!("{:.1}", spread.p50), format!("{thin}{:.1}", spread.p99), format!("{:.1}", spread.max)]
 }
 
-/// The rows of one rate and load: the pick, its ties, then the rest by their share on time.
-pub fn ranked<'a>(
-    run: &'a Measurements,
-    rate: Rate,
-    load: u32,
-    advice: Option<&Recommendation>,
-) -> Vec<&'a Pacing> {
-    let in_condition = |row: &&Pacing| row.target_fps == rate && row.load_threads == load;
-    let mut rows: Vec<_> = run.pacing.iter().filter(in_condition).collect();
-    rows.sort_by(|a, b| {
-        b.on_time_percent
-            .total_cmp(&a.on_time_percent)
-            .then(a.cpu_percent.total_cmp(&b.cpu_percent))
-    });
-    rows.sort_by_cached_key(|row| standing(row, advice).0);
-    rows
-}
-
-fn standing(row: &Pacing, advice: Option<&Recommendation>) -> (u8, &'static str) {
-    match advice {
-        Some(advice) if advice.method == row.method => (0, " (pick)"),
-        Some(advice) if advice.ties.contains(&row.method) => (1, " (tie)"),
-        _ if row.dropped_early => (2, " (dropped early)"),
-        _ => (2, ""),
-    }
-}
-
-pub fn pacing(rows: &[&Pacing], advice: Option<&Recommendation>) -> Table {
-    let cells = |row: &&Pacing| {
+/// One rate and load, in the order and with the verdicts of the ranking.
+pub fn pacing(rows: &[(&Pacing, &str)], tolerance: Nanos) -> Table {
+    let line = |(row, verdict): &(&Pacing, &str)| {
+        let on_time = row.on_time(tolerance);
         let [p50, p99, max] = spread(&row.error_us);
         vec![
-            format!("{}{}", row.method, standing(row, advice).1),
+            row.method.clone(),
+            (*verdict).to_owned(),
             format!("{:.2}", row.achieved_fps),
-            format!("{:.1}", row.on_time_percent),
+            format!("{:.1} ({:.0}–{:.0})", on_time.value, on_time.low, on_time.high),
             p50,
             p99,
             max,
@@ -76,6 +51,7 @@ pub fn pacing(rows: &[&Pacing], advice: Option<&Recommendation>) -> Table {
     Table {
         header: &[
             "Method",
+            "Rank",
             "fps",
             "On time %",
             "p50 µs",
@@ -85,21 +61,19 @@ pub fn pacing(rows: &[&Pacing], advice: Option<&Recommendation>) -> Table {
             "Wake-ups",
             "Frames",
         ],
-        text_columns: 1,
-        rows: rows.iter().map(cells).collect(),
+        text_columns: 2,
+        rows: rows.iter().map(line).collect(),
     }
 }
 
 /// What the columns of the pacing tables mean.
-pub fn pacing_key(run: &Measurements) -> String {
-    let first = run.pacing.first().and_then(|row| row.tolerance_us);
-    let shared = first.filter(|_| run.pacing.iter().all(|row| row.tolerance_us == first));
+pub fn pacing_key(run: &Measurements, tolerance: Nanos) -> String {
     let thin = run.pacing.iter().any(|row| row.error_us.p99_thin);
     format!(
         "Error (p50, p99, max) is a frame's distance from the target period. On time is the share \
-         of frames within {}. CPU is the share of one core spent waiting, and wake-ups are per \
-         frame.{}",
-        shared.map_or_else(|| "the tolerance".to_owned(), micros),
+         of frames within {}, with its 95% interval. CPU is the share of one core spent \
+         waiting, and wake-ups are per frame. Methods that lose clearly get fewer frames.{}",
+        format_duration(tolerance as f64),
         if thin { " A p99 marked ~ rests on fewer than 300 samples." } else { "" }
     )
 }
@@ -194,17 +168,6 @@ pub fn settings(settings: &Settings) -> Table {
 /// The machine, and what else went on in it during the run.
 pub fn machine(preset: &Preset) -> Table {
     let mut rows = preset.host.as_ref().map(Host::rows).unwrap_or_default();
-    if let Some(during) = preset.measurements.as_ref().and_then(|run| run.conditions.as_ref()) {
-        let share = |percent: f64| format!("{percent:.1}% of a core");
-        let lost = |ms: Option<f64>| ms.filter(|&ms| ms > 0.0).map(|ms| micros(ms * 1e3));
-        let facts = [
-            ("Length of the run", lost(Some(during.seconds * 1e3))),
-            ("Used by other programs", during.other_cpu_percent.map(share)),
-            ("Taken by the hypervisor", during.steal_percent.map(share)),
-            ("Stopped by a CPU quota", lost(during.throttled_ms)),
-            ("Suspended", lost(during.suspended_ms)),
-        ];
-        rows.extend(facts.into_iter().filter_map(|(label, value)| Some((label, value?))));
-    }
+    rows.extend(preset.measurements.iter().flat_map(Measurements::rows));
     fields(&["Fact", "Value"], rows)
 }
