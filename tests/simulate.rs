@@ -3,7 +3,7 @@
 
 use tickscope::internal::motion::{
     Figures, Filter, JudderMap, METHODS, MILLISECOND, Machine, Mode, Outcome, Refresh, Run, SECOND,
-    Scene, Setup, WRAP, Work, across_the_wrap,
+    Scene, Setup, WRAP, Work,
 };
 use tickscope::{Method, Rate};
 
@@ -71,7 +71,11 @@ fn a_millisecond_pattern_holds_the_exact_rate_across_the_wrap_too() {
 
 #[test]
 fn the_naive_comparison_races_and_then_freezes_at_the_wrap() {
-    let [safe, naive] = across_the_wrap(rate(60)).unwrap();
+    let [safe, naive] = [false, true].map(|naive| {
+        let near_the_wrap =
+            |run: &mut Run| (run.machine.uptime, run.setup.naive_wrap) = (WRAP - SECOND, naive);
+        paced(Method::MsPattern, 60, near_the_wrap).intervals_ns
+    });
     assert!(safe.iter().all(|interval| (16 * MILLISECOND..=17 * MILLISECOND).contains(interval)));
     assert_eq!(safe[..59], naive[..59]);
     assert!(naive[59..159].iter().all(|&interval| interval < MILLISECOND));
@@ -192,7 +196,7 @@ fn each_filter_takes_noise_out_of_the_delta() {
 #[test]
 fn buffering_without_vsync_runs_the_game_too_fast() {
     let figures = moved(120, Mode::Delta, |run| {
-        (run.setup.filter, run.setup.display.hz) = (Filter::Buffer, rate(60))
+        (run.setup.filter, run.setup.display.hz) = (Filter::Buffer, rate(60));
     });
     assert_near(figures.speed_ratio, 2.0, 1e-6);
 }
@@ -259,10 +263,15 @@ fn only_extrapolation_overshoots_a_bounce() {
 #[test]
 fn a_parented_camera_stutters_and_a_counted_sprite_races() {
     let figures = moved(144, Mode::Interpolated, |_| {});
-    let values =
-        |scene| figures.of_scene(scene).into_iter().map(|figure| figure.text()).collect::<Vec<_>>();
-    assert_eq!(values(Scene::Camera), ["8.22 ms", "0.00 ms"]);
-    assert_eq!(values(Scene::Sprite), ["28.80 fps", "12.00 fps"]);
+    let values = |scene| -> Vec<String> {
+        figures
+            .of_scene(scene)
+            .iter()
+            .map(|figure| format!("{}: {}", figure.label, figure.text()))
+            .collect()
+    };
+    assert_eq!(values(Scene::Camera), ["Parented camera: 8.22 ms", "Following camera: 0.00 ms"]);
+    assert_eq!(values(Scene::Sprite), ["By frame count: 28.80 fps", "By elapsed time: 12.00 fps"]);
 }
 
 #[test]
@@ -296,7 +305,7 @@ fn every_method_runs_on_every_model_or_says_why_not() {
             match Run::new(setup, machine.clone(), SECOND).simulate() {
                 Ok(outcome) => assert_near(outcome.figures.speed_ratio, 1.0, 0.04),
                 Err(refusal) => {
-                    assert!(refusal.to_string().contains("it exists only on"), "{refusal}")
+                    assert!(refusal.to_string().contains("it exists only on"), "{refusal}");
                 }
             }
         }
@@ -333,7 +342,7 @@ fn any_mix_of_settings_gives_finite_figures() {
         let mut run = Run::new(setup, rng.choice(Machine::models()).unwrap(), SECOND / 5);
         run.machine.uptime = rng.choice([0, WRAP - SECOND / 10]).unwrap();
         run.machine.counter_hz = rng.choice([1, 32_768, 10_000_000_000]).unwrap();
-        run.naive_wrap = rng.u8(..8) == 0;
+        run.setup.naive_wrap = rng.u8(..8) == 0;
         let figures = run.simulate().unwrap().figures;
         assert!((figures.speed_ratio + figures.lag_ms.unwrap().mean).is_finite(), "{run:?}");
     }

@@ -145,6 +145,7 @@ impl Args {
         let Self { work, logic_cost, jitter, hitch, naive_wrap, .. } = *self;
         let setup = Setup {
             method: if naive_wrap { Method::MsPattern } else { self.method },
+            naive_wrap,
             fps,
             display: Display { hz: self.display_hz.unwrap_or(fps), refresh },
             logic: self.logic_hz,
@@ -154,7 +155,7 @@ impl Args {
             seed: self.seed,
             knobs: Knobs { tuning, work, logic_cost, jitter, ..Knobs::default() },
         };
-        Ok(Run { setup, machine, length: self.seconds, hitch, naive_wrap })
+        Ok(Run { setup, machine, length: self.seconds, hitch })
     }
 
     /// A replayed machine brings the margin that was measured on it.
@@ -224,11 +225,11 @@ fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     output::print(&(serde_json::to_string(value)? + "\n"))
 }
 
-fn page(Run { setup, machine, length, naive_wrap, .. }: &Run, outcome: &Outcome) -> Page {
+fn page(Run { setup, machine, length, .. }: &Run, outcome: &Outcome) -> Page {
     let Outcome { figures, error_us, .. } = outcome;
     let mut page = Page::default();
     page.heading(&format!("Simulated, not measured: {}", format_duration(*length as f64)));
-    let comparison = if *naive_wrap { ", with the naive comparison" } else { "" };
+    let comparison = if setup.naive_wrap { ", with the naive comparison" } else { "" };
     page.fields(&[
         ("Host", format!("{} ({}). {}", machine.name(), machine.kind(), machine.summary())),
         ("Limiter", format!("{} at {} fps{comparison}", setup.method, setup.fps)),

@@ -128,6 +128,13 @@ impl Player {
         self.read();
     }
 
+    /// Moves a virtual loop on to `time`, paused or not.
+    pub(super) fn skip_to(&mut self, time: Nanos) {
+        self.playhead = self.playhead.max(time);
+        self.simulate_until(time);
+        self.read();
+    }
+
     /// Makes the next frame take `span` longer.
     pub fn hitch(&mut self, span: Nanos) {
         match &mut self.feed {
@@ -184,8 +191,12 @@ impl Player {
         self.history.errors(self.playhead, lane)
     }
 
+    pub(super) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
     /// The loop's time that is on show.
-    pub fn playhead(&self) -> Nanos {
+    pub(super) fn playhead(&self) -> Nanos {
         self.playhead
     }
 

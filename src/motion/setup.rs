@@ -10,6 +10,8 @@ use crate::timestep::{Filter, Mode, Timing};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
     pub method: Method,
+    /// In a simulation, replaces the method with `ms-pattern` written so that it fails at the wrap.
+    pub naive_wrap: bool,
     /// The cap.
     pub fps: Rate,
     pub display: Display,
@@ -53,6 +55,7 @@ impl Setup {
     pub fn new(fps: Rate, modes: &[Mode]) -> Self {
         Self {
             method: Method::Adaptive,
+            naive_wrap: false,
             fps,
             display: Display { hz: fps, refresh: Refresh::Free },
             logic: Rate::whole(60),

@@ -11,7 +11,7 @@ mod simulation;
 
 pub use judder_map::JudderMap;
 pub use machine::Machine;
-pub use naive_wrap::{WRAP, across_the_wrap};
+pub use naive_wrap::WRAP;
 pub use run::{Outcome, Run};
 pub use simulation::Simulation;
 

@@ -1,10 +1,7 @@
 //! The millisecond limiter as it is often written, with a comparison that fails at the wrap.
 
-use super::{Machine, Refusal, Run};
-use crate::limiter::{Method, Pace, Tuning};
-use crate::motion::Setup;
-use crate::time::{Clock, MICROSECOND, MILLISECOND, Nanos, Rate, SECOND, Steps};
-use crate::timestep::Mode;
+use crate::limiter::{Pace, Tuning};
+use crate::time::{Clock, MICROSECOND, MILLISECOND, Nanos, Rate, Steps};
 
 /// The uptime at which the 32-bit millisecond counter returns to zero.
 pub const WRAP: Nanos = (1 << 32) * MILLISECOND;
@@ -46,15 +43,4 @@ impl Pace for NaiveWrap {
     fn set_rate(&mut self, rate: Rate) {
         self.steps = Steps::new(rate, 1_000);
     }
-}
-
-/// The intervals of `ms-pattern` from a second before the wrap to four seconds after: with the safe
-/// comparison, and with the naive one.
-pub fn across_the_wrap(fps: Rate) -> Result<[Vec<Nanos>; 2], Refusal> {
-    let setup = Setup { method: Method::MsPattern, ..Setup::new(fps, &[Mode::Delta]) };
-    let mut machine = Machine::ideal();
-    machine.uptime = WRAP - SECOND;
-    let safe = Run::new(setup, machine, 5 * SECOND);
-    let naive = Run { naive_wrap: true, ..safe.clone() };
-    Ok([safe.simulate()?.intervals_ns, naive.simulate()?.intervals_ns])
 }

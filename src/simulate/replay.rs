@@ -85,7 +85,7 @@ impl Replay {
         let (_, curve) =
             self.curves.iter().find(|curve| curve.0 == primitive).expect("it was opened");
         // A limiter that sleeps in a loop must get somewhere, whatever the file says.
-        curve.wake(now, deadline, rng.f64()).max(now.midpoint(deadline) + 1)
+        curve.wake(now, deadline, rng).max(now.midpoint(deadline) + 1)
     }
 }
 
@@ -104,6 +104,10 @@ struct Curve {
     points: Vec<(Nanos, Vec<Nanos>)>,
     /// The timer's tick, if sleeps end on one. The errors then count from the tick.
     tick: Option<Nanos>,
+    /// The rare, very late sleeps of every length, and their share of all sleeps. One among a dozen
+    /// sleeps of its own length would otherwise come back in every twelfth.
+    stalls: Vec<Nanos>,
+    stall_share: f64,
 }
 
 impl Curve {
@@ -126,20 +130,34 @@ impl Curve {
                 *errors = sorted(errors.iter().map(|error| off_tick(*request + error, tick)));
             }
         }
-        (!points.is_empty()).then_some(Self { points, tick })
+        let samples: usize = points.iter().map(|point| point.1.len()).sum();
+        let mut stalls = Vec::new();
+        for (_, errors) in &mut points {
+            let usual = (10 * Percentile::P50.of(errors)?).max(MILLISECOND);
+            stalls.extend(errors.drain(errors.partition_point(|&error| error <= usual)..));
+        }
+        let stall_share = stalls.len() as f64 / samples as f64;
+        (samples > 0).then_some(Self { points, tick, stalls, stall_share })
+    }
+
+    fn wake(&self, now: Nanos, deadline: Nanos, rng: &mut fastrand::Rng) -> Nanos {
+        let error = if rng.f64() < self.stall_share {
+            self.stalls[rng.usize(..self.stalls.len())]
+        } else {
+            self.usual_error(deadline - now, rng.f64())
+        };
+        self.tick.map_or(deadline, |tick| next_tick(deadline, tick)) + error
     }
 
     /// Takes the error at one `rank` from the requests on either side, and blends the two.
-    fn wake(&self, now: Nanos, deadline: Nanos, rank: f64) -> Nanos {
-        let request = deadline - now;
+    fn usual_error(&self, request: Nanos, rank: f64) -> Nanos {
         let after = self.points.partition_point(|point| point.0 < request);
         let [(shorter, low), (longer, high)] =
             [after.saturating_sub(1), after.min(self.points.len() - 1)]
                 .map(|index| &self.points[index])
                 .map(|(request, errors)| (*request, errors[(rank * errors.len() as f64) as usize]));
         let weight = (request - shorter) as f64 / (longer - shorter).max(1) as f64;
-        let error = low + ((high - low) as f64 * weight) as Nanos;
-        self.tick.map_or(deadline, |tick| next_tick(deadline, tick)) + error
+        low + ((high - low) as f64 * weight) as Nanos
     }
 }
 

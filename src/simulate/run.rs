@@ -23,8 +23,6 @@ pub struct Run {
     pub length: Nanos,
     /// Added to one frame, half-way through.
     pub hitch: Nanos,
-    /// Whether the limiter is the one that fails at the wrap.
-    pub naive_wrap: bool,
 }
 
 /// The result of a run.
@@ -44,13 +42,12 @@ pub struct Outcome {
 
 impl Run {
     pub fn new(setup: Setup, machine: Machine, length: Nanos) -> Self {
-        Self { setup, machine, length, hitch: 0, naive_wrap: false }
+        Self { setup, machine, length, hitch: 0 }
     }
 
     pub fn simulate(&self) -> Result<Outcome, Refusal> {
         self.check()?;
-        let start = if self.naive_wrap { Simulation::naive } else { Simulation::new };
-        let mut simulation = start(&self.setup, &self.machine, 0.0)?;
+        let mut simulation = Simulation::new(&self.setup, &self.machine, 0.0)?;
         let mut last = simulation.frame();
         let mut tally = Tally::new(&last, 0);
         let (mut intervals_ns, mut cpu, mut wakeups) = (Vec::new(), 0, 0);

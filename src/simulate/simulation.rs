@@ -27,15 +27,15 @@ struct LogicThread {
 impl Simulation {
     /// In an endless scene, the objects start at `from`.
     pub fn new(setup: &Setup, machine: &Machine, from: f64) -> Result<Self, Refusal> {
+        if setup.naive_wrap {
+            return Self::paced(setup, machine, from, |clock| {
+                Box::new(NaiveWrap::new(setup.fps, clock))
+            });
+        }
         machine.admits(setup.method)?;
         Self::paced(setup, machine, from, |clock| {
             setup.method.start(setup.fps, clock).expect("the machine admits the method")
         })
-    }
-
-    /// With the comparison that fails at the wrap, in place of the setup's method.
-    pub fn naive(setup: &Setup, machine: &Machine, from: f64) -> Result<Self, Refusal> {
-        Self::paced(setup, machine, from, |clock| Box::new(NaiveWrap::new(setup.fps, clock)))
     }
 
     /// With any limiter in place of the setup's method.

@@ -30,7 +30,8 @@ impl PhaseLock {
         self.elapsed += delta;
         let behind = self.error + delta as f64;
         let surprise = behind - self.period;
-        let moved = if surprise.abs() <= self.period / 2.0 {
+        // Noise makes frames late far more than it makes them early.
+        let moved = if (-0.5..=0.75).contains(&(surprise / self.period)) {
             let moved = self.period + PHASE_GAIN * surprise;
             self.period += PERIOD_GAIN * surprise;
             moved
