@@ -51,7 +51,7 @@ fn runs_of_one_machine_seldom_differ_beyond_the_noise() {
             vec![run(*seed, 300, 2, 250), run(seed + 100, 300, 2, 250)],
             &Options::default(),
         );
-        !pair.verdict.ends_with("exceeds the noise.")
+        !pair.verdict.starts_with("No difference") || !pair.verdict.contains("0 of 3")
     };
     assert!((0..40).filter(differ).count() <= 2);
 }

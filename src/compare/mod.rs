@@ -107,6 +107,13 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
     if work.array_windows().any(|[a, b]| a != b) {
         cautions.push("The runs had different amounts of work in their frames.".to_owned());
     }
+    let methods: Vec<_> = sides.iter().filter_map(|side| side.method.as_ref()).collect();
+    if methods.array_windows().any(|[a, b]| a != b) {
+        cautions.push(
+            "The presets use different methods; choose one to compare the machines alone."
+                .to_owned(),
+        );
+    }
     let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
     if with_frames("preset") && with_frames("capture") {
         let unlike = "A game's frames include its rendering and a benchmark's do not, so a \
@@ -148,9 +155,9 @@ fn verdict(sides: &[Side], figures: &[Figure], methods: &[MethodRow]) -> String 
         });
     }
     let differing = methods.iter().filter(|row| row.differs()).count();
-    if differing > 0 {
+    if !methods.is_empty() {
         sentences.push(format!(
-            "Of the {} rows that the presets share, {differing} differ beyond the noise.",
+            "Method by method, the presets differ beyond the noise in {differing} of {} shared rows.",
             methods.len()
         ));
     }

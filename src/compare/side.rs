@@ -24,6 +24,8 @@ pub struct Side {
     pub kind: &'static str,
     /// Which frames stand for it, or why none do.
     pub shows: String,
+    /// The method of a preset's row.
+    pub method: Option<String>,
     pub frames: u64,
     /// What errors are measured from: the period asked for, or else the median frame.
     pub target_ms: Option<f64>,
@@ -79,7 +81,7 @@ impl Side {
         self.note(Quantity::OversleepUs, oversleep(run, options.loaded));
         let row = chosen_row(preset, run, options)?;
         self.shows = format!("{} at {} fps, {}", row.method, row.target_fps, row.condition());
-        self.frames = row.frames;
+        (self.method, self.frames) = (Some(row.method.clone()), row.frames);
         self.note(Quantity::AverageFps, Some(row.rate()));
         self.note(Quantity::OnTimePercent, on_time(row, tolerance));
         self.note(Quantity::CpuPercent, Some(row.cpu()));
