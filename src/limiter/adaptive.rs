@@ -92,7 +92,7 @@ impl Wait for Adaptive {
         let start = clock.now();
         let mut now = start;
         if self.long.count() > 0.0 && self.should_probe(deadline - now) {
-            now = self.sleep(clock, now, now + NAP);
+            now = self.sleep(clock, now, now + NAP / 2);
         }
         let untried = self.long.count() == 0.0;
         let wake_at = deadline

@@ -5,7 +5,7 @@ use crate::time::{MICROSECOND, Nanos};
 
 /// The longest nap. In so short a sleep a core stays out of its deep idle states, so on most hosts
 /// it wakes more promptly than from a long one. Whether this host does is measured.
-pub const NAP: Nanos = 150 * MICROSECOND;
+pub const NAP: Nanos = 400 * MICROSECOND;
 
 /// The CPU time that one late frame is worth, in usual oversleeps of the long sleep. An oversleep is
 /// near what a wake-up costs, so a point of on-time share may cost about one more wake-up a frame.
@@ -56,13 +56,13 @@ impl Tactics {
     /// The best tactics for these sleeps, spending at most `allowance` on a wait on average.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
         let price = PRICE * long.quantile(0.5).max(short.quantile(0.5));
-        // A nap that overruns by more than its own length has waited for a timer tick.
-        let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP).then(|| {
+        // A nap that overruns by much of its own length has waited for a timer tick.
+        let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3).then(|| {
             let best = best_margin(short, price, allowance, |left| left);
             let wake_cost = short.quantile(0.5).max(GRACE);
             Naps {
                 margin: best.margin,
-                shortest: wake_cost + ((best.miss_chance * price as f32) as Nanos).min(NAP),
+                shortest: wake_cost + ((best.miss_chance * price as f32) as Nanos).min(NAP / 3),
                 wake_cost,
                 spin: best.cost,
             }
