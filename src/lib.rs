@@ -48,6 +48,9 @@ mod compare;
 #[cfg(feature = "cli")]
 mod export;
 
+#[cfg(feature = "gui")]
+mod gui;
+
 #[cfg(feature = "cli")]
 mod cli;
 

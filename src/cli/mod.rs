@@ -10,6 +10,9 @@ mod presets;
 mod report;
 mod show;
 mod simulate;
+mod window;
+#[cfg(feature = "gui")]
+mod window_frames;
 
 use std::process::ExitCode;
 
@@ -42,6 +45,8 @@ enum Command {
     Export(export::Args),
     Analyze(analyze::Args),
     Presets(presets::Args),
+    #[cfg(feature = "gui")]
+    WindowFrames(window_frames::Args),
     /// Print completions for a shell
     #[command(
         after_help = "Example:\n  tickscope completions fish > ~/.config/fish/completions/tickscope.fish"
@@ -63,7 +68,9 @@ pub fn main() -> ExitCode {
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Presets(args)) => presets::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
-        None => Ok(()),
+        #[cfg(feature = "gui")]
+        Some(Command::WindowFrames(args)) => window_frames::run(&args),
+        None => window::open(cli.files),
     };
     outcome.map_or_else(|error| output::fail(&error), |()| ExitCode::SUCCESS)
 }

@@ -42,3 +42,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .map(|host| benchmark::whose(host, &Host::here(&MeasuringGuard::hold())));
     report::page(&preset, whose).print()
 }
+
+/// Prints a file that was given to plain `tickscope`.
+pub fn file(path: &std::path::Path) -> anyhow::Result<()> {
+    run(&Args { preset: path.display().to_string(), wishes: Wishes::default(), json: false })
+}

@@ -47,6 +47,11 @@ impl Histogram {
         self
     }
 
+    /// The number of samples, in the bins and outside them.
+    pub fn total(&self) -> u64 {
+        self.counts.iter().sum::<u64>() + self.below + self.above
+    }
+
     /// The upper edge of the last bin.
     pub fn end(&self) -> Nanos {
         self.start.saturating_add(self.bin_width * self.counts.len() as Nanos)

@@ -1,0 +1,21 @@
+//! Plain `tickscope`.
+
+use std::path::PathBuf;
+
+use super::{bench, output, show};
+use crate::os;
+
+/// Opens the window. With no display, does in the terminal what the window would have done.
+pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
+    #[cfg(feature = "gui")]
+    if os::has_display() {
+        return crate::gui::run(files, output::warn);
+    }
+    let cause = if os::has_display() { "this build has no window" } else { "there is no display" };
+    if files.is_empty() {
+        output::note(&format!("{cause}, so running `tickscope bench`"));
+        return bench::run(&bench::Args::default());
+    }
+    output::note(&format!("{cause}, so printing the files"));
+    files.iter().try_for_each(|file| show::file(file))
+}

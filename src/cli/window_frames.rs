@@ -1,0 +1,67 @@
+//! `tickscope window-frames`.
+
+use anyhow::{Context, ensure};
+
+use super::output::{self, Page, Usage};
+use crate::benchmark;
+use crate::limiter::Tuning;
+use crate::measure::window::{Recorder, WindowPace};
+use crate::os::{self, MeasuringGuard};
+use crate::time::{Nanos, Rate, RealClock, SECOND, format_duration};
+
+const EXAMPLES: &str = "\
+Examples:
+  tickscope window-frames                 does vsync work, and at what rate?
+  tickscope window-frames --pace adaptive --fps 120";
+
+/// Time the frames of a real window
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// vsync, uncapped, or a limiter method
+    #[arg(long, default_value = "vsync", value_parser = pace)]
+    pace: WindowPace,
+    /// The rate for a limiter method
+    #[arg(long, value_name = "RATE", default_value = "60", allow_negative_numbers = true)]
+    fps: Rate,
+    /// How early hybrid wakes
+    #[arg(long, value_name = "TIME", default_value = "250us", value_parser = crate::time::parse_duration)]
+    margin: Nanos,
+    /// How long to record, from 1 to 60
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(i64).range(1..=60))]
+    seconds: i64,
+    /// Print the frames as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn pace(id: &str) -> Result<WindowPace, String> {
+    id.parse().or_else(|_| benchmark::parse_method(id).map(WindowPace::Limiter))
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    ensure!(args.fps >= Rate::whole(1), Usage("a window is paced at 1 fps or more".to_owned()));
+    ensure!(os::has_display(), "there is no display to open a window on");
+    let _guard = MeasuringGuard::hold();
+    let tuning = Tuning { margin: args.margin, ..Tuning::default() };
+    let recorder =
+        Recorder::new(RealClock::new(), args.pace, args.fps, tuning, args.seconds * SECOND)
+            .with_context(|| format!("{} is unavailable", args.pace))?;
+    let frames = crate::gui::measure_frames(recorder, args.pace)?;
+    if args.json {
+        return output::print(&(serde_json::to_string(&frames)? + "\n"));
+    }
+    let mut page = Page::default();
+    page.heading(&format!("Window frames, {}, measured", frames.mode));
+    if let Some(error) = frames.error_us() {
+        let show = |us: f64| format_duration(us * 1e3);
+        let count = frames.intervals_ns.len().to_string();
+        page.fields(&[
+            ("Frames", count),
+            ("Median error", show(error.p50)),
+            ("Worst error", show(error.max)),
+        ]);
+    }
+    page.paragraph(&frames.verdict());
+    page.print()
+}

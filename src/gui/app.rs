@@ -1,0 +1,302 @@
+//! The window's state, and the passing of requests between its pages.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{Align2, Context, Event, FontId, Frame, Id, LayerId, Order, Panel, Ui};
+
+use super::benchmark::BenchmarkPage;
+use super::compare::ComparePage;
+use super::desk::{Desk, Page, Request};
+use super::dialog::{Dialog, Outcome};
+use super::live::LivePage;
+use super::motion::MotionPage;
+use super::remembered::Remembered;
+use super::share::SharePage;
+use super::theme::{self, GAP, TITLE, palette};
+use super::widgets::{Tone, banner};
+use super::{picture, shortcuts, top_bar};
+use crate::live::Source;
+use crate::preset::{self, Opened, Store};
+use crate::text::one_line;
+use crate::time::{Rate, SECOND};
+
+/// Notices beyond these wait their turn.
+const MOST_NOTICES: usize = 3;
+
+pub struct App {
+    pub(super) desk: Desk,
+    pub(super) page: Page,
+    pub(super) live: LivePage,
+    pub(super) benchmark: BenchmarkPage,
+    pub(super) motion: MotionPage,
+    pub(super) compare: ComparePage,
+    pub(super) share: SharePage,
+    pub(super) dialog: Dialog,
+    pub(super) remembered: Remembered,
+    help: bool,
+    /// The time of the last repaint, in seconds.
+    painted: Option<f64>,
+}
+
+impl App {
+    /// `source` is where the Live page's frames come from.
+    pub fn new(store: Option<Store>, source: Source) -> Self {
+        let (remembered, damaged) = Remembered::recall(store.as_ref());
+        let (last_run, run_damaged) = store.as_ref().map_or((None, None), Store::recall_benchmark);
+        let mut desk = Desk::new(store);
+        desk.still = remembered.still;
+        if let Some(run) = last_run {
+            desk.preset = run;
+        }
+        damaged
+            .into_iter()
+            .chain(run_damaged)
+            .for_each(|warning| desk.notify(Tone::Caution, warning));
+        Self {
+            page: Page::Live,
+            live: LivePage::new(source, remembered.live.as_ref(), &desk),
+            benchmark: BenchmarkPage::new(remembered.benchmark.clone()),
+            motion: MotionPage::default(),
+            compare: ComparePage::default(),
+            share: SharePage::default(),
+            dialog: Dialog::default(),
+            desk,
+            remembered,
+            help: false,
+            painted: None,
+        }
+    }
+
+    /// Sets the context up. Call it once, before the first [`show`](Self::show).
+    pub fn install(&self, ctx: &Context) {
+        theme::install(ctx);
+        ctx.set_theme(self.remembered.theme());
+    }
+
+    /// Builds one frame of the window.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.take_input(ui.ctx());
+        self.benchmark.poll(ui.ctx(), &mut self.desk);
+        self.help |= top_bar::show(
+            ui,
+            self.page,
+            self.benchmark.is_running(),
+            &mut self.desk,
+            &mut self.remembered,
+        );
+        self.notices(ui);
+        let desk = &mut self.desk;
+        match self.page {
+            Page::Live => self.live.show(ui, desk),
+            Page::Benchmark => self.benchmark.show(ui, desk),
+            Page::Motion => self.motion.show(ui, desk),
+            Page::Compare => self.compare.show(ui, desk),
+            Page::Share => self.share.show(ui, desk),
+        }
+        drop_target(ui);
+        self.help = self.help && shortcuts::sheet(ui.ctx());
+        let outcome = self.dialog.show(ui.ctx());
+        self.follow(outcome);
+        while let Some(request) =
+            (!self.desk.requests.is_empty()).then(|| self.desk.requests.remove(0))
+        {
+            self.carry_out(request);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Keeps the settings, and this machine's last run with its notes, for the next start.
+    pub fn remember(&mut self) -> Result<(), preset::Error> {
+        let Some(store) = &self.desk.store else { return Ok(()) };
+        self.remembered.still = self.desk.still;
+        self.remembered.live = self.live.chosen_settings(self.remembered.live.take());
+        self.remembered.benchmark = self.benchmark.form.clone();
+        self.remembered.keep(store)?;
+        let finished = self.desk.own().measurements.is_some() && !self.benchmark.is_running();
+        if finished { store.remember_benchmark(self.desk.own()) } else { Ok(()) }
+    }
+
+    fn take_input(&mut self, ctx: &Context) {
+        let (time, size, refresh, dropped, pasted) = ctx.input(|input| {
+            let dropped: Vec<PathBuf> =
+                input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect();
+            let pasted = input.events.iter().find_map(|event| {
+                if let Event::Paste(text) = event { Some(text.clone()) } else { None }
+            });
+            (
+                input.time,
+                input.content_rect().size(),
+                input.viewport().monitor_refresh_rate,
+                dropped,
+                pasted,
+            )
+        });
+        self.desk.elapsed =
+            ((time - self.painted.replace(time).unwrap_or(time)) * SECOND as f64) as i64;
+        // Systems give thousandths at best, and zero when they do not know.
+        let refresh =
+            refresh.filter(|&hz| hz >= 10.0).map(|hz| (f64::from(hz) * 1e3).round() / 1e3);
+        self.desk.refresh = refresh.and_then(|hz| Rate::try_from(hz).ok());
+        self.remembered.size = Some((size * ctx.zoom_factor()).into());
+        if !dropped.is_empty() {
+            self.open(dropped);
+        }
+        if let Some(text) = pasted.filter(|_| !ctx.text_edit_focused()) {
+            self.take_preset(preset::parse(text.as_bytes(), "the clipboard"));
+        }
+        if !self.dialog.is_open() && shortcuts::pressed(ctx, shortcuts::RUN) {
+            self.go(Page::Benchmark);
+            self.benchmark.toggle(&mut self.desk);
+        }
+        match picture::collect(ctx) {
+            Some(Ok(request)) => self.desk.ask(request),
+            Some(Err(error)) => {
+                self.desk.notify(Tone::Bad, format!("The picture could not be made: {error}"))
+            }
+            None => {}
+        }
+    }
+
+    /// One preset is shown as its author saw it. Captures, and several files, go to Compare.
+    pub fn open(&mut self, paths: Vec<PathBuf>) {
+        if self.benchmark.is_running() {
+            return self.desk.notify(
+                Tone::Caution,
+                "Stop the benchmark, or let it finish, before opening a file.",
+            );
+        }
+        match &paths[..] {
+            [] => {}
+            [path] if self.page != Page::Compare && !is_capture(path) => {
+                self.take_preset(
+                    path.to_str().map_or_else(|| preset::open_path(path), preset::open),
+                );
+            }
+            _ => {
+                self.compare.open(paths);
+                self.go(Page::Compare);
+            }
+        }
+    }
+
+    fn take_preset(&mut self, opened: Result<Opened, preset::Error>) {
+        match opened {
+            Ok(_) if self.benchmark.is_running() => {}
+            Ok(opened) => {
+                opened
+                    .warnings
+                    .into_iter()
+                    .for_each(|warning| self.desk.notify(Tone::Caution, warning));
+                self.compare.add(opened.preset.clone());
+                if self.page != Page::Compare {
+                    self.desk.ask(Request::Show(Box::new(opened.preset)));
+                }
+            }
+            Err(error) => self.desk.notify(Tone::Bad, format!("{:#}", anyhow::Error::from(error))),
+        }
+    }
+
+    fn follow(&mut self, outcome: Option<Outcome>) {
+        match outcome {
+            Some(Outcome::Open(paths)) => self.open(paths),
+            Some(Outcome::Saved(path)) => {
+                self.desk.notify(Tone::Good, format!("Saved {}", path.display()))
+            }
+            None => {}
+        }
+    }
+
+    /// A page that is out of sight runs nothing.
+    fn go(&mut self, page: Page) {
+        if page != self.page {
+            self.live.leave();
+            self.motion.leave();
+            self.page = page;
+        }
+    }
+
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::Go(page) => self.go(page),
+            Request::Open => {
+                let outcome = self.dialog.open();
+                self.follow(outcome);
+            }
+            Request::Save { file_name, bytes } => {
+                let outcome = self.dialog.save(&file_name, bytes);
+                self.follow(outcome);
+            }
+            Request::Show(preset) => {
+                self.desk.show_opened(*preset);
+                if self.page != Page::Share {
+                    self.go(Page::Benchmark);
+                }
+            }
+            Request::RunHere(settings) => {
+                self.go(Page::Benchmark);
+                self.benchmark.run_settings(&settings, &mut self.desk);
+            }
+            Request::TryLive(settings) => {
+                self.live.run_here(&settings, &mut self.desk);
+                self.go(Page::Live);
+            }
+            Request::Replay(preset) => match self.live.replay(&preset, &mut self.desk) {
+                Ok(()) => self.go(Page::Live),
+                Err(reason) => self.desk.notify(Tone::Bad, reason),
+            },
+            Request::Play { name, intervals } => {
+                self.live.play(&name, intervals);
+                self.go(Page::Live);
+            }
+        }
+    }
+
+    fn notices(&mut self, ui: &mut Ui) {
+        if self.desk.notices.is_empty() {
+            return;
+        }
+        let frame = Frame::new().fill(palette(ui).page).inner_margin(GAP);
+        Panel::bottom("notices").resizable(false).frame(frame).show(ui, |ui| {
+            let mut dismissed = false;
+            for (index, (tone, message)) in
+                self.desk.notices.iter().rev().take(MOST_NOTICES).enumerate()
+            {
+                banner(ui, *tone, &one_line(message), |ui| {
+                    dismissed |= index == 0 && ui.button("Dismiss").clicked()
+                });
+            }
+            if dismissed {
+                self.desk.notices.truncate(self.desk.notices.len().saturating_sub(MOST_NOTICES));
+            }
+        });
+    }
+}
+
+/// What cannot be read is left to the preset reader, which says why.
+fn is_capture(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = path.is_file()
+        && std::fs::File::open(path)
+            .and_then(|file| file.take(1 << 16).read_to_end(&mut head))
+            .is_ok();
+    read && !preset::looks_like_preset(&head)
+}
+
+fn drop_target(ui: &Ui) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, rect) = (
+            ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))),
+            ui.ctx().content_rect(),
+        );
+        painter.rect_filled(rect, 0, palette(ui).page.gamma_multiply(0.9));
+        let font = FontId::proportional(TITLE);
+        painter.text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            "Drop presets or captures to open them",
+            font,
+            palette(ui).strong,
+        );
+    }
+}

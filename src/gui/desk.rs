@@ -1,0 +1,126 @@
+//! What the pages share, and what they can ask of the window.
+
+use std::sync::Arc;
+
+use super::widgets::Tone;
+use crate::limiter::Method;
+use crate::measure::{Host, available_methods};
+use crate::os::MeasuringGuard;
+use crate::preset::{Preset, Settings, Store};
+use crate::time::{Nanos, Rate};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Live,
+    Benchmark,
+    Motion,
+    Compare,
+    Share,
+}
+
+impl Page {
+    /// Each page with its name and its one job.
+    pub const ALL: [(Self, &str, &str); 5] = [
+        (Self::Live, "Live", "Watch a limiter pace frames, beside a moving object"),
+        (Self::Benchmark, "Benchmark", "Measure this machine and get a recommendation"),
+        (Self::Motion, "Motion", "See what each way of advancing a game does to motion"),
+        (Self::Compare, "Compare", "Put presets and captures of real games side by side"),
+        (Self::Share, "Share", "Save a preset for a bug report, or export settings and code"),
+    ];
+}
+
+/// Carried out after the page has been drawn.
+pub enum Request {
+    Go(Page),
+    /// Asks for files to open.
+    Open,
+    /// Asks where to save these bytes, suggesting a file name.
+    Save {
+        file_name: String,
+        bytes: Vec<u8>,
+    },
+    /// Makes a preset from elsewhere the one on show.
+    Show(Box<Preset>),
+    /// Benchmarks these settings on this machine.
+    RunHere(Settings),
+    /// Runs these settings in the preview, on this machine.
+    TryLive(Settings),
+    /// Runs a preset's settings in the preview, on its measured sleeps.
+    Replay(Box<Preset>),
+    /// Plays a capture's intervals through the preview.
+    Play {
+        name: String,
+        intervals: Arc<[Nanos]>,
+    },
+}
+
+pub struct Desk {
+    /// The preset on show: what Benchmark reports and Share exports.
+    pub preset: Preset,
+    /// Whether that preset was opened, and not made here.
+    pub opened: bool,
+    /// The last benchmark of this machine, while another preset is on show.
+    own: Option<Preset>,
+    /// The config folder, if the system has one.
+    pub store: Option<Store>,
+    pub here: Host,
+    /// The methods that this system has.
+    pub methods: Vec<Method>,
+    /// The refresh rate that the system reports for the window's display.
+    pub refresh: Option<Rate>,
+    /// Whether previews open paused, for those who dislike motion.
+    pub still: bool,
+    /// The real time since the last repaint.
+    pub elapsed: Nanos,
+    pub(super) notices: Vec<(Tone, String)>,
+    pub(super) requests: Vec<Request>,
+}
+
+impl Desk {
+    pub fn new(store: Option<Store>) -> Self {
+        Self {
+            preset: Preset::new("My settings", Settings::default()),
+            opened: false,
+            own: None,
+            store,
+            here: Host::here(&MeasuringGuard::hold()),
+            methods: available_methods(),
+            refresh: None,
+            still: false,
+            elapsed: 0,
+            notices: Vec::new(),
+            requests: Vec::new(),
+        }
+    }
+
+    pub fn ask(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    /// Shows a message at the foot of the window until it is dismissed. Good news replaces good news.
+    pub fn notify(&mut self, tone: Tone, message: impl Into<String>) {
+        let message = message.into();
+        self.notices.retain(|notice| notice.0 != Tone::Good && notice.1 != message);
+        self.notices.push((tone, message));
+    }
+
+    /// The preset that was made here, whether or not it is on show.
+    pub fn own(&self) -> &Preset {
+        self.own.as_ref().unwrap_or(&self.preset)
+    }
+
+    /// Puts a preset from elsewhere on show. This machine's own is kept.
+    pub fn show_opened(&mut self, preset: Preset) {
+        let before = std::mem::replace(&mut self.preset, preset);
+        self.own.get_or_insert(before);
+        self.opened = true;
+    }
+
+    /// Goes back to this machine's own preset.
+    pub fn show_own(&mut self) {
+        if let Some(own) = self.own.take() {
+            self.preset = own;
+        }
+        self.opened = false;
+    }
+}

@@ -1,0 +1,76 @@
+//! Opening the real window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eframe::egui::{Ui, ViewportBuilder, Visuals};
+
+use super::widgets::Tone;
+use super::{App, logo};
+use crate::live::Source;
+use crate::os;
+use crate::preset::Store;
+
+const LEAST_SIZE: [f32; 2] = [1_000.0, 640.0];
+const FIRST_SIZE: [f32; 2] = [1_240.0, 760.0];
+
+struct Window {
+    app: App,
+    /// A failure to keep the settings comes too late to be shown in the window.
+    report: fn(&str),
+}
+
+impl eframe::App for Window {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.app.show(ui);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        if let Err(error) = self.app.remember() {
+            (self.report)(&format!("the settings were not kept: {:#}", anyhow::Error::from(error)));
+        }
+    }
+
+    fn clear_color(&self, visuals: &Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+}
+
+pub(super) fn options(size: [f32; 2]) -> eframe::NativeOptions {
+    let viewport = ViewportBuilder::default()
+        .with_app_id("tickscope")
+        .with_icon(Arc::new(logo::icon()))
+        .with_inner_size(size);
+    // Flat colours gain nothing from dithering, and a software renderer pays for it.
+    eframe::NativeOptions { viewport, dithering: false, ..Default::default() }
+}
+
+pub(super) fn explain(error: &eframe::Error) -> anyhow::Error {
+    anyhow::anyhow!(
+        "cannot open a window: {error}. It needs a display with OpenGL 2.0; `tickscope bench` needs neither"
+    )
+}
+
+/// Shows the window, with `files` open, until it is closed. `report` is given any late warning.
+pub fn run(files: Vec<PathBuf>, report: fn(&str)) -> anyhow::Result<()> {
+    let store = Store::user();
+    let mut app = App::new(store.as_ref().ok().cloned(), Source::Real);
+    if let Err(error) = store {
+        app.desk.notify(Tone::Caution, format!("Nothing will be kept for the next start: {error}"));
+    }
+    app.dialog.native = true;
+    app.open(files);
+    let size = app.remembered.size.unwrap_or(FIRST_SIZE);
+    let mut options = options([0, 1].map(|axis| size[axis].clamp(LEAST_SIZE[axis], 8_192.0)));
+    options.viewport = options.viewport.with_min_inner_size(LEAST_SIZE);
+    os::leave_own_console();
+    let create = |context: &eframe::CreationContext| {
+        app.install(&context.egui_ctx);
+        Ok(Box::new(Window { app, report }) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Tickscope", options, Box::new(create)).map_err(|error| {
+        let error = explain(&error);
+        os::show_fatal_error(&error.to_string());
+        error
+    })
+}

@@ -1,0 +1,188 @@
+//! The Live page: a paced loop's frame times, next to an object with and without interpolation.
+
+mod charts;
+mod controls;
+mod frame_times;
+mod lanes;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::Ui;
+
+use super::desk::Desk;
+use super::theme::GAP;
+use super::widgets::{Tone, banner, columns, empty_state, page, sidebar};
+use crate::benchmark;
+use crate::live::{Live, LiveSettings, Source};
+use crate::measure::Work;
+use crate::preset::{Preset, Settings};
+use crate::simulate::Machine;
+use crate::text::one_line;
+use crate::time::{Nanos, Rate};
+
+/// With the previews kept still, only the figures change, and this often.
+const STILL_REPAINT: Duration = Duration::from_millis(500);
+
+pub struct LivePage {
+    settings: LiveSettings,
+    /// The loop, while the page is in sight.
+    live: Option<Live>,
+    /// Where frames come from when no replay or capture is playing.
+    home: Source,
+    /// What is playing instead.
+    guest: Option<String>,
+    /// Whether the cap follows the display, as it does until a person sets one.
+    follows_display: bool,
+    /// Whether a person has changed anything.
+    touched: bool,
+    log_counts: bool,
+    lanes: lanes::Lanes,
+}
+
+impl LivePage {
+    pub fn new(home: Source, kept: Option<&Settings>, desk: &Desk) -> Self {
+        let settings =
+            LiveSettings { source: home.clone(), speed: 1.0, ..LiveSettings::new(Rate::whole(60)) };
+        let mut page = Self {
+            settings,
+            live: None,
+            home,
+            guest: None,
+            follows_display: true,
+            touched: false,
+            log_counts: false,
+            lanes: lanes::Lanes::default(),
+        };
+        page.settings.tuning = desk.preset.settings.limiter.tuning();
+        if let Some(kept) = kept {
+            // A method from a later release leaves the default in place.
+            let _ = page.take(kept);
+            page.touched = false;
+        }
+        page
+    }
+
+    /// Takes all that it can, and says if the method is unknown.
+    fn take(&mut self, chosen: &Settings) -> Result<(), String> {
+        let settings = &mut self.settings;
+        (settings.fps, settings.logic) = (chosen.fps, chosen.timestep.logic_hz);
+        (settings.tuning, settings.work) =
+            (chosen.limiter.tuning(), chosen.work.unwrap_or_default());
+        (settings.tolerance, settings.paused) = (benchmark::tolerance(chosen), false);
+        (self.follows_display, self.touched) = (false, true);
+        settings.method = benchmark::method(chosen)?;
+        Ok(())
+    }
+
+    /// `base` with this page's settings in it.
+    fn settings_over(&self, mut base: Settings) -> Settings {
+        let settings = &self.settings;
+        (base.fps, base.timestep.logic_hz) = (settings.fps, settings.logic);
+        base.work = Some(settings.work).filter(|work| *work != Work::default());
+        settings.method.id().clone_into(&mut base.limiter.method);
+        base.limiter.margin_us = Some(settings.tuning.margin as f64 / 1e3);
+        base
+    }
+
+    /// The settings to keep for the next start: those `kept` already, with any changes.
+    pub fn chosen_settings(&self, kept: Option<Settings>) -> Option<Settings> {
+        if self.touched && self.guest.is_none() {
+            Some(self.settings_over(kept.unwrap_or_default()))
+        } else {
+            kept
+        }
+    }
+
+    pub fn run_here(&mut self, chosen: &Settings, desk: &mut Desk) {
+        self.go_home();
+        if let Err(reason) = self.take(chosen) {
+            desk.notify(Tone::Caution, format!("The preview keeps its own limiter: {reason}"));
+        }
+    }
+
+    pub fn replay(&mut self, preset: &Preset, desk: &mut Desk) -> Result<(), String> {
+        let machine = Machine::replay(&preset.name, preset.measurements.as_ref(), None)
+            .map_err(|refusal| refusal.to_string())?;
+        self.run_here(&preset.settings, desk);
+        self.settings.source = Source::Simulated(machine);
+        self.guest = Some(format!(
+            "Replaying the sleeps measured in “{}”. Try any limiter on that machine; the figures are simulated.",
+            one_line(&preset.name)
+        ));
+        Ok(())
+    }
+
+    pub fn play(&mut self, name: &str, intervals: Arc<[Nanos]>) {
+        self.settings.fps = Source::usual_rate(&intervals).unwrap_or(self.settings.fps);
+        (self.settings.source, self.settings.paused, self.follows_display) =
+            (Source::Recorded(intervals), false, false);
+        self.guest = Some(format!(
+            "Playing the frame times captured in {}. The motion is simulated from them.",
+            one_line(name)
+        ));
+    }
+
+    fn go_home(&mut self) {
+        if matches!(self.settings.source, Source::Recorded(_)) {
+            self.follows_display = true;
+        }
+        (self.settings.source, self.guest) = (self.home.clone(), None);
+    }
+
+    /// Ends the loop's threads.
+    pub fn leave(&mut self) {
+        self.live = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.settings.display = desk.refresh.unwrap_or(Rate::whole(60));
+        if self.follows_display {
+            self.settings.fps = self.settings.display;
+        }
+        sidebar(ui, "live controls", |ui| self.controls(ui, desk));
+        let mut live = self.live.take().unwrap_or_else(|| Live::new(self.settings.clone()));
+        live.settings.clone_from(&self.settings);
+        live.update(desk.elapsed);
+        page(ui, |ui| self.view(ui, &live, desk));
+        if live.main().is_moving() {
+            // Where there is no vsync to hold the window back, this does.
+            let too_fast = desk.elapsed < self.settings.display.period_ns() / 4;
+            let pause = if too_fast { self.settings.display.period() } else { Duration::ZERO };
+            ui.ctx().request_repaint_after(if desk.still { STILL_REPAINT } else { pause });
+        }
+        self.live = Some(live);
+    }
+
+    fn view(&mut self, ui: &mut Ui, live: &Live, desk: &Desk) {
+        if let Some(guest) = self.guest.clone() {
+            banner(ui, Tone::Info, &guest, |ui| {
+                if ui.button("Back to this machine").clicked() {
+                    self.go_home();
+                }
+            });
+        }
+        if let Some(reason) = live.main().unavailable() {
+            let title = format!("{} is unavailable", self.settings.method);
+            return empty_state(
+                ui,
+                &title,
+                &format!("{reason}. Choose another limiter at the left."),
+                |_| {},
+            );
+        }
+        frame_times::figures(ui, live);
+        let height = ui.available_height();
+        columns::<2>(ui, |column, ui| {
+            if column == 0 {
+                let upper = ((height - GAP) * 0.58).floor();
+                frame_times::histogram_card(ui, live, upper, &mut self.log_counts);
+                frame_times::timeline_card(ui, live, height - GAP - upper);
+            } else {
+                self.lanes.show(ui, live, height, desk);
+            }
+        });
+    }
+}

@@ -1,0 +1,25 @@
+//! The window. It starts work, receives events and draws; it computes nothing.
+
+mod app;
+mod benchmark;
+mod compare;
+mod desk;
+mod dialog;
+mod frames_window;
+mod launch;
+mod live;
+mod logo;
+mod motion;
+mod picture;
+mod remembered;
+mod share;
+mod shortcuts;
+#[cfg(test)]
+mod testing;
+mod theme;
+mod top_bar;
+mod widgets;
+
+pub use app::App;
+pub use frames_window::measure_frames;
+pub use launch::run;

@@ -1,0 +1,45 @@
+//! What comes back at the next start. Every release must go on reading this file.
+
+use eframe::egui::ThemePreference;
+use serde::{Deserialize, Serialize};
+
+use super::benchmark::Form;
+use crate::measure::Extra;
+use crate::preset::{Settings, Store};
+
+const FILE: &str = "window";
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Remembered {
+    /// The window's size, in points.
+    pub size: Option<[f32; 2]>,
+    /// `light` or `dark`. Anything else follows the system.
+    pub theme: String,
+    pub still: bool,
+    /// The Live page's settings, once a person has changed them.
+    pub live: Option<Settings>,
+    pub benchmark: Form,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+impl Remembered {
+    /// What was kept, and a warning if its file was damaged.
+    pub fn recall(store: Option<&Store>) -> (Self, Option<String>) {
+        let (kept, warning) = store.map_or((None, None), |store| store.recall(FILE));
+        (kept.unwrap_or_default(), warning)
+    }
+
+    pub fn keep(&self, store: &Store) -> Result<(), crate::preset::Error> {
+        store.remember(FILE, self)
+    }
+
+    pub fn theme(&self) -> ThemePreference {
+        match self.theme.as_str() {
+            "light" => ThemePreference::Light,
+            "dark" => ThemePreference::Dark,
+            _ => ThemePreference::System,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The whole window with no display, for the tests of every page.
+
+use eframe::egui::vec2;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::App;
+use super::desk::Page;
+use crate::live::Source;
+use crate::measure::Host;
+use crate::measure::testing::{FINE, measure, plan};
+use crate::preset::{Preset, Settings, Store};
+use crate::simulate::Machine;
+
+/// The window at its smallest, on a page. Live runs on the virtual clock, a quarter second a step.
+pub fn window(page: Page, store: Option<Store>) -> Harness<'static, App> {
+    let app = App::new(store, Source::Simulated(Machine::ideal()));
+    let builder = Harness::builder()
+        .with_size(vec2(1_000.0, 640.0))
+        .with_context_setup(super::theme::install);
+    let mut harness = builder.build_ui_state(|ui, app: &mut App| app.show(ui), app);
+    harness.state_mut().desk.ask(super::desk::Request::Go(page));
+    harness.run_steps(3);
+    harness
+}
+
+/// Uses the control with this name, even if it is scrolled out of sight, and lets the window settle.
+pub fn click(harness: &mut Harness<App>, name: &str) {
+    harness.get_by_label(name).click_accesskit();
+    harness.run_steps(3);
+}
+
+/// A preset with a whole run in it, from a modelled machine.
+pub fn measured_preset() -> Preset {
+    let host = Host {
+        os: "Model".to_owned(),
+        cpu: "Modelled CPU".to_owned(),
+        cores: Some(4),
+        ..Host::default()
+    };
+    crate::benchmark::preset(&Settings::default(), host, measure(&plan(60), FINE))
+}
