@@ -6,7 +6,7 @@ use super::args;
 use super::output::{self, Page, Usage};
 use crate::limiter::{Method, Tuning};
 use crate::measure::Work;
-use crate::motion::{Display, Knobs, Refresh, Scene, Setup};
+use crate::motion::{Display, Knobs, Refresh, Scene, Setup, millis};
 use crate::simulate::{JudderMap, Machine, Outcome, Refusal, Run};
 use crate::stats::Histogram;
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
@@ -262,9 +262,8 @@ fn page(Run { setup, machine, length, .. }: &Run, outcome: &Outcome) -> Page {
 
     page.heading("Motion");
     let pair = |first: &str, values: Option<(f64, f64)>| {
-        values.map_or("-".to_owned(), |(usual, worst)| {
-            format!("{first} {usual:.3} ms, worst {worst:.3} ms")
-        })
+        let text = |(usual, worst)| format!("{first} {} ms, worst {} ms", millis(usual, 3), millis(worst, 3));
+        values.map_or("-".to_owned(), text)
     };
     let share =
         |frames: u64| format!("{frames} ({:.1}%)", frames as f64 * 100.0 / figures.renders as f64);

@@ -15,4 +15,4 @@ pub use game_loop::{GameLoop, LoopClock};
 pub use lane::{Logic, Snapshot};
 pub use scene::{SPRITE_CELLS, Scene, WALL, sprite_cells};
 pub use setup::{Knobs, Setup};
-pub use tally::{Figures, Magnitude, Tally, animation_error};
+pub use tally::{Figures, Magnitude, Tally, animation_error, millis};

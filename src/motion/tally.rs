@@ -97,6 +97,12 @@ impl Figures {
     }
 }
 
+/// A signed figure as text. What rounds to zero has no sign.
+pub fn millis(value: f64, decimals: u8) -> String {
+    let scale = 10_f64.powi(decimals.into());
+    format!("{:.*}", decimals.into(), (value * scale).round() / scale + 0.0)
+}
+
 /// The animation error of a lane between two displayed frames, in nanoseconds.
 pub fn animation_error(earlier: &Frame, later: &Frame, lane: usize) -> f64 {
     Moment::of(later, lane).error_since(&Moment::of(earlier, lane))
