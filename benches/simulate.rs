@@ -4,8 +4,9 @@
 
 use std::hint::black_box;
 use std::process::ExitCode;
+use std::time::Duration;
 
-use sysinfo::{ProcessesToUpdate, System};
+use sysinfo::{Process, ProcessesToUpdate, System};
 use tickscope::internal::motion::{
     Clock, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Nanos, RealClock, Run, SECOND,
     Setup, Source,
@@ -51,11 +52,16 @@ fn hours() -> f64 {
     slowest
 }
 
-fn resident_mb() -> f64 {
+fn this_process<T>(read: impl FnOnce(&Process) -> T) -> T {
     let pid = sysinfo::get_current_pid().expect("this process has an id");
     let mut system = System::new().expect("the system can be read");
     let _ = system.refresh_processes(ProcessesToUpdate::Some(&[pid]), false);
-    system.process(pid).expect("this process is running").memory() as f64 / 1e6
+    read(system.process(pid).expect("this process is running"))
+}
+
+/// Threads besides the main one, where the system tells.
+fn other_threads() -> String {
+    this_process(|process| process.tasks().map_or("-".to_owned(), |tasks| tasks.len().to_string()))
 }
 
 /// The mean and the 99th percentile of a repaint's view, in microseconds.
@@ -86,7 +92,10 @@ fn live_view() {
             live.update(SECOND);
         }
         let (mean, p99) = view_cost(&mut live);
-        println!("{when:16} mean {mean:.0} µs, p99 {p99:.0} µs, process {:.1} MB", resident_mb());
+        println!(
+            "{when:16} mean {mean:.0} µs, p99 {p99:.0} µs, process {:.1} MB",
+            this_process(Process::memory) as f64 / 1e6
+        );
     }
 }
 
@@ -115,9 +124,28 @@ fn switching() {
     );
 }
 
+/// Switches a real loop's method a thousand times, and then pauses it while it spins.
+fn leftovers() {
+    let mut live = Live::new(LiveSettings::new(rate(1_000)));
+    for &method in METHODS.iter().cycle().take(1_000).chain(&[Method::Spin]) {
+        live.settings.method = method;
+        live.update(0);
+        std::thread::park_timeout(Duration::from_millis(1));
+    }
+    live.settings.paused = true;
+    live.update(0);
+    let before = this_process(Process::accumulated_cpu_time);
+    std::thread::park_timeout(Duration::from_secs(2));
+    let (paused, threads) = (this_process(Process::accumulated_cpu_time) - before, other_threads());
+    drop(live);
+    println!("Threads after 1000 changes: {threads}, and after its end: {}", other_threads());
+    println!("CPU in 2 s of pause: {paused} ms");
+}
+
 fn main() -> ExitCode {
     live_view();
     switching();
+    leftovers();
     println!();
     if hours() < 1_000.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

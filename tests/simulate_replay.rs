@@ -74,6 +74,13 @@ fn one_stall_among_few_sleeps_comes_back_as_rarely_as_it_was_seen_among_all() {
 }
 
 #[test]
+fn sleeps_that_drifted_slowly_are_not_replayed_as_noise() {
+    let drifting: Vec<i64> = (0..100).map(|turn| 50_000 + 1_000 * turn).collect();
+    let machine = replay(&json!([point(1_000.0, &drifting)]), None).unwrap();
+    assert!(simulate(&machine, Method::SleepCarry, "100").unwrap().error_us.p50 < 1.5);
+}
+
+#[test]
 fn the_quietest_load_is_replayed_unless_another_is_named() {
     let mut busy = point(1_000.0, &[900_000]);
     busy["load_threads"] = json!(4);

@@ -9,9 +9,9 @@ use crate::measure::Work;
 use crate::motion::{Display, Knobs, Refresh, Scene, Setup, millis};
 use crate::simulate::{JudderMap, Machine, Outcome, Refusal, Run};
 use crate::stats::Histogram;
+use crate::text;
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
 use crate::timestep::{Filter, Mode};
-use crate::{preset, text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -169,18 +169,15 @@ impl Args {
             }
             return Ok((machine, Tuning::default()));
         }
-        let opened = preset::open(&self.host).map_err(|error| {
+        let opened = args::open_preset(&self.host).map_err(|error| {
             let is_a_word = self.host.chars().all(|c| c.is_alphanumeric() || c == '-');
             if !is_a_word || self.host == "-" || std::path::Path::new(&self.host).exists() {
-                return anyhow::Error::new(error);
+                return error;
             }
             let models = Machine::models();
             let known = text::unknown("host", &self.host, &models.each_ref().map(Machine::name));
             Usage(format!("{known}, or a preset's name or file")).into()
         })?;
-        for warning in &opened.warnings {
-            output::warn(warning);
-        }
         let machine = Machine::replay(&self.host, opened.preset.measurements.as_ref(), self.load)?;
         Ok((machine, opened.preset.settings.limiter.tuning()))
     }
@@ -262,7 +259,9 @@ fn page(Run { setup, machine, length, .. }: &Run, outcome: &Outcome) -> Page {
 
     page.heading("Motion");
     let pair = |first: &str, values: Option<(f64, f64)>| {
-        let text = |(usual, worst)| format!("{first} {} ms, worst {} ms", millis(usual, 3), millis(worst, 3));
+        let text = |(usual, worst)| {
+            format!("{first} {} ms, worst {} ms", millis(usual, 3), millis(worst, 3))
+        };
         values.map_or("-".to_owned(), text)
     };
     let share =

@@ -3,7 +3,8 @@
 use super::{Mark, Player, Source};
 use crate::motion::{Figures, Knobs, Refresh, Setup};
 use crate::simulate::Machine;
-use crate::time::{MILLISECOND, Nanos, Rate};
+use crate::stats::Histogram;
+use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
 use crate::timestep::Mode;
 
 /// Everything that the page lets a person change. Edit it freely: the next update takes it up.
@@ -40,14 +41,16 @@ pub struct LaneView<'a> {
 }
 
 impl<'a> LaneView<'a> {
+    pub const PLOTTED: Nanos = SECOND;
+
     /// What it drew in each frame that reached the display, from the one on show backwards.
     pub fn marks(self) -> impl Iterator<Item = Mark> + 'a {
         self.player.displayed_marks(self.index)
     }
 
-    /// The age and the animation error of each of those frames, in nanoseconds.
+    /// The age and the animation error of each of the last second's frames, in nanoseconds.
     pub fn errors(self) -> impl Iterator<Item = (Nanos, f64)> + 'a {
-        self.player.errors(self.index)
+        self.player.errors(self.index).take_while(|error| error.0 <= Self::PLOTTED)
     }
 
     /// The figures of its recent frames.
@@ -141,6 +144,13 @@ impl Lab {
             }));
         }
         lanes
+    }
+
+    /// A round number of nanoseconds that holds every lane's errors, so that their plots share it.
+    pub fn error_scale(&self) -> Nanos {
+        let errors = self.lanes().into_iter().flat_map(LaneView::errors);
+        let worst = errors.map(|error| error.1.abs() as Nanos).max().unwrap_or(0);
+        Histogram::centred(0, worst.max(MILLISECOND), 1).bin_width
     }
 
     /// The simulated machine's 32-bit millisecond counter.

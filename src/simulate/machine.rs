@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Refusal;
+use super::curve::Dice;
 use super::models::{MODELS, Model, System};
 use super::replay::Replay;
 use crate::limiter::Method;
@@ -93,7 +94,7 @@ impl Machine {
 
     /// A clock on this machine. The same seed gives the same sleeps.
     pub fn clock(&self, seed: u64) -> VirtualClock<Sleeps> {
-        let sleeps = Sleeps { timers: self.timers.clone(), rng: fastrand::Rng::with_seed(seed) };
+        let sleeps = Sleeps { timers: self.timers.clone(), dice: Dice::new(seed) };
         VirtualClock::new(sleeps).with_uptime(self.uptime).with_counter_hz(self.counter_hz)
     }
 
@@ -122,7 +123,7 @@ impl Machine {
 
     /// Says why `method` cannot run here, if it cannot.
     pub fn admits(&self, method: Method) -> Result<(), Refusal> {
-        let sleeps = Sleeps { timers: self.timers.clone(), rng: fastrand::Rng::with_seed(0) };
+        let sleeps = Sleeps { timers: self.timers.clone(), dice: Dice::new(0) };
         match method.primitive(sleeps.best_wait()) {
             Some(primitive) if !sleeps.offers(primitive) => Err(self.lacks(method.id(), primitive)),
             _ => Ok(()),
@@ -134,14 +135,18 @@ impl Machine {
 #[derive(Debug, Clone)]
 pub struct Sleeps {
     timers: Timers,
-    rng: fastrand::Rng,
+    dice: Dice,
 }
 
 impl HostModel for Sleeps {
     fn wake(&mut self, primitive: Primitive, now: Nanos, deadline: Nanos) -> Nanos {
         match &self.timers {
-            Timers::Modelled(model) => model.system.wake(primitive, now, deadline, &mut self.rng),
-            Timers::Replayed { replay, .. } => replay.wake(primitive, now, deadline, &mut self.rng),
+            Timers::Modelled(model) => {
+                model.system.wake(primitive, now, deadline, &mut self.dice.rng)
+            }
+            Timers::Replayed { replay, .. } => {
+                replay.wake(primitive, now, deadline, &mut self.dice)
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! Host models, and a limiter and a scene on the virtual clock.
 #![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
+mod curve;
 mod judder_map;
 mod machine;
 mod models;
