@@ -48,7 +48,7 @@ impl Experiment {
             144,
             &[Delta, Interpolated, DisplayLocked, Predictive],
             Scene::Steady,
-            |lab| lab.setup.knobs.jitter = 3 * MILLISECOND / 4,
+            |lab| lab.setup.knobs.jitter = 7 * MILLISECOND / 10,
         ),
         Self::new(
             "Logic too slow to keep up",
@@ -65,14 +65,14 @@ impl Experiment {
             |lab| lab.setup.logic = Rate::whole(30),
         ),
         Self::new("A spring blows up", 60, &[Delta, Interpolated], Scene::Spring, |lab| {
-            lab.slow_frames(200)
+            lab.slow_frames(200);
         }),
         Self::new("Through the wall", 60, &[Delta, Interpolated], Scene::Wall, |lab| {
-            lab.slow_frames(100)
+            lab.slow_frames(100);
         }),
         Self::new("The world stutters", 144, &[Fixed, Interpolated], Scene::Camera, |_| {}),
         Self::new("A sprite runs fast", 144, &[PerFrame, Interpolated], Scene::Sprite, |lab| {
-            lab.setup.knobs.speed = 0.25
+            lab.setup.knobs.speed = 0.25;
         }),
         Self::new("The 49-day wrap", 60, &[Delta], Scene::Steady, LabSettings::near_the_wrap),
     ];
@@ -87,6 +87,12 @@ impl Experiment {
         Self { name, fps, modes, scene, change }
     }
 
+    /// Whether `lab` is set up as this, however it is being played.
+    pub fn is(&self, lab: &LabSettings) -> bool {
+        let own = self.settings();
+        (&own.machine, &own.setup) == (&lab.machine, &lab.setup)
+    }
+
     pub fn settings(&self) -> LabSettings {
         let mut lab = LabSettings::default();
         let (setup, fps) = (&mut lab.setup, Rate::whole(self.fps));
@@ -98,6 +104,16 @@ impl Experiment {
 }
 
 impl LabSettings {
+    /// One cell of a judder map, beside an interpolated lane.
+    pub fn of_map_cell(mode: Mode, logic_hz: u64, display_hz: u64) -> Self {
+        let mut lab = Self::default();
+        let (setup, display) = (&mut lab.setup, Rate::whole(display_hz));
+        (setup.fps, setup.display.hz, setup.logic) = (display, display, Rate::whole(logic_hz));
+        setup.modes =
+            Mode::ALL.into_iter().filter(|one| [mode, Interpolated].contains(one)).collect();
+        lab
+    }
+
     fn slow_frames(&mut self, longest_ms: i64) {
         self.setup.knobs.work = Work::between(0, longest_ms * MILLISECOND);
     }

@@ -153,9 +153,10 @@ impl Lab {
         Histogram::centred(0, worst.max(MILLISECOND), 1).bin_width
     }
 
-    /// The simulated machine's 32-bit millisecond counter.
+    /// The 32-bit millisecond counter of a simulated machine that has been given an uptime.
     pub fn millisecond_counter(&self) -> Option<u32> {
-        let uptime = self.settings.machine.as_ref()?.uptime + self.players.first()?.playhead();
+        let uptime = self.settings.machine.as_ref().filter(|machine| machine.uptime > 0)?.uptime
+            + self.players.first()?.playhead();
         Some((uptime / MILLISECOND) as u32)
     }
 

@@ -14,7 +14,7 @@ mod recording;
 mod thread;
 
 pub use experiment::Experiment;
-pub use history::{Mark, Readings};
+pub use history::Mark;
 pub use lab::{Lab, LabSettings, LaneView};
 pub use player::{Player, Source};
-pub use preview::{Beat, Live, LiveSettings};
+pub use preview::{Live, LiveSettings};

@@ -65,6 +65,11 @@ impl Scene {
         }
     }
 
+    /// Whether its object goes on in one direction for ever, at a speed that can be set.
+    pub const fn is_endless(self) -> bool {
+        matches!(self, Self::Steady | Self::Camera | Self::Sprite)
+    }
+
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|scene| scene.id() == id)
     }
