@@ -18,7 +18,6 @@ use crate::live::Lab;
 use crate::motion::Setup;
 use crate::simulate::JudderMap;
 use crate::text::one_line;
-use crate::text::one_line;
 use crate::time::{MILLISECOND, Nanos, Rate};
 use crate::timestep::Mode;
 
