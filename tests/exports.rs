@@ -179,7 +179,7 @@ const MARKUP: &str = "=1+1;=2 */ \"\r\nfps_limit=1\n# [x](http://a.example) <scr
 
 fn replace_text(value: &mut Value) {
     match value {
-        Value::String(text) => *text = MARKUP.to_owned(),
+        Value::String(text) => MARKUP.clone_into(text),
         Value::Array(items) => items.iter_mut().for_each(replace_text),
         Value::Object(fields) => {
             let free = |key: &str| !["format", "work", "wait"].contains(&key);

@@ -7,7 +7,7 @@ use crate::preset::{Preset, Settings};
 use crate::text::one_line;
 use crate::time::{Rate, format_duration};
 
-const WIDTH: usize = 96;
+const WIDTH: usize = 72;
 
 /// An export in the making.
 pub struct Draft<'a> {

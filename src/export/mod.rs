@@ -2,9 +2,11 @@
 
 mod catalogue;
 mod code;
+mod contents;
 mod draft;
 mod frames;
 mod report;
 mod settings;
 
 pub use catalogue::{Export, Group, NoFrames, Target};
+pub use contents::contents;

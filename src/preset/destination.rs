@@ -44,7 +44,7 @@ impl Destination {
     /// Replaces the contents in one step. A link stays a link, and permissions stay as they were.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &self.kind {
-            Kind::File(path) => staged(path, bytes).and_then(|file| Ok(drop(file.persist(path)?))),
+            Kind::File(path) => replace(path, bytes),
             Kind::Stream => {
                 OpenOptions::new().append(true).open(&self.given).and_then(|to| pour(to, bytes))
             }
@@ -52,6 +52,11 @@ impl Destination {
         };
         written.map_err(|cause| Error::io("write", &self.given, cause))
     }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    staged(path, bytes)?.persist(path)?;
+    Ok(())
 }
 
 /// Writes a whole new file in one step, and fails if the name is taken.

@@ -80,8 +80,7 @@ fn decoded(bytes: &[u8]) -> String {
         text = text.replace(['“', '”'], "\"");
     }
     // No line of JSON starts with `>`, so it can only mark a quotation.
-    let lines: Vec<_> = text.lines().map(|line| line.trim_start_matches(['>', ' '])).collect();
-    lines.join("\n")
+    text.split_inclusive('\n').map(|line| line.trim_start_matches(['>', ' '])).collect()
 }
 
 #[derive(Deserialize)]

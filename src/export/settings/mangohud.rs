@@ -25,9 +25,9 @@ fn render(target: &Target, preset: &Preset) -> Export {
         ));
     }
     let present = preset.recommendation().and_then(|advice| advice.present.as_ref());
-    let side = if present.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
+    let order = if present.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
     // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
-    let vsync = match draft.vsync() {
+    let sync_keys = match draft.vsync() {
         Some(true) => "vsync=3\ngl_vsync=1",
         Some(false) => "vsync=1\ngl_vsync=0",
         None => "",
@@ -35,8 +35,8 @@ fn render(target: &Target, preset: &Preset) -> Export {
     let body = format!(
         "fps_limit={}\n\
          # early gives the most even frames, and late the least lag.\n\
-         fps_limit_method={side}\n\
-         {vsync}",
+         fps_limit_method={order}\n\
+         {sync_keys}",
         decimal(fps)
     );
     draft.finish("#", &body)

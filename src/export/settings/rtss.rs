@@ -1,4 +1,4 @@
-//! A profile for RivaTuner Statistics Server.
+//! A profile for RTSS.
 
 use crate::export::draft::Draft;
 use crate::export::{Export, Group, Target};
