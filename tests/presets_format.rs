@@ -172,9 +172,11 @@ fn no_file_that_opens_makes_a_command_panic_or_hang() {
     for seed in seeds() {
         fs::write(&path, to_json(&mutant(seed, if seed == 0 { 0 } else { 40 }))).unwrap();
         let method = ["hybrid", "adaptive", "sleep-carry", "sliced"][seed as usize % 4];
-        let commands: [&[&str]; 3] =
-            [&["show", file],
-&["compare", file, SAMPLE], &["simulate", "--host", file, "--method", method, "--seconds", "1"]];
+        let commands: [&[&str]; 3] = [
+            &["show", file],
+            &["compare", file, SAMPLE],
+            &["simulate", "--host", file, "--method", method, "--seconds", "1"],
+        ];
         for args in commands {
             let mut command = Command::new(env!("CARGO_BIN_EXE_tickscope"));
             command.env("TICKSCOPE_CONFIG_DIR", folder.path()).timeout(Duration::from_mins(1));

@@ -5,6 +5,9 @@ pub const MAX_BYTES: usize = 25_000_000;
 pub const MAX_DEPTH: usize = 32;
 /// A file of real samples reaches [`MAX_BYTES`] first.
 pub const MAX_VALUES: usize = 6_000_000;
+pub const MAX_NOTES: usize = 100_000;
+/// The longest name under which a preset can be saved.
+pub const MAX_NAME: usize = 200;
 /// All the samples of one list together: about three years.
 pub const MAX_TOTAL_NS: f64 = 1e17;
 
@@ -34,8 +37,8 @@ pub fn range(key: &str) -> (f64, f64) {
 }
 
 /// The most characters in the text under `key`.
-pub fn max_length(key: &str) -> u64 {
-    if key == "notes" { 100_000 } else { 10_000 }
+pub fn max_length(key: &str) -> usize {
+    if key == "notes" { MAX_NOTES } else { 10_000 }
 }
 
 /// The most entries in the list under `key`, unless they are numbers.

@@ -18,6 +18,7 @@ pub use destination::Destination;
 pub use document::Preset;
 pub use error::Error;
 pub use json::to_json;
+pub use limits::{MAX_NAME, MAX_NOTES};
 pub use open::{open, open_path};
 pub use read::{Opened, Origin, looks_like_preset, parse};
 pub use schema::schema;

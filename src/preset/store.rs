@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::destination::create;
 use super::error::{Error, excerpt, shown};
+use super::limits::MAX_NAME;
 use super::open::bounded;
 use super::{Destination, Opened, Origin, Preset, open_path, shipped, to_json};
 use crate::text::{decode, nearest, one_line};
@@ -17,7 +18,6 @@ use crate::text::{decode, nearest, one_line};
 const LAST_BENCHMARK: &str = "last-benchmark";
 /// Short enough for any file system, at four bytes a character.
 const MAX_STEM: usize = 60;
-const MAX_NAME: usize = 200;
 
 /// A config folder. It is made when something is first saved.
 #[derive(Debug, Clone)]

@@ -1,0 +1,116 @@
+//! Every export target, with a preview of the chosen one.
+
+use eframe::egui::{Align, Button, Layout, RichText, ScrollArea, Sides, Ui};
+
+use super::preview::Preview;
+use crate::export::{Export, Group, NoFrames, Target};
+use crate::gui::desk::{Desk, Page, Request};
+use crate::gui::theme::{GAP, palette};
+use crate::gui::widgets::{Tone, banner, caption, card, heading, primary, term};
+
+const LIST_WIDTH: f32 = 140.0;
+
+const GROUPS: [(Group, &str, &str); 4] = [
+    (Group::Tool, "Tools", "Programs that cap a game that you play."),
+    (Group::Engine, "Engines", "Settings for a game that you make."),
+    (Group::Code, "Code", "A limiter and a fixed timestep for a loop of your own."),
+    (Group::Report, "Reports", "The run, for a person or a spreadsheet to read."),
+];
+
+#[derive(Default)]
+pub struct Exports {
+    /// The place of the chosen target among all.
+    chosen: usize,
+    made: Option<Result<(Export, Preview), NoFrames>>,
+}
+
+impl Exports {
+    pub fn forget(&mut self) {
+        self.made = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        card(ui, |ui| {
+            ui.set_min_height(ui.available_height());
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| self.list(ui));
+                ui.add_space(GAP / 2.0);
+                ui.vertical(|ui| self.detail(ui, desk));
+            });
+        });
+    }
+
+    fn list(&mut self, ui: &mut Ui) {
+        ui.set_width(LIST_WIDTH);
+        ScrollArea::vertical().id_salt("targets").show(ui, |ui| {
+            ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
+                ui.spacing_mut().item_spacing.y = 1.0;
+                ui.spacing_mut().interact_size.y = 24.0;
+                for (group, name, tip) in GROUPS {
+                    term(ui, name, tip);
+                    let targets = Target::ALL.iter().enumerate();
+                    for (index, target) in targets.filter(|(_, target)| target.group == group) {
+                        let row = ui.add(Button::selectable(index == self.chosen, target.title));
+                        if row.gained_focus() {
+                            row.scroll_to_me(None);
+                        }
+                        if row.clicked() {
+                            (self.chosen, self.made) = (index, None);
+                            ui.ctx().request_repaint();
+                        }
+                    }
+                    ui.add_space(GAP);
+                }
+            });
+        });
+    }
+
+    fn detail(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let target = &Target::ALL[self.chosen];
+        let made = self.made.get_or_insert_with(|| {
+            let export = target.export(&desk.preset)?;
+            let preview = Preview::new(&export.text, target.group == Group::Report);
+            Ok((export, preview))
+        });
+        Sides::new().show(
+            ui,
+            |ui| heading(ui, target.file_name),
+            |ui| made.iter().for_each(|(export, _)| actions(ui, target, export, desk)),
+        );
+        ui.label(unquoted(target.place));
+        let Ok((export, preview)) = made else {
+            return banner(ui, Tone::Info, "This preset holds no measured frames.", |ui| {
+                if ui.button("Go to Benchmark").clicked() {
+                    desk.ask(Request::Go(Page::Benchmark));
+                }
+            });
+        };
+        // However many remarks there are, the preview keeps half of the room.
+        let remarks = ScrollArea::vertical().id_salt("remarks").min_scrolled_height(0.0);
+        remarks.max_height(ui.available_height() / 2.0).show(ui, |ui| {
+            for warning in &export.warnings {
+                ui.label(RichText::new(unquoted(warning)).color(palette(ui).caution));
+            }
+            if let Some(evidence) = &export.evidence {
+                caption(ui, &unquoted(evidence));
+            }
+        });
+        preview.show(ui, target.id);
+    }
+}
+
+/// Backticks suit a terminal and a comment, but not a window.
+fn unquoted(text: &str) -> String {
+    text.replace('`', "")
+}
+
+fn actions(ui: &mut Ui, target: &Target, export: &Export, desk: &mut Desk) {
+    if primary(ui, "Copy").on_hover_text("Put this export on the clipboard").clicked() {
+        ui.ctx().copy_text(export.text.clone());
+        desk.notify(Tone::Good, format!("Copied the {} export.", target.title));
+    }
+    if ui.button("Save as…").on_hover_text("Write this export to a file").clicked() {
+        let (file_name, bytes) = (target.file_name.to_owned(), export.text.clone().into_bytes());
+        desk.ask(Request::Save { file_name, bytes });
+    }
+}

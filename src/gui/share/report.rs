@@ -1,0 +1,98 @@
+//! For a bug report: a name and notes, what is shared, the file and the summary.
+
+use eframe::egui::{ScrollArea, TextEdit, Ui};
+
+use super::preview::Preview;
+use super::{name_edit, padded};
+use crate::export::{Target, contents};
+use crate::gui::desk::{Desk, Page, Request};
+use crate::gui::widgets::{Tone, banner, caption, card, columns, facts, field, heading, primary};
+use crate::preset::{MAX_NOTES, file_stem, to_json};
+
+const NOTES_HEIGHT: f32 = 64.0;
+const CONTENTS_HEIGHT: f32 = 172.0;
+const PRIVACY: &str = "Tickscope records no user name, host name, path, serial number or address.";
+
+#[derive(Default)]
+pub struct Report {
+    /// The size of the file, and its text.
+    file: Option<(usize, Preview)>,
+}
+
+impl Report {
+    pub fn forget(&mut self) {
+        self.file = None;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        if desk.preset.measurements.is_none() && !desk.opened {
+            let message = "A report says far more with a benchmark of this machine in it.";
+            banner(ui, Tone::Info, message, |ui| {
+                if ui.button("Go to Benchmark").clicked() {
+                    desk.ask(Request::Go(Page::Benchmark));
+                }
+            });
+        }
+        card(ui, |ui| {
+            columns::<2>(
+                ui,
+                |column, ui| if column == 0 { form(ui, desk) } else { shared(ui, desk) },
+            );
+        });
+        let (bytes, preview) = self.file.get_or_insert_with(|| {
+            let json = to_json(&desk.preset);
+            (json.len(), Preview::new(&json, true))
+        });
+        card(ui, |ui| {
+            let size = bytes.div_ceil(1_000);
+            caption(
+                ui,
+                &format!(
+                    "The whole file, {size} KB. Only long lists of samples are cut short here."
+                ),
+            );
+            preview.show(ui, "file");
+        });
+    }
+}
+
+fn form(ui: &mut Ui, desk: &mut Desk) {
+    heading(ui, "Describe it");
+    let preset = &mut desk.preset;
+    let named =
+        field(ui, "Name", "What the report, its file and a saved preset are called.", |ui| {
+            ui.add(name_edit(&mut preset.name)).accessible_name("Preset name")
+        });
+    let noted = field(ui, "Notes", "Anything that you want the reader to know.", |ui| {
+        let edit = TextEdit::multiline(&mut preset.notes).char_limit(MAX_NOTES).desired_rows(3);
+        let edit = padded(edit.hint_text("Which game, what you see, and when"));
+        let area =
+            ScrollArea::vertical().max_height(NOTES_HEIGHT).min_scrolled_height(NOTES_HEIGHT);
+        area.show(ui, |ui| ui.add(edit).accessible_name("Preset notes")).inner
+    });
+    if named.changed() || noted.changed() {
+        ui.ctx().request_repaint();
+    }
+    ui.horizontal(|ui| {
+        let attach = "The whole run, which the reader can open, compare and replay";
+        if primary(ui, "Save file to attach…").on_hover_text(attach).clicked() {
+            let file_name = format!("{}.json", file_stem(&desk.preset.name));
+            desk.ask(Request::Save { file_name, bytes: to_json(&desk.preset).into_bytes() });
+        }
+        let paste = "The advice, findings and tables as Markdown, to paste into an issue";
+        if ui.button("Copy summary").on_hover_text(paste).clicked()
+            && let Ok(summary) = Target::SUMMARY.export(&desk.preset)
+        {
+            ui.ctx().copy_text(summary.text);
+            desk.notify(Tone::Good, "Copied the summary, as Markdown.");
+        }
+    });
+}
+
+fn shared(ui: &mut Ui, desk: &Desk) {
+    heading(ui, "What is shared");
+    ScrollArea::vertical().id_salt("shared").max_height(CONTENTS_HEIGHT).show(ui, |ui| {
+        caption(ui, PRIVACY);
+        facts(ui, 56.0, &contents(&desk.preset));
+    });
+}
