@@ -11,14 +11,20 @@ pub enum Primitive {
     Deadline,
     /// The system's best wait, between `begin_precise` and `end_precise`.
     Precise,
+    /// Linux: a timer descriptor.
     Timerfd,
+    /// Windows: `Sleep` at the default timer resolution.
     WinSleep,
+    /// Windows: `Sleep` at a resolution of 1 ms.
     WinSleep1ms,
+    /// Windows: a high-resolution waitable timer.
     WaitableTimer,
+    /// macOS: `mach_wait_until`.
     MachWait,
 }
 
 impl Primitive {
+    /// Those of every system.
     pub const ALL: [Self; 8] = [
         Self::Sleep,
         Self::Deadline,
@@ -44,6 +50,7 @@ impl Primitive {
         }
     }
 
+    /// The primitive whose sleep curve has this name.
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|primitive| primitive.id() == id)
     }
