@@ -1,11 +1,12 @@
 //! From settings to a plan, and from a finished run back to a preset.
 
+use crate::advice::capture::CaptureSummary;
 use crate::advice::{self, Display, Goal, Recommendation, Wishes};
 use crate::limiter::Method;
 use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan};
 use crate::preset::{Preset, Settings};
 use crate::text;
-use crate::time::{Nanos, SECOND};
+use crate::time::{Nanos, SECOND, format_duration, parse_duration};
 
 /// The goal in the settings, or the default if it is missing or from a later release.
 pub fn goal(settings: &Settings) -> Goal {
@@ -16,6 +17,12 @@ pub fn tolerance(settings: &Settings) -> Nanos {
     settings
         .tolerance_us
         .map_or(goal(settings).tolerance(), |us| ((us * 1e3).round() as Nanos).clamp(1, SECOND))
+}
+
+pub fn parse_tolerance(text: &str) -> Result<Nanos, String> {
+    let tolerance =
+        Some(parse_duration(text)?).filter(|tolerance| (1_000..=SECOND).contains(tolerance));
+    tolerance.ok_or_else(|| "a tolerance is from 1us to 1s".to_owned())
 }
 
 /// The tolerance by which a stored run was ranked.
@@ -111,6 +118,37 @@ pub fn whose(host: &Host, here: &Host) -> &'static str {
     } else {
         "Recorded on another machine"
     }
+}
+
+/// The settings, as labels and values for a person to read.
+pub fn settings_rows(settings: &Settings) -> Vec<(&'static str, String)> {
+    let (limiter, timestep) = (&settings.limiter, &settings.timestep);
+    let screen = display(settings);
+    let within = format_duration(tolerance(settings) as f64);
+    let rows = [
+        ("Cap", Some(format!("{} fps", settings.fps))),
+        ("Limiter", Some(limiter.method.clone())),
+        ("Hybrid margin", limiter.margin_us.map(|us| format_duration(us * 1e3))),
+        ("CPU budget", limiter.cpu_budget_percent.map(|percent| format!("{percent}% of a core"))),
+        ("Timestep", Some(format!("{} at {} Hz", timestep.mode, timestep.logic_hz))),
+        ("Delta filter", timestep.filter.clone()),
+        (
+            "Display",
+            screen.map(|display| {
+                format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" })
+            }),
+        ),
+        ("Frame work", settings.work.map(|work| work.to_string())),
+        ("Goal", Some(format!("{}, on time within {within}", goal(settings).id()))),
+    ];
+    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+pub fn capture_figures(capture: &CaptureSummary) -> String {
+    format!(
+        "{} frames at {:.1} fps: median {:.2} ms, p99 {:.2} ms, worst {:.2} ms.",
+        capture.frames, capture.average_fps, capture.median_ms, capture.p99_ms, capture.max_ms
+    )
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ mod display;
 mod goal;
 mod machine;
 mod pick;
+mod player;
+mod rank;
 mod record;
 mod run_findings;
 mod setup;
@@ -12,7 +14,9 @@ pub mod systems;
 
 pub use display::{Display, cap_for};
 pub use goal::Goal;
-pub use pick::{SCOPE, Wishes, recommend, verdict};
+pub use pick::{SCOPE, Wishes, recommend};
+pub use player::for_player;
+pub use rank::{rank, verdict};
 pub use record::{
     DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
 };

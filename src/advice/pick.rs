@@ -92,24 +92,6 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
     )
 }
 
-/// A method's place in the ranking, in a word or two.
-pub fn verdict(standing: &Standing, recommendation: Option<&Recommendation>) -> &'static str {
-    match recommendation {
-        Some(advice) if advice.method == standing.method => {
-            if advice.nearest_only {
-                "nearest"
-            } else {
-                "pick"
-            }
-        }
-        Some(advice) if advice.ties.iter().any(|tie| tie == standing.method) => "tie",
-        _ if standing.qualifies() => "dearer",
-        _ if !standing.is_complete() => "partial",
-        _ if standing.surely_off_rate() || standing.is_level() => "off rate",
-        _ => "uneven",
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

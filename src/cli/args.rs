@@ -4,18 +4,12 @@ use super::output::{self, Usage};
 use crate::advice::Goal;
 use crate::preset::{self, Opened, Settings};
 use crate::text;
-use crate::time::{Nanos, Rate, SECOND, parse_duration};
+use crate::time::{Nanos, Rate};
 
 pub use crate::benchmark::parse_method as method;
 
 fn goal(id: &str) -> Result<Goal, String> {
     Goal::from_id(id).ok_or_else(|| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
-}
-
-fn tolerance(text: &str) -> Result<Nanos, String> {
-    let tolerance =
-        Some(parse_duration(text)?).filter(|tolerance| (1_000..=SECOND).contains(tolerance));
-    tolerance.ok_or_else(|| "a tolerance is from 1us to 1s".to_owned())
 }
 
 /// Opens a preset by name or path, and prints its warnings.
@@ -32,7 +26,7 @@ pub struct Wishes {
     #[arg(long, value_parser = goal)]
     goal: Option<Goal>,
     /// The error that counts as on time, in place of the goal's
-    #[arg(long, value_name = "TIME", value_parser = tolerance, allow_hyphen_values = true)]
+    #[arg(long, value_name = "TIME", value_parser = crate::benchmark::parse_tolerance, allow_hyphen_values = true)]
     tolerance: Option<Nanos>,
     /// The display's refresh rate, for advice on the cap
     #[arg(long, value_name = "RATE", allow_negative_numbers = true)]

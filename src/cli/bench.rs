@@ -123,7 +123,7 @@ fn measure(plan: Plan) -> anyhow::Result<(Host, Measurements)> {
     if !std::io::stderr().is_terminal() {
         output::note(&format!("measuring for {} s; leave the machine alone", plan.seconds));
     }
-    let worker = Worker::start(plan).context("cannot start the measuring thread")?;
+    let worker = Worker::start(plan, None).context("cannot start the measuring thread")?;
     let cancel = worker.cancel.clone();
     let handler = ctrlc::set_handler(move || {
         if cancel.is_set() {

@@ -3,8 +3,8 @@
 use super::output::Page;
 use crate::advice::{self, Recommendation};
 use crate::benchmark;
-use crate::measure::{Measurements, Pacing, Spread, condition_name, standings};
-use crate::preset::{Preset, Settings};
+use crate::measure::{Measurements, Pacing, condition_name, standings};
+use crate::preset::Preset;
 use crate::stats::Histogram;
 use crate::time::{Rate, format_duration};
 
@@ -15,7 +15,7 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     whose.iter().for_each(|whose| page.caution(&format!("{whose}.")));
     preset.notes.lines().for_each(|line| page.paragraph(line));
     page.heading("Settings");
-    page.fields(&settings(&preset.settings));
+    page.fields(&benchmark::settings_rows(&preset.settings));
     if let Some(host) = &preset.host {
         page.heading("Machine");
         page.fields(&host.rows());
@@ -28,10 +28,7 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     }
     for capture in &preset.captures {
         page.heading(&format!("Capture of {}", capture.application));
-        page.paragraph(&format!(
-            "{} frames at {:.1} fps: median {:.2} ms, p99 {:.2} ms, worst {:.2} ms.",
-            capture.frames, capture.average_fps, capture.median_ms, capture.p99_ms, capture.max_ms
-        ));
+        page.paragraph(&benchmark::capture_figures(capture));
         page.findings(&capture.findings);
     }
     if !preset.findings.is_empty() {
@@ -50,29 +47,6 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
         Some(_) => {}
     }
     page
-}
-
-fn settings(settings: &Settings) -> Vec<(&'static str, String)> {
-    let (limiter, timestep) = (&settings.limiter, &settings.timestep);
-    let display = benchmark::display(settings);
-    let tolerance = format_duration(benchmark::tolerance(settings) as f64);
-    let rows = [
-        ("Cap", Some(format!("{} fps", settings.fps))),
-        ("Limiter", Some(limiter.method.clone())),
-        ("Hybrid margin", limiter.margin_us.map(|us| format_duration(us * 1e3))),
-        ("CPU budget", limiter.cpu_budget_percent.map(|percent| format!("{percent}% of a core"))),
-        ("Timestep", Some(format!("{} at {} Hz", timestep.mode, timestep.logic_hz))),
-        ("Delta filter", timestep.filter.clone()),
-        (
-            "Display",
-            display.map(|display| {
-                format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" })
-            }),
-        ),
-        ("Frame work", settings.work.map(|work| work.to_string())),
-        ("Goal", Some(format!("{}, on time within {tolerance}", benchmark::goal(settings).id()))),
-    ];
-    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
 fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
@@ -95,11 +69,6 @@ fn clocks(page: &mut Page, run: &Measurements) {
         ]
     });
     page.table(&["Clock", "Claimed", "Step", "Read", "Back", "Wraps in"], 1, rows);
-}
-
-/// A p99 with a mark when it rests on too few samples.
-fn p99(spread: &Spread) -> String {
-    format!("{:.0}{}", spread.p99, if spread.p99_thin { "*" } else { "" })
 }
 
 fn sleeps(page: &mut Page, run: &Measurements) {
@@ -125,7 +94,7 @@ fn sleeps(page: &mut Page, run: &Measurements) {
                     .ok()
                     .map(|at| curve[at]);
                 or_dash(point, |point| {
-                    format!("{:.0} / {}", point.error_us.p50, p99(&point.error_us))
+                    format!("{:.0} / {}", point.error_us.p50, point.error_us.p99_text())
                 })
             });
             [format_duration(length * 1e3)].into_iter().chain(at_length).collect()
@@ -142,7 +111,7 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
     for load in run.loads(rate) {
         page.heading(&format!("Pacing at {rate} fps, {}, measured", condition_name(load)));
         let rows = ranked.iter().filter_map(|standing| {
-            let cell = standing.cells.iter().find(|cell| cell.row.load_threads == load)?;
+            let cell = standing.under(load)?;
             let row = cell.row;
             Some(vec![
                 row.method.clone(),
@@ -153,7 +122,7 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
                     cell.on_time.value, cell.on_time.low, cell.on_time.high
                 ),
                 format!("{:.0}", row.error_us.p50),
-                p99(&row.error_us),
+                row.error_us.p99_text(),
                 format!("{:.2}", row.cpu_percent),
                 or_dash(row.wakeups_per_frame, |wakeups| format!("{wakeups:.1}")),
             ])
@@ -184,7 +153,7 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
 fn histogram(page: &mut Page, row: &Pacing) {
     if !row.intervals_ns.is_empty() {
         page.heading(&format!("Frame times of {}, {}", row.method, row.condition()));
-        let reach = (row.error_us.p90.unwrap_or(row.error_us.p50) * 2e3) as i64;
+        let reach = (row.usual_error_us() * 2e3) as i64;
         page.histogram(
             &Histogram::centred(row.target_fps.period_ns(), reach.max(5_000), 5)
                 .with(row.intervals_ns.iter().copied()),

@@ -77,7 +77,7 @@ impl App {
     /// Builds one frame of the window.
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_input(ui.ctx());
-        self.benchmark.poll(ui.ctx(), &mut self.desk);
+        self.benchmark.poll(&mut self.desk);
         self.help |= top_bar::show(
             ui,
             self.page,
@@ -147,7 +147,7 @@ impl App {
         }
         if !self.dialog.is_open() && shortcuts::pressed(ctx, shortcuts::RUN) {
             self.go(Page::Benchmark);
-            self.benchmark.toggle(&mut self.desk);
+            self.benchmark.toggle();
         }
         match picture::collect(ctx) {
             Some(Ok(request)) => self.desk.ask(request),
@@ -233,9 +233,21 @@ impl App {
                     self.go(Page::Benchmark);
                 }
             }
+            Request::Use(settings) => self.desk.preset.settings = settings,
+            Request::Remember => {
+                if let Err(error) = self.remember() {
+                    self.desk.notify(
+                        Tone::Caution,
+                        format!(
+                            "This will not be here at the next start: {:#}",
+                            anyhow::Error::from(error)
+                        ),
+                    );
+                }
+            }
             Request::RunHere(settings) => {
                 self.go(Page::Benchmark);
-                self.benchmark.run_settings(&settings, &mut self.desk);
+                self.benchmark.run_settings(&settings);
             }
             Request::TryLive(settings) => {
                 self.live.run_here(&settings, &mut self.desk);

@@ -41,6 +41,10 @@ pub enum Request {
     },
     /// Makes a preset from elsewhere the one on show.
     Show(Box<Preset>),
+    /// Puts these settings in the preset on show.
+    Use(Settings),
+    /// Keeps the settings and the last run now, without waiting for the window to close.
+    Remember,
     /// Benchmarks these settings on this machine.
     RunHere(Settings),
     /// Runs these settings in the preview, on this machine.

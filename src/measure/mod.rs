@@ -23,13 +23,13 @@ mod worker;
 pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
-pub use pacing_row::{Pacing, Presenting, Round, condition_name};
+pub use pacing_row::{Pacing, Presenting, Round, condition_name, frontier};
 pub use plan::{DEFAULT_SECONDS, Plan, available_methods};
 pub use record::{
     ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
     Spread, WindowFrames,
 };
 pub use run::Progress;
-pub use standing::{Standing, standings};
+pub use standing::{Cell, Standing, standings};
 pub use work::Work;
 pub use worker::{Event, Worker};

@@ -201,10 +201,23 @@ impl Pacing {
         ratio_over_rounds(&rounds).unwrap_or(open(self.achieved_fps))
     }
 
+    /// The error that nine frames in ten stay under, which unlike p99 a short run does know.
+    pub fn usual_error_us(&self) -> f64 {
+        self.error_us.p90.unwrap_or(self.error_us.p99)
+    }
+
     /// `idle`, or how many threads were busy.
     pub fn condition(&self) -> String {
         condition_name(self.load_threads)
     }
+}
+
+/// The rows that no other beats on both CPU and usual error, cheapest first.
+pub fn frontier<'a>(rows: &[&'a Pacing]) -> Vec<&'a Pacing> {
+    let mut rows = rows.to_vec();
+    rows.sort_by(|a, b| a.cpu_percent.total_cmp(&b.cpu_percent));
+    rows.dedup_by(|dearer, kept| dearer.usual_error_us() >= kept.usual_error_us());
+    rows
 }
 
 /// A stored figure whose spread is not known.
@@ -218,5 +231,41 @@ pub fn condition_name(load_threads: u32) -> String {
         0 => "idle".to_owned(),
         1 => "1 busy thread".to_owned(),
         _ => format!("{load_threads} busy threads"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(method: &str, error: Nanos, cpu_ns: Nanos) -> Pacing {
+        let intervals = vec![10_000_000 + error, 10_000_000 - error, 10_000_000, 10_000_000];
+        let rounds = vec![Round { frames: 4, cpu_ns, wakeups: 6, extra: Extra::new() }];
+        Pacing::new(method, Rate::whole(100), 0, intervals, rounds, 250_000).unwrap()
+    }
+
+    #[test]
+    fn the_figures_follow_from_the_frames() {
+        let row = row("sleep", 3_000_000, 400_000);
+        let figures = [
+            row.achieved_fps,
+            row.cpu_percent,
+            row.on_time_percent,
+            row.error_us.p50,
+            row.error_us.max,
+        ];
+        assert_eq!(figures.map(Some), [100.0, 1.0, 50.0, 0.0, 3_000.0].map(Some));
+        assert_eq!(
+            (row.short_frames, row.outliers, row.wakeups_per_frame),
+            (Some(1), Some(2), Some(1.5))
+        );
+    }
+
+    #[test]
+    fn what_is_dearer_and_no_steadier_is_off_the_frontier() {
+        let rows = [row("dear", 1, 900), row("beaten", 60, 500), row("cheap", 50, 100)];
+        let best: Vec<&str> =
+            frontier(&rows.each_ref()).iter().map(|row| row.method.as_str()).collect();
+        assert_eq!(best, ["cheap", "dear"]);
     }
 }

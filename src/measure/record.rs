@@ -135,6 +135,11 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// The p99 in whole microseconds, with a `*` if it rests on too few samples.
+    pub fn p99_text(&self) -> String {
+        format!("{:.0}{}", self.p99, if self.p99_thin { "*" } else { "" })
+    }
+
     /// The spread of samples in nanoseconds, if there are any.
     pub fn of(samples: impl IntoIterator<Item = Nanos>) -> Option<Self> {
         let samples = sorted(samples);

@@ -44,9 +44,30 @@ impl Cell<'_> {
         (self.best.value - self.on_time.value).max(0.0)
     }
 
-    fn is_level(&self) -> bool {
+    pub fn is_level(&self) -> bool {
         // Shares are ratios of counts, so exactly three points can come out a hair above.
         self.shortfall() <= POINTS + 1e-9
+    }
+
+    /// What stands behind its figures, a line each.
+    pub fn details(&self) -> String {
+        let (row, share) = (self.row, self.on_time);
+        let lines = [
+            Some(format!("{} frames in {} rounds", row.frames, row.rounds.len())),
+            Some(format!("On time: {:.1} to {:.1}%, with 95% confidence", share.low, share.high)),
+            row.cpu_interval.map(|[low, high]| format!("CPU: {low:.2} to {high:.2}%")),
+            Some(format!(
+                "Error: median {:.0} µs, worst {:.0} µs",
+                row.error_us.p50, row.error_us.max
+            )),
+            row.drift_ms_per_s.map(|drift| format!("Drift: {drift:+.2} ms a second")),
+            row.outliers
+                .zip(row.short_frames)
+                .map(|(far, short)| format!("Outliers, all kept: {far}. Far too short: {short}")),
+            row.dropped_early
+                .then(|| "It could not win, so its later turns went to others".to_owned()),
+        ];
+        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 
     /// Whether this is the share that the others are held to.
@@ -56,6 +77,10 @@ impl Cell<'_> {
 }
 
 impl Standing<'_> {
+    pub fn under(&self, load_threads: u32) -> Option<&Cell<'_>> {
+        self.cells.iter().find(|cell| cell.row.load_threads == load_threads)
+    }
+
     pub fn holds_rate(&self) -> bool {
         self.cells.iter().all(Cell::holds_rate)
     }

@@ -154,9 +154,7 @@ fn choose_contenders(measurements: &Measurements, entrants: &mut [Entrant], tole
             place < 2 || !(ranked[place].surely_fails() || outpriced(&ranked[place]))
         };
         for entrant in entrants.iter_mut().filter(|entrant| entrant.rate == rate) {
-            let cell_of = |place: usize| {
-                ranked[place].cells.iter().find(|cell| cell.row.load_threads == entrant.load)
-            };
+            let cell_of = |place: usize| ranked[place].under(entrant.load);
             let Some(place) =
                 ranked.iter().position(|standing| standing.method == entrant.method.id())
             else {

@@ -7,6 +7,12 @@ use super::rig::ThisMachine;
 use super::run::{Cancel, run};
 use super::{Host, Measurements, Plan, Progress};
 use crate::os::{self, MeasuringGuard};
+use crate::time::{Clock, MILLISECOND, Nanos, Primitive, RealClock};
+
+const REPAINT_EVERY: Nanos = 1_500 * MILLISECOND;
+
+/// Long enough for a software renderer to paint one frame.
+const REST: Nanos = 60 * MILLISECOND;
 
 pub enum Event {
     Progress(Progress),
@@ -24,7 +30,10 @@ pub struct Worker {
 
 impl Worker {
     /// Starts a plan that has passed its check.
-    pub fn start(plan: Plan) -> io::Result<Self> {
+    ///
+    /// A window passes `repaint`. It is called now and then between two rounds, and the run rests
+    /// while the window paints, so that the painting is in no round.
+    pub fn start(plan: Plan, repaint: Option<Box<dyn Fn() + Send>>) -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
         let cancel = Cancel::default();
         let stop = cancel.clone();
@@ -39,15 +48,22 @@ impl Worker {
             let stamped = |results: Measurements| {
                 Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }))
             };
+            let (mut clock, mut next_repaint) = (RealClock::new(), 0);
             let mut observer = |progress: Progress, results: Option<&Measurements>| {
                 send(Event::Progress(progress));
                 if let Some(results) = results {
                     send(Event::Results(stamped(results.clone())));
                 }
+                if let Some(repaint) = repaint.as_ref().filter(|_| clock.now() >= next_repaint) {
+                    repaint();
+                    next_repaint = clock.now() + REPAINT_EVERY;
+                    clock.sleep_until(Primitive::Sleep, next_repaint - REPAINT_EVERY + REST);
+                }
             };
             let outcome =
                 run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
             send(Event::Finished(outcome.map(stamped)));
+            repaint.inspect(|repaint| repaint());
         })?;
         Ok(Self { events, cancel })
     }

@@ -1,0 +1,39 @@
+//! The recommendation for someone who cannot change the game's code.
+
+use super::Recommendation;
+use crate::measure::Host;
+
+pub struct PlayerAdvice {
+    pub headline: String,
+    pub reason: String,
+    /// One line that sets the cap from outside the game, on systems that have such a tool.
+    pub config_line: Option<String>,
+    /// Where the cap, or that line, goes.
+    pub place: &'static str,
+}
+
+pub fn for_player(host: Option<&Host>, advice: &Recommendation) -> PlayerAdvice {
+    let cap = advice.display.as_ref().map_or(advice.target_fps, |display| display.cap_fps);
+    let decimal = (cap.as_f64() * 1e3).round() / 1e3;
+    let mut reason = advice.display.as_ref().map_or_else(
+        || "That is the rate that was measured. Give your display's refresh rate for a cap that suits it.".to_owned(),
+        |display| display.reason.clone(),
+    );
+    if advice.nearest_only {
+        reason += " No limiter was both steady and on rate in this run, so a lower cap may feel smoother.";
+    }
+    let (config_line, place) = match host.map(|host| host.family.as_str()) {
+        Some("linux") => (
+            Some(format!(
+                "MANGOHUD_CONFIG=read_cfg,fps_limit={decimal},fps_limit_method=early mangohud %command%"
+            )),
+            "Use the game's own frame limit if it has one. If not, install MangoHud and paste this into the game's launch options in Steam.",
+        ),
+        Some("windows") => (
+            Some(format!("{decimal}")),
+            "Use the game's own frame limit if it has one. If not, paste this into Framerate limit in RivaTuner (RTSS), or into your graphics driver's frame limit.",
+        ),
+        _ => (None, "Set it as the game's own frame limit."),
+    };
+    PlayerAdvice { headline: format!("Cap your game at {decimal} fps"), reason, config_line, place }
+}

@@ -1,0 +1,296 @@
+//! What to measure and what for: the controls at the left, as they are kept between starts.
+
+use eframe::egui::{Button, CollapsingHeader, Ui};
+use serde::{Deserialize, Serialize};
+
+use crate::advice::{Display, Goal, cap_for};
+use crate::benchmark;
+use crate::gui::desk::Desk;
+use crate::gui::shortcuts;
+use crate::gui::widgets::{caption, field, parsed_field, primary, rate_field, segmented};
+use crate::measure::{DEFAULT_SECONDS, Extra, Load, Plan, Work};
+use crate::preset::{DisplaySettings, Settings};
+use crate::time::Rate;
+
+const GOALS: [(Goal, &str, &str); 3] = [
+    (
+        Goal::Smooth,
+        "Smooth",
+        "The steadiest frames, even at some cost in CPU: on time means within 50 µs.",
+    ),
+    (
+        Goal::Balanced,
+        "Balanced",
+        "Steady enough that nobody could tell, for little CPU: within 250 µs.",
+    ),
+    (Goal::Battery, "Battery", "The least CPU that still holds the rate: within 1 ms."),
+];
+
+/// What is left unset follows the display, or the goal.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Form {
+    display_hz: Option<Rate>,
+    vrr: bool,
+    fps: Option<Rate>,
+    more_fps: Vec<Rate>,
+    goal: String,
+    tolerance_us: Option<f64>,
+    work: Work,
+    logic_hz: Rate,
+    pub seconds: f64,
+    load_threads: Option<u32>,
+    skipped_methods: Vec<String>,
+    #[serde(flatten)]
+    extra: Extra,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        Self {
+            display_hz: None,
+            vrr: false,
+            fps: None,
+            more_fps: Vec::new(),
+            goal: Goal::default().id().to_owned(),
+            tolerance_us: None,
+            work: Work::default(),
+            logic_hz: Settings::default().timestep.logic_hz,
+            seconds: DEFAULT_SECONDS,
+            load_threads: None,
+            skipped_methods: Vec::new(),
+            extra: Extra::new(),
+        }
+    }
+}
+
+impl Form {
+    /// Takes a preset's settings, apart from its display, which is not this machine's.
+    pub fn take(&mut self, settings: &Settings) {
+        (self.fps, self.work) = (Some(settings.fps), settings.work.unwrap_or_default());
+        (self.tolerance_us, self.logic_hz) = (settings.tolerance_us, settings.timestep.logic_hz);
+        benchmark::goal(settings).id().clone_into(&mut self.goal);
+    }
+
+    fn display(&self, detected: Option<Rate>) -> Option<Display> {
+        let hz = self.display_hz.or(detected).or(self.vrr.then_some(Settings::default().fps))?;
+        Some(Display { hz, vrr: self.vrr })
+    }
+
+    pub fn settings(&self, detected: Option<Rate>) -> Settings {
+        let mut settings = Settings::default();
+        settings.fps = self.fps.or(self.display(detected).map(cap_for)).unwrap_or(settings.fps);
+        settings.work = Some(self.work).filter(|work| !work.is_none());
+        self.wish(&mut settings, detected);
+        settings
+    }
+
+    /// Sets what can change without measuring again.
+    fn wish(&self, settings: &mut Settings, detected: Option<Rate>) {
+        let stored = |display: Display| DisplaySettings {
+            hz: Some(display.hz),
+            vrr: display.vrr,
+            extra: Extra::new(),
+        };
+        settings.display = self.display(detected).map(stored);
+        (settings.goal, settings.tolerance_us) = (Some(self.goal.clone()), self.tolerance_us);
+        settings.timestep.logic_hz = self.logic_hz;
+    }
+
+    pub fn plan(&self, settings: &Settings) -> Plan {
+        let mut plan = Plan { seconds: self.seconds, ..benchmark::plan(settings) };
+        for &rate in &self.more_fps {
+            if !plan.rates.contains(&rate) {
+                plan.rates.push(rate);
+            }
+        }
+        plan.methods.retain(|method| !self.skipped_methods.iter().any(|id| id == method.id()));
+        plan.loads = self.load_threads.map_or(plan.loads, |threads| vec![threads]);
+        plan
+    }
+
+    /// Draws the controls. Returns whether the button that starts and stops a run was pressed.
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, running: bool, blocked: bool) -> bool {
+        let before = self.settings(desk.refresh);
+        ui.add_enabled_ui(!running, |ui| {
+            self.display_controls(ui, desk.refresh);
+            self.goal_control(ui, desk);
+        });
+        let button = ui.vertical_centered_justified(|ui| match (running, blocked) {
+            (true, _) => ui.button("Stop and keep results"),
+            (false, true) => ui.add_enabled(false, Button::new("Run benchmark")),
+            (false, false) => primary(ui, "Run benchmark"),
+        });
+        let pressed = button
+            .inner
+            .on_hover_text(shortcuts::tip(ui, "Start or stop measuring", shortcuts::RUN))
+            .clicked();
+        ui.add_enabled_ui(!running, |ui| {
+            ui.spacing_mut().indent = 18.0;
+            CollapsingHeader::new("For developers")
+                .show_unindented(ui, |ui| self.developer_controls(ui, desk));
+        });
+        let after = self.settings(desk.refresh);
+        if after != before && !desk.opened {
+            if desk.preset.measurements.is_none() {
+                (desk.preset.settings.fps, desk.preset.settings.work) = (after.fps, after.work);
+            }
+            self.wish(&mut desk.preset.settings, desk.refresh);
+            benchmark::rank(&mut desk.preset);
+        }
+        pressed
+    }
+
+    fn display_controls(&mut self, ui: &mut Ui, detected: Option<Rate>) {
+        field(
+            ui,
+            "Your display, Hz",
+            "How many times a second your display refreshes, at its fastest.",
+            |ui| {
+                let mut hz = self.display_hz.or(detected).unwrap_or(Settings::default().fps);
+                if rate_field(ui, "Display rate", &mut hz) {
+                    self.display_hz = Some(hz).filter(|&hz| Some(hz) != detected);
+                }
+                if self.display_hz.is_none() {
+                    caption(
+                        ui,
+                        if detected.is_some() {
+                            "Detected."
+                        } else {
+                            "Not detected. Set it for advice on your cap."
+                        },
+                    );
+                }
+            },
+        );
+        ui.checkbox(&mut self.vrr, "It has G-SYNC or FreeSync")
+            .on_hover_text("A variable refresh rate (VRR): the display waits for each frame, up to its fastest rate.");
+        field(
+            ui,
+            "Frame rate you want, fps",
+            "The rate to measure. It starts at the best one for your display.",
+            |ui| {
+                let mut fps = self.settings(detected).fps;
+                if rate_field(ui, "Frame rate", &mut fps) {
+                    self.fps =
+                        Some(fps).filter(|&fps| Some(fps) != self.display(detected).map(cap_for));
+                }
+            },
+        );
+    }
+
+    /// Another machine's run is ranked by its own goal, so the control is that run's while it shows.
+    fn goal_control(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let mut goal = if desk.opened {
+            benchmark::goal(&desk.preset.settings)
+        } else {
+            Goal::from_id(&self.goal).unwrap_or_default()
+        };
+        let tip =
+            "What matters most to you. Changing it ranks the run again, with no new measuring.";
+        if !field(ui, "Goal", tip, |ui| segmented(ui, &mut goal, &GOALS)) {
+            return;
+        }
+        if desk.opened {
+            (desk.preset.settings.goal, desk.preset.settings.tolerance_us) =
+                (Some(goal.id().to_owned()), None);
+            benchmark::rank(&mut desk.preset);
+        } else {
+            (self.goal, self.tolerance_us) = (goal.id().to_owned(), None);
+        }
+    }
+
+    fn developer_controls(&mut self, ui: &mut Ui, desk: &Desk) {
+        field(
+            ui,
+            "Frame work",
+            "Real CPU work in each frame: steady, as 4ms, or varying, as 2ms..6ms.",
+            |ui| {
+                parsed_field(
+                    ui,
+                    "Frame work",
+                    &mut self.work,
+                    Work::to_string,
+                    str::parse,
+                    |_, _| false,
+                )
+            },
+        );
+        field(
+            ui,
+            "Logic rate, Hz",
+            "How often your game's logic steps, for the advice on the timestep.",
+            |ui| rate_field(ui, "Logic rate", &mut self.logic_hz),
+        );
+        field(
+            ui,
+            "Tolerance",
+            "How far from its period a frame may be and still be on time. It overrides the goal's.",
+            |ui| {
+                let mut tolerance = benchmark::tolerance(&self.settings(None));
+                let show = |nanos: &i64| format!("{} µs", *nanos as f64 / 1e3);
+                if parsed_field(
+                    ui,
+                    "Tolerance",
+                    &mut tolerance,
+                    show,
+                    benchmark::parse_tolerance,
+                    |_, _| false,
+                ) {
+                    self.tolerance_us = Some(tolerance as f64 / 1e3);
+                }
+            },
+        );
+        field(
+            ui,
+            "More rates, fps",
+            "Other rates to measure in the same run, with commas between them.",
+            |ui| {
+                let show = |rates: &Vec<Rate>| {
+                    rates.iter().map(Rate::to_string).collect::<Vec<_>>().join(", ")
+                };
+                let parse = |text: &str| {
+                    let parts = text.split(',').filter(|part| !part.trim().is_empty());
+                    parts
+                        .map(|part| part.parse::<Rate>().map_err(|error| error.to_string()))
+                        .collect()
+                };
+                parsed_field(ui, "More rates", &mut self.more_fps, show, parse, |_, _| false)
+            },
+        );
+        field(ui, "Length, seconds", "A longer run narrows the intervals of confidence.", |ui| {
+            let parse = |text: &str| {
+                text.trim()
+                    .parse()
+                    .ok()
+                    .filter(|seconds: &f64| seconds.is_finite())
+                    .ok_or_else(|| "a number of seconds".to_owned())
+            };
+            parsed_field(ui, "Length", &mut self.seconds, f64::to_string, parse, |_, _| false)
+        });
+        field(
+            ui,
+            "Conditions",
+            "A ranking can flip when a game's other threads keep every core busy.",
+            |ui| {
+                let options = [
+                    (None, "Both", "Recommends only what holds in both."),
+                    (Some(0), "Idle", "Nothing else runs."),
+                    (Some(Load::every_core()), "Busy", "One busy thread a core."),
+                ];
+                segmented(ui, &mut self.load_threads, &options)
+            },
+        );
+        CollapsingHeader::new("Methods").show_unindented(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            for method in &desk.methods {
+                let mut included = !self.skipped_methods.iter().any(|id| id == method.id());
+                if ui.checkbox(&mut included, method.id()).on_hover_text(method.summary()).changed()
+                {
+                    self.skipped_methods.retain(|id| id != method.id());
+                    self.skipped_methods.extend((!included).then(|| method.id().to_owned()));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,104 @@
+use eframe::egui::Event;
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use crate::gui::App;
+use crate::gui::desk::Page;
+use crate::gui::testing::{click, measured_preset, window};
+use crate::preset::{Store, to_json};
+
+fn with_own_run(store: Option<Store>) -> Harness<'static, App> {
+    let mut harness = window(Page::Benchmark, store);
+    harness.state_mut().desk.preset = measured_preset();
+    harness.run();
+    harness
+}
+
+#[test]
+fn before_a_run_the_page_explains_itself_and_stays_still() {
+    let mut harness = window(Page::Benchmark, None);
+    harness.run();
+    harness.get_by_label("Nothing measured yet");
+    assert!(harness.query_by_label("Every method, ranked").is_none());
+}
+
+#[test]
+fn a_vrr_display_changes_the_cap_with_no_new_run() {
+    let mut harness = with_own_run(None);
+    harness.get_by_label("Cap your game at 60 fps");
+    click(&mut harness, "It has G-SYNC or FreeSync");
+    harness.get_by_label("Cap your game at 58 fps");
+    assert!(!harness.state().benchmark.is_running());
+}
+
+#[test]
+fn another_goal_ranks_the_run_again() {
+    let mut harness = with_own_run(None);
+    click(&mut harness, "Smooth");
+    assert_eq!(harness.state().desk.preset.recommendations[0].tolerance_us, Some(50.0));
+    harness.get_by_label_contains("On time is within 50 µs");
+}
+
+#[test]
+fn a_column_sorts_the_table_both_ways() {
+    let mut harness = with_own_run(None);
+    let above = |harness: &Harness<App>| {
+        harness.get_by_label("Try ms-rounded live").rect().top()
+            < harness.get_by_label("Try ms-truncated live").rect().top()
+    };
+    click(&mut harness, "fps, idle");
+    assert!(above(&harness));
+    click(&mut harness, "fps, idle");
+    assert!(!above(&harness));
+}
+
+#[test]
+fn a_row_can_be_tried_live() {
+    let mut harness = with_own_run(None);
+    click(&mut harness, "Try ms-rounded live");
+    assert_eq!(harness.state().page, Page::Live);
+    harness.get_by_label("58.82 fps");
+}
+
+#[test]
+fn a_pasted_preset_is_marked_as_another_machines_and_the_own_run_is_kept() {
+    let mut harness = window(Page::Live, None);
+    harness.event(Event::Paste(format!(
+        "It stutters:\n```json\n{}\n```",
+        to_json(&measured_preset())
+    )));
+    harness.run_steps(3);
+    harness.get_by_label_contains("Recorded on another machine: Modelled CPU");
+    harness.get_by_label("Every method, ranked");
+    click(&mut harness, "Back to my run");
+    harness.get_by_label("Nothing measured yet");
+}
+
+#[test]
+fn a_broken_file_gets_a_message_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("broken.json");
+    std::fs::write(
+        &path,
+        r#"{"format": "tickscope-preset", "version": 1, "settings": {"fps": 0}}"#,
+    )
+    .unwrap();
+    let mut harness = with_own_run(None);
+    harness.state_mut().open(vec![path]);
+    harness.run();
+    harness.get_by_label_contains("settings.fps");
+    assert!(!harness.state().desk.opened);
+}
+
+#[test]
+fn the_last_run_comes_back_and_can_be_exported_by_a_typed_path() {
+    let folder = tempfile::tempdir().unwrap();
+    with_own_run(Some(Store::at(folder.path()))).state_mut().remember().unwrap();
+    let mut harness = window(Page::Benchmark, Some(Store::at(folder.path())));
+    click(&mut harness, "Export preset…");
+    let path = folder.path().join("out.json");
+    harness.get_by_label("Path").set_text_value_accesskit(path.to_str().unwrap());
+    harness.run_steps(2);
+    click(&mut harness, "Save");
+    assert_eq!(crate::preset::open_path(&path).unwrap().preset, measured_preset());
+}
