@@ -40,9 +40,9 @@ fn each_experiment_breaks_the_lanes_that_it_sets_out_to() {
         ("Overshooting a bounce", faults, &[false, true, false]),
         ("A spring blows up", faults, &[true, false]),
         ("Through the wall", faults, &[true, false]),
-        ("The 49-day wrap", judders, &[false, true]),
+        ("The 49-day wrap", |lane| lane.longest_frame > SECOND, &[false, true]),
     ] {
-        assert_eq!(each(&run(name, 5), broken), expected, "{name}");
+        assert_eq!(each(&run(name, 7), broken), expected, "{name}");
     }
     assert_eq!(Experiment::ALL[0].settings(), LabSettings::default());
 }

@@ -75,7 +75,7 @@ fn a_change_forgets_the_figures_from_before_it() {
 
     live.settings.work = Work::between(25 * MILLISECOND, 25 * MILLISECOND);
     live.update(SECOND);
-    assert!(live.main().intervals().skip(1).all(|interval| interval == 25 * MILLISECOND));
+    assert!(live.main().intervals().eq([25 * MILLISECOND; 39]));
 }
 
 #[test]
@@ -164,6 +164,18 @@ fn real_threaded_logic_runs_on_through_a_hitch() {
     let mut player = real(500, Mode::Threaded, false);
     player.hitch(400 * MILLISECOND);
     until(&mut player, |player| player.marks(0).any(|mark| mark.lane.steps > 15));
+}
+
+#[test]
+fn a_frame_of_hours_ends_with_its_player_even_after_a_pause() {
+    let mut player = real(500, Mode::Delta, false);
+    player.hitch(10_000 * SECOND);
+    for paused in [true, false, true, false] {
+        std::thread::park_timeout(std::time::Duration::from_millis(10));
+        player.set_paused(paused);
+    }
+    player.reset();
+    until(&mut player, |player| newest(player).is_some());
 }
 
 #[test]

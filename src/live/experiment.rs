@@ -71,9 +71,7 @@ impl Experiment {
             lab.slow_frames(100);
         }),
         Self::new("The world stutters", 144, &[Fixed, Interpolated], Scene::Camera, |_| {}),
-        Self::new("A sprite runs fast", 144, &[PerFrame, Interpolated], Scene::Sprite, |lab| {
-            lab.setup.knobs.speed = 0.25;
-        }),
+        Self::new("A sprite runs fast", 144, &[PerFrame, Interpolated], Scene::Sprite, |_| {}),
         Self::new("The 49-day wrap", 60, &[Delta], Scene::Steady, LabSettings::near_the_wrap),
     ];
 

@@ -1,6 +1,7 @@
 //! A loop's recent frames, in bounded memory, and what can be read from them.
 
 use std::collections::VecDeque;
+use std::collections::vec_deque::Iter;
 
 use crate::measure::Spread;
 use crate::motion::{Figures, Frame, LaneFrame, Tally, animation_error};
@@ -41,13 +42,15 @@ pub struct Mark {
 #[derive(Debug, Default)]
 pub struct History {
     frames: VecDeque<Frame>,
+    /// How many of the newest frames ran under the present knobs, and so count in figures.
+    counted: usize,
 }
 
 impl History {
     pub fn push(&mut self, frame: &Frame) {
         // Figures across lost frames would be wrong.
         if self.newest().is_some_and(|last| last.number + 1 != frame.number) {
-            self.frames.clear();
+            self.clear();
         }
         while self.frames.len() >= MOST_FRAMES
             || self.frames.len() >= FEWEST_FRAMES && frame.start - self.frames[0].start > KEPT_FOR
@@ -55,11 +58,12 @@ impl History {
             self.frames.pop_front();
         }
         self.frames.push_back(*frame);
+        self.counted = if frame.retimed { 1 } else { (self.counted + 1).min(self.frames.len()) };
     }
 
-    /// Forgets all but the newest `count` frames.
-    pub fn keep(&mut self, count: usize) {
-        self.frames.drain(..self.frames.len().saturating_sub(count));
+    pub fn clear(&mut self) {
+        self.frames.clear();
+        self.counted = 0;
     }
 
     pub fn oldest(&self) -> Option<&Frame> {
@@ -72,7 +76,7 @@ impl History {
 
     /// Oldest first.
     pub fn intervals(&self) -> impl DoubleEndedIterator<Item = Nanos> + ExactSizeIterator + Clone {
-        self.frames.iter().skip(1).map(|frame| frame.interval)
+        self.counted().skip(1).map(|frame| frame.interval)
     }
 
     /// The first frame that is finished after `time`.
@@ -107,11 +111,11 @@ impl History {
         tolerance: Nanos,
         waits: bool,
     ) -> Option<Readings> {
-        let (first, last) = (self.oldest()?, self.newest()?);
+        let (first, last) = (self.counted().next()?, self.newest()?);
         let mut tallies: Vec<Tally> = (0..lanes).map(|lane| Tally::new(first, lane)).collect();
-        let (period, frames) = (fps.period_ns(), self.frames.len() - 1);
+        let (period, frames) = (fps.period_ns(), self.counted - 1);
         let (mut errors, mut cpu, mut wakeups) = (Vec::with_capacity(frames), 0, 0);
-        for frame in self.frames.iter().skip(1) {
+        for frame in self.counted().skip(1) {
             for tally in &mut tallies {
                 tally.add(frame);
             }
@@ -131,6 +135,10 @@ impl History {
             budget_limited: last.budget_limited,
             lanes: tallies.iter().filter_map(Tally::figures).collect(),
         })
+    }
+
+    fn counted(&self) -> Iter<'_, Frame> {
+        self.frames.range(self.frames.len() - self.counted..)
     }
 
     fn count_until(&self, time: Nanos) -> usize {

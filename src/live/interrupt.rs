@@ -14,7 +14,7 @@ const STRETCH: Nanos = 50 * MILLISECOND;
 /// Longer than any period, so that every deadline has passed.
 const LEAP: Nanos = 10_000 * SECOND;
 
-/// What a loop's threads are asked to do.
+/// What a loop's threads are asked to do, the mildest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Order {
     Run,
@@ -28,9 +28,9 @@ pub enum Order {
 pub struct Signal(AtomicU8);
 
 impl Signal {
-    /// A thread that may be in a long sleep must be unparked afterwards.
-    pub fn set(&self, order: Order) {
-        self.0.store(order as u8, Ordering::Release);
+    /// An order is never taken back. A thread that may be in a long sleep must then be unparked.
+    pub fn raise(&self, order: Order) {
+        self.0.fetch_max(order as u8, Ordering::AcqRel);
     }
 
     pub fn is(&self, order: Order) -> bool {
@@ -186,7 +186,7 @@ mod tests {
     #[test]
     fn every_method_leaves_its_longest_wait_at_once_when_told_to() {
         let signal = Signal::default();
-        signal.set(Order::Pause);
+        signal.raise(Order::Pause);
         for &method in Method::ALL {
             let mut clock = Interruptible::new(VirtualClock::new(Ideal), &signal);
             let mut pace = method.start(Rate::new(1, 1_000).unwrap(), &mut clock).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::history::{History, Mark, Readings};
 use super::recording::Recording;
 use super::thread::PacedThread;
-use crate::motion::{Frame, Knobs, Setup};
+use crate::motion::{Frame, Setup};
 use crate::simulate::{Machine, Simulation};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
@@ -82,10 +82,6 @@ impl Player {
             let from = self.marks(0).next().map_or(0.0, |mark| mark.lane.position.rem_euclid(1.0));
             (self.source, self.setup) = (source.clone(), setup.clone());
             self.start(from);
-        } else if (Knobs { speed: before.speed, ..setup.knobs }) != before && !self.paused {
-            self.history.keep(1);
-            self.playhead =
-                self.playhead.max(self.history.newest().map_or(0, |frame| frame.finished));
         }
     }
 
@@ -201,7 +197,7 @@ impl Player {
     }
 
     fn start(&mut self, from: f64) {
-        self.history.keep(0);
+        self.history.clear();
         (self.playhead, self.readings) = (0, None);
         let before = std::mem::replace(&mut self.feed, Feed::Unavailable(String::new()));
         self.feed = self.open(before, from).unwrap_or_else(Feed::Unavailable);

@@ -35,7 +35,8 @@ enum Nudge {
 pub struct PacedThread {
     jobs: Option<mpsc::Sender<Job>>,
     thread: Option<JoinHandle<()>>,
-    signal: Arc<Signal>,
+    /// Those of the runs that may not have ended yet.
+    signals: Vec<Arc<Signal>>,
     rings: Option<(Producer<Nudge>, Consumer<Frame>)>,
     failures: Option<mpsc::Receiver<String>>,
 }
@@ -48,7 +49,7 @@ impl PacedThread {
         Ok(Self {
             jobs: Some(jobs),
             thread: Some(thread),
-            signal: Arc::default(),
+            signals: Vec::new(),
             rings: None,
             failures: None,
         })
@@ -77,14 +78,14 @@ impl PacedThread {
     /// Runs the loop until it is paused, or for one frame.
     pub fn run(&mut self, once: bool) {
         self.pause();
-        self.signal = Arc::default();
-        self.send(Job::Run { signal: Arc::clone(&self.signal), once });
+        let signal = Arc::default();
+        self.signals.retain(|signal| Arc::strong_count(signal) > 1);
+        self.signals.push(Arc::clone(&signal));
+        self.send(Job::Run { signal, once });
     }
 
     pub fn pause(&mut self) {
-        if self.signal.is(Order::Run) {
-            self.order(Order::Pause);
-        }
+        self.order(Order::Pause);
     }
 
     /// Returns whether there was room for them.
@@ -117,7 +118,9 @@ impl PacedThread {
     }
 
     fn order(&self, order: Order) {
-        self.signal.set(order);
+        for signal in &self.signals {
+            signal.raise(order);
+        }
         if let Some(thread) = &self.thread {
             thread.thread().unpark();
         }
@@ -187,7 +190,7 @@ impl Stage {
             None => game.insert((GameLoop::new(setup, *from, pace, clock), Frame::default())),
         };
 
-        let (mut published, origin, knobs) = (logic.snapshot(), game.origin(), game.knobs);
+        let (mut published, origin, knobs) = (logic.snapshot(), game.origin(), *game.knobs());
         let (states_in, mut states) =
             RingBuffer::new(if setup.is_threaded() { 16 * SLOTS } else { 1 });
         let (mut knobs_in, knobs_out) = RingBuffer::new(SLOTS);
@@ -206,7 +209,7 @@ impl Stage {
                 while let Ok(nudge) = nudges.pop() {
                     match nudge {
                         Nudge::Knobs(knobs) => {
-                            game.knobs = knobs;
+                            game.set_knobs(knobs);
                             // It is full only if there is no logic thread to read it.
                             let _ = knobs_in.push(knobs);
                         }
@@ -222,7 +225,7 @@ impl Stage {
                     break;
                 }
             }
-            logic_signal.set(Order::Stop);
+            logic_signal.raise(Order::Stop);
             if let Some(second) = second {
                 second.thread().unpark();
             }

@@ -18,6 +18,8 @@ pub struct Frame {
     pub wait_cpu: Nanos,
     pub wakeups: u64,
     pub budget_limited: bool,
+    /// Whether it is the first under knobs that change the frames' timing.
+    pub retimed: bool,
     /// In the order of the setup's modes. The rest are unused.
     pub lanes: [LaneFrame; Mode::ALL.len()],
 }
@@ -25,7 +27,7 @@ pub struct Frame {
 /// What one timestep made of a frame. Times are in nanoseconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct LaneFrame {
-    /// Where the object is drawn, in lengths of the track. In an endless scene it grows without
+    /// Where the object is drawn, in lengths of the track. On an open track it grows without
     /// end, and its fraction is the place on the track.
     pub position: f64,
     /// Where the newest logic step left it.

@@ -20,7 +20,7 @@ impl<H: HostModel> LoopClock for VirtualClock<H> {
 
 /// Call [`draw`](Self::draw) and [`wait`](Self::wait) by turns. Neither allocates.
 pub struct GameLoop {
-    pub knobs: Knobs,
+    knobs: Knobs,
     pace: Box<dyn Pace>,
     screen: Screen,
     lanes: Vec<Lane>,
@@ -44,6 +44,16 @@ impl GameLoop {
             hitch: 0,
             frame: Frame::default(),
         }
+    }
+
+    pub fn knobs(&self) -> &Knobs {
+        &self.knobs
+    }
+
+    /// Takes effect from the next frame that is drawn.
+    pub fn set_knobs(&mut self, knobs: Knobs) {
+        self.frame.retimed |= Knobs { speed: self.knobs.speed, ..knobs } != self.knobs;
+        self.knobs = knobs;
     }
 
     pub fn origin(&self) -> Nanos {
@@ -98,6 +108,7 @@ impl GameLoop {
             now = clock.now();
         }
         self.frame.number += 1;
+        self.frame.retimed = false;
         self.frame.interval = now - self.origin - self.frame.start;
         self.frame.start = now - self.origin;
         self.frame.budget_limited = self.pace.budget_limited();

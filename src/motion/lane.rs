@@ -23,7 +23,7 @@ pub struct Logic {
 }
 
 impl Logic {
-    /// In an endless scene, the body starts at `from`.
+    /// On an open track, the body starts at `from`.
     pub fn new(mode: Mode, setup: &Setup, from: f64) -> Self {
         // A logic thread is woken by its own deadlines, which have nothing to do with refreshes.
         let filter = if mode == Mode::Threaded { Filter::None } else { setup.filter };

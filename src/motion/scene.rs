@@ -65,11 +65,6 @@ impl Scene {
         }
     }
 
-    /// Whether its object goes on in one direction for ever, at a speed that can be set.
-    pub const fn is_endless(self) -> bool {
-        matches!(self, Self::Steady | Self::Camera | Self::Sprite)
-    }
-
     pub fn from_id(id: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|scene| scene.id() == id)
     }
@@ -94,8 +89,8 @@ pub struct Body {
 }
 
 impl Body {
-    /// A body that is already under way, in steps of `step` seconds. Where the scene is endless,
-    /// it is at `from` and moves at `speed`.
+    /// A body that is already under way, in steps of `step` seconds. On an open track, it is
+    /// at `from` and moves at `speed`.
     pub fn new(scene: Scene, from: f64, speed: f64, step: f64) -> Self {
         let (position, velocity) = match scene {
             Scene::Steady | Scene::Camera | Scene::Sprite => (from, speed),

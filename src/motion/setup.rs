@@ -34,7 +34,7 @@ pub struct Knobs {
     pub logic_cost: Nanos,
     /// The standard deviation of a random delay to each frame's start.
     pub jitter: Nanos,
-    /// In the endless scenes, lengths of the track a second.
+    /// In the steady and camera scenes, lengths of the track a second.
     pub speed: f64,
 }
 

@@ -38,6 +38,9 @@ pub struct Figures {
     pub input_lead_ms: Option<Level>,
     /// Time that the cap on catch-up dropped.
     pub dropped_ms: f64,
+    /// The longest interval. A freeze is no animation error, if the game moves on by as much.
+    #[serde(skip)]
+    pub longest_frame: Nanos,
     /// The animation error if each frame were shown the moment it is finished.
     #[serde(skip)]
     pub judder_ms: Option<Magnitude>,
@@ -175,6 +178,7 @@ pub struct Tally {
     zero_step_frames: u64,
     multi_step_frames: u64,
     faults: u32,
+    longest_frame: Nanos,
     error: Sums,
     judder: Sums,
     beat: Sums,
@@ -198,6 +202,7 @@ impl Tally {
         self.zero_step_frames += u64::from(lane.steps == 0);
         self.multi_step_frames += u64::from(lane.steps > 1);
         self.faults = lane.faults;
+        self.longest_frame = self.longest_frame.max(frame.interval);
         self.judder.add((now.shown - last.shown - (now.finished - last.finished) as f64).abs());
         let game_time = now.start as f64 - now.dropped;
         self.lag.add(game_time - now.shown);
@@ -232,6 +237,7 @@ impl Tally {
             beat_ms: self.beat.magnitude(),
             unblended_ms: self.unblended.magnitude(),
             faults: self.faults,
+            longest_frame: self.longest_frame,
         })
     }
 }

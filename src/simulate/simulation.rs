@@ -25,7 +25,7 @@ struct LogicThread {
 }
 
 impl Simulation {
-    /// In an endless scene, the objects start at `from`.
+    /// On an open track, the objects start at `from`.
     pub fn new(setup: &Setup, machine: &Machine, from: f64) -> Result<Self, Refusal> {
         if setup.naive_wrap {
             return Self::paced(setup, machine, from, |clock| {
@@ -68,7 +68,7 @@ impl Simulation {
     }
 
     pub fn set_knobs(&mut self, knobs: Knobs) {
-        self.game.knobs = knobs;
+        self.game.set_knobs(knobs);
     }
 
     /// Makes the next frame take `span` longer.
@@ -89,7 +89,7 @@ impl Simulation {
                 self.published = logic.snapshot();
                 logic.sleep(clock, origin);
                 let time = clock.now() - origin;
-                logic.run(clock, time, &self.game.knobs);
+                logic.run(clock, time, self.game.knobs());
                 *finished = clock.now() - origin;
             }
         }

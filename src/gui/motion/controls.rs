@@ -15,6 +15,7 @@ use crate::time::{MILLISECOND, Nanos, SECOND};
 use crate::timestep::{Filter, Mode};
 
 const EXPERIMENT: &str = "Ready-made settings, each of which shows one technique breaking.";
+const HOST: &str = "This machine for real, a model of another, or a preset's measured sleeps.";
 const LANES: &str = "The timesteps to compare. Each gets a lane of its own.";
 const SCENE: &str = "What moves. Each scene breaks under a different timestep.";
 const LOGIC: &str = "How often the game's logic takes a step.";
@@ -30,6 +31,7 @@ const SPEED: &str = "How fast the object moves, in lengths of the track a second
 impl MotionPage {
     pub(super) fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
         field(ui, "Experiment", EXPERIMENT, |ui| self.experiments(ui, desk.still));
+        field(ui, "Host", HOST, |ui| self.host(ui, desk));
         let setup = &mut self.lab.settings.setup;
         field(ui, "Lanes", LANES, |ui| lanes(ui, &mut setup.modes));
         game(ui, setup);
@@ -75,7 +77,7 @@ fn lanes(ui: &mut Ui, modes: &mut Vec<Mode>) {
 fn game(ui: &mut Ui, setup: &mut Setup) {
     let scenes = Scene::ALL.map(|scene| (scene, scene.id(), scene.summary()));
     field(ui, "Scene", SCENE, |ui| choice(ui, "Scene", &mut setup.scene, &scenes));
-    if setup.scene.is_endless() {
+    if matches!(setup.scene, Scene::Steady | Scene::Camera) {
         field(ui, "Speed", SPEED, |ui| {
             slider(ui, "Speed", &mut setup.knobs.speed, 0.1..=3.0, "/s")
         });

@@ -7,13 +7,13 @@ use eframe::egui::{
 
 use super::stage;
 use crate::gui::theme::{GAP, PAD, RADIUS, SMALL, palette};
-use crate::gui::widgets::{Tone, badge, card, or_dash, term};
+use crate::gui::widgets::{card, or_dash, term};
 use crate::live::{LaneView, Mark};
 use crate::motion::{Figures, Scene, millis};
 use crate::time::{Nanos, format_duration};
 use crate::timestep::Mode;
 
-const NAME_WIDTH: f32 = 116.0;
+const NAME_WIDTH: f32 = 136.0;
 const FIGURES_HEIGHT: f32 = 30.0;
 const STAGE_HEIGHTS: Rangef = Rangef { min: 48.0, max: 200.0 };
 
@@ -28,6 +28,7 @@ const INPUT: &str =
     "How long before its own time a step reads its input, on average. Negative is after.";
 const UPDATES: &str = "Logic steps so far.";
 const RENDERS: &str = "Frames drawn so far.";
+const PACE: &str = "The rate of the recent frames, and the longest of them.";
 const NAIVE: &str = "Its deadline wraps before the counter does, so it races and then freezes.";
 const PLOT: &str =
     "The animation error of each frame of the last second. Up is a jump ahead, down a hold.";
@@ -51,14 +52,7 @@ pub fn show(ui: &mut Ui, lane: LaneView, scene: Scene, scale: Nanos, height: f32
     card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         ui.horizontal_top(|ui| {
-            ui.vertical(|ui| {
-                ui.set_min_size(vec2(NAME_WIDTH, FIGURES_HEIGHT));
-                ui.label(RichText::new(lane.mode.id()).color(palette(ui).strong))
-                    .on_hover_text(lane.mode.summary());
-                if lane.naive {
-                    badge(ui, Tone::Caution, "naive wrap").on_hover_text(NAIVE);
-                }
-            });
+            ui.vertical(|ui| title(ui, &name, lane));
             figures(ui, lane.figures(), lane.marks().next());
         });
         ui.horizontal_top(|ui| {
@@ -69,6 +63,25 @@ pub fn show(ui: &mut Ui, lane: LaneView, scene: Scene, scale: Nanos, height: f32
             plot(ui, &format!("{name} animation error"), lane, scale, colour, height);
         });
     });
+}
+
+fn title(ui: &mut Ui, name: &str, lane: LaneView) {
+    ui.set_min_size(vec2(NAME_WIDTH, FIGURES_HEIGHT));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (colour, tip) = if lane.naive {
+        (palette(ui).caution, NAIVE)
+    } else {
+        (palette(ui).strong, lane.mode.summary())
+    };
+    ui.label(RichText::new(name).color(colour)).on_hover_text(tip);
+    let pace = or_dash(lane.figures(), |recent| {
+        format!(
+            "{:.0} fps, worst {}",
+            recent.achieved_fps,
+            format_duration(recent.longest_frame as f64)
+        )
+    });
+    term(ui, &pace, PACE);
 }
 
 fn figures(ui: &mut Ui, recent: Option<&Figures>, now: Option<Mark>) {
@@ -144,7 +157,7 @@ fn plot(ui: &mut Ui, name: &str, lane: LaneView, scale: Nanos, colour: Color32, 
         let x = (area.right() - area.width() * age as f32 / LaneView::PLOTTED as f32).floor();
         let y = area.center().y - area.height() / 2.0 * (error / scale as f64) as f32;
         if columns.last().is_none_or(|column| column.0 > x) {
-            columns.push((x, Rangef::point(area.center().y).expand(0.5)));
+            columns.push((x, Rangef::point(area.center().y).expand(0.75)));
         }
         if let Some((_, span)) = columns.last_mut() {
             *span = Rangef::new(span.min.min(y), span.max.max(y));

@@ -11,7 +11,6 @@ use crate::text::one_line;
 use crate::time::{Nanos, format_duration, parse_duration};
 
 pub const REAL: &str = "A real thread on this machine. The lanes share its frames, and its costs.";
-const HOST: &str = "This machine for real, a model of another, or a preset's measured sleeps.";
 const REPLAY: &str = "The sleeps that the preset on show measured on its machine.";
 const LIMITER: &str = "How the loop waits until the next frame is due.";
 const COUNTER: &str =
@@ -29,8 +28,7 @@ enum Host {
 }
 
 impl MotionPage {
-    pub(super) fn machine_controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        field(ui, "Host", HOST, |ui| self.host(ui, desk));
+    pub(super) fn machine_controls(&mut self, ui: &mut Ui, desk: &Desk) {
         let (setup, machine) = (&mut self.lab.settings.setup, &mut self.lab.settings.machine);
         let methods = if machine.is_some() { Method::ALL } else { &desk.methods };
         field(ui, "Limiter", LIMITER, |ui| {
@@ -45,7 +43,7 @@ impl MotionPage {
         field(ui, "Seed", SEED, |ui| whole_number(ui, "Seed", &mut setup.seed));
     }
 
-    fn host(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(super) fn host(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let (settings, models) = (&mut self.lab.settings, Machine::models());
         let summaries = models.each_ref().map(Machine::summary);
         let names = models.each_ref().map(|model| format!("{} (model)", model.name()));

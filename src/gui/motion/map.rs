@@ -49,7 +49,7 @@ impl MotionPage {
             if let Some((logic, display)) = grid(ui, &self.map, bottom - ui.cursor().top()) {
                 self.lab.settings = LabSettings::of_map_cell(self.map.mode, logic, display);
                 self.view = View::Lanes;
-                self.entered = false;
+                self.stilled = false;
                 ui.ctx().request_repaint();
             }
         });

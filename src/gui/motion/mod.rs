@@ -24,6 +24,9 @@ use crate::timestep::Mode;
 /// Taken for the window's rate where the system does not tell it.
 const USUAL_REFRESH: Rate = Rate::whole(60);
 
+const WATCH_THE_WRAP: &str =
+    "As the counter wraps to 0, the naive lane freezes and the safe one goes on.";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum View {
     Lanes,
@@ -36,8 +39,8 @@ pub struct MotionPage {
     map: JudderMap,
     /// How long an injected hitch is.
     hitch: Nanos,
-    /// Whether the page has been shown since it was last left.
-    entered: bool,
+    /// Whether the lanes have been paused for someone who keeps previews still. They may resume.
+    stilled: bool,
 }
 
 impl Default for MotionPage {
@@ -47,16 +50,15 @@ impl Default for MotionPage {
             view: View::Lanes,
             map: JudderMap::empty(Mode::Fixed),
             hitch: 200 * MILLISECOND,
-            entered: false,
+            stilled: false,
         }
     }
 }
 
 impl MotionPage {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        if !std::mem::replace(&mut self.entered, true) {
-            self.lab.settings.paused |= desk.still;
-        }
+        self.lab.settings.paused |= desk.still && !self.stilled;
+        self.stilled = desk.still;
         let was_moving = self.lab.is_moving();
         sidebar(ui, "motion controls", |ui| match self.view {
             View::Lanes => self.controls(ui, desk),
@@ -82,7 +84,7 @@ impl MotionPage {
     /// Ends its threads: another page, perhaps a benchmark, is about to show.
     pub fn leave(&mut self) {
         self.lab.reset();
-        self.entered = false;
+        self.stilled = false;
     }
 
     /// Where the figures come from, and what to watch.
@@ -113,7 +115,8 @@ let label = format!("Simulated on {name} ({})", machine.kind());
                     caption(ui, &format!("Counter {counter}")).on_hover_text(tip);
                 }
             });
-            ui.label(scene.summary());
+            let wrapping = self.lab.lanes().iter().any(|lane| lane.naive);
+            ui.label(if wrapping { WATCH_THE_WRAP } else { scene.summary() });
         });
     }
 

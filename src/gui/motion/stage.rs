@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, name: &str, lane: LaneView, scene: Scene, colour: Color
     let stage = Stage { painter: ui.painter_at(rect), palette: palette(ui), colour, marks: &marks };
     stage.painter.rect_filled(rect, RADIUS, ui.visuals().faint_bg_color);
     let Some(&now) = marks.first() else { return };
-    if scene.is_endless() {
+    if matches!(scene, Scene::Camera | Scene::Sprite) {
         let strips: [Rect; 2] = rect.shrink(GAP / 2.0).split_top_bottom_at_fraction(0.5).into();
         for (index, (strip, note)) in strips.into_iter().zip(&notes).enumerate() {
             stage.note(strip.left_center() + vec2(GAP / 2.0, 0.0), Align2::LEFT_CENTER, note);

@@ -72,6 +72,15 @@ fn paused_it_stops_repainting_and_steps_one_frame_at_a_time() {
 }
 
 #[test]
+fn keeping_previews_still_pauses_it_until_it_is_resumed() {
+    let mut harness = motion();
+    harness.state_mut().desk.still = true;
+    harness.run();
+    click(&mut harness, "Resume");
+    assert!(harness.state().motion.lab.is_moving());
+}
+
+#[test]
 fn a_hitch_widens_the_plots_and_a_reset_forgets_it() {
     let mut harness = motion();
     click(&mut harness, "Hitch");
