@@ -160,6 +160,18 @@ fn a_real_thread_steps_while_paused_and_goes_on_from_there() {
 }
 
 #[test]
+fn slow_motion_lags_a_real_thread_until_something_is_done_to_it() {
+    let mut player = real(500, Mode::Delta, false);
+    until(&mut player, |player| newest(player).is_some());
+    let first = newest(&player).unwrap();
+    player.playback = 0.0;
+    until(&mut player, |player| player.intervals().len() as u64 > first + 10);
+    assert_eq!(newest(&player), Some(first));
+    player.hitch(0);
+    assert!(newest(&player).unwrap() > first + 10);
+}
+
+#[test]
 fn real_threaded_logic_runs_on_through_a_hitch() {
     let mut player = real(500, Mode::Threaded, false);
     player.hitch(400 * MILLISECOND);

@@ -133,6 +133,7 @@ impl Player {
 
     /// Makes the next frame take `span` longer.
     pub fn hitch(&mut self, span: Nanos) {
+        self.catch_up();
         match &mut self.feed {
             Feed::Thread(thread) => thread.hitch(span),
             Feed::Virtual(simulation, _) => simulation.hitch(span),
@@ -230,6 +231,7 @@ impl Player {
 
     /// Returns whether the running loop could take them.
     fn turn_knobs(&mut self) -> bool {
+        self.catch_up();
         let knobs = self.setup.knobs;
         match &mut self.feed {
             Feed::Thread(thread) => return thread.set_knobs(knobs),
@@ -238,6 +240,13 @@ impl Player {
             Feed::Unavailable(_) => {}
         }
         true
+    }
+
+    /// Slow motion lags a real thread. What is done to the thread should still be seen at once.
+    fn catch_up(&mut self) {
+        if let (Feed::Thread(_), Some(newest)) = (&self.feed, self.history.newest()) {
+            self.playhead = newest.finished;
+        }
     }
 
     fn simulate_until(&mut self, time: Nanos) {
