@@ -3,7 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align2, Context, Event, FontId, Frame, Id, LayerId, Order, Panel, Ui};
+use eframe::egui::{
+    Align2, Context, Event, FontId, Frame, Id, LayerId, Order, Panel, Ui, ViewportCommand,
+};
 
 use super::benchmark::BenchmarkPage;
 use super::compare::ComparePage;
@@ -17,7 +19,7 @@ use super::theme::{self, GAP, TITLE, palette};
 use super::widgets::{Tone, banner};
 use super::{picture, shortcuts, top_bar};
 use crate::live::Source;
-use crate::preset::{self, Opened, Store};
+use crate::preset::{self, Opened, Settings, Store};
 use crate::text::one_line;
 use crate::time::{Rate, SECOND};
 
@@ -66,6 +68,11 @@ impl App {
             help: false,
             painted: None,
         }
+    }
+
+    /// Runs these settings on the Live page, from the next frame on.
+    pub fn preview(&mut self, settings: Settings) {
+        self.desk.ask(Request::TryLive(settings));
     }
 
     /// Sets the context up. Call it once, before the first [`show`](Self::show).
@@ -148,6 +155,9 @@ impl App {
         if !self.dialog.is_open() && shortcuts::pressed(ctx, shortcuts::RUN) {
             self.go(Page::Benchmark);
             self.benchmark.toggle();
+        }
+        if shortcuts::pressed(ctx, shortcuts::QUIT) {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         match picture::collect(ctx) {
             Some(Ok(request)) => self.desk.ask(request),

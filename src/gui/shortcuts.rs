@@ -8,6 +8,7 @@ use super::widgets::{facts, heading};
 pub const OPEN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::O);
 pub const SAVE: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::S);
 pub const RUN: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::B);
+pub const QUIT: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Q);
 pub const HELP: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F1);
 
 /// The shortcut of the page at this place in the bar.
@@ -50,6 +51,7 @@ pub fn sheet(ctx: &Context) -> bool {
         ("Page Up, Page Down".to_owned(), "Scroll"),
         ("Esc".to_owned(), "Leave a control, or close a dialog"),
         (format!("{}, {}", with_command(Key::Plus), with_command(Key::Minus)), "Zoom"),
+        (name(QUIT), "Quit"),
     ];
     let frame = Frame::popup(&ctx.global_style()).inner_margin(SECTION);
     let modal = Modal::new(Id::unique("shortcuts")).frame(frame).show(ctx, |ui| {

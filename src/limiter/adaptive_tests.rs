@@ -172,6 +172,16 @@ fn sleeps_that_end_early_do_not_make_it_early_or_hang() {
 }
 
 #[test]
+#[ignore = "two billion frames: run it with --release"]
+fn a_whole_year_at_the_ntsc_rate_ends_on_the_nanosecond() {
+    const CYCLES: i64 = 366 * 86_400 / 1_001;
+    let mut clock = VirtualClock::new(Ideal);
+    let mut pace = Method::Spin.start(Rate::new(60_000, 1_001).unwrap(), &mut clock).unwrap();
+    (0..CYCLES * 60_000).for_each(|_| pace.wait(&mut clock, &Tuning::default()));
+    assert_eq!(clock.now(), CYCLES * 1_001 * SECOND);
+}
+
+#[test]
 fn the_ntsc_rate_does_not_drift() {
     // The schedule's state repeats every 60,000 frames, so one exact cycle proves any length.
     let mut clock = VirtualClock::new(Ideal);

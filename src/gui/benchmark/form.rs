@@ -157,7 +157,7 @@ impl Form {
                         if detected.is_some() {
                             "Detected."
                         } else {
-                            "Not detected. Set it for advice on your cap."
+                            "Not detected: please set it."
                         },
                     );
                 }

@@ -22,11 +22,11 @@ use super::widgets::{
     Tone, banner, caption, card, columns, empty_state, facts, findings, heading, scrolled,
     segmented, sidebar, title,
 };
+use crate::benchmark;
 use crate::measure::{Event, Progress, Worker, standings};
 use crate::preset::{Preset, Settings};
 use crate::text::one_line;
 use crate::time::Rate;
-use crate::{advice, benchmark};
 
 struct Running {
     worker: Worker,
@@ -336,6 +336,5 @@ fn notes(ui: &mut Ui, preset: &Preset) {
             ui.label(benchmark::capture_figures(capture));
             findings(ui, &capture.findings);
         }
-        caption(ui, advice::SCOPE);
     });
 }

@@ -76,6 +76,7 @@ fn for_building(ui: &mut Ui, preset: &Preset, advice: &Recommendation, actions: 
     let mut rows = advice.rows();
     rows.retain(|(label, _)| *label != "Display");
     facts(ui, 104.0, &rows);
+    caption(ui, advice::SCOPE);
     ui.horizontal_wrapped(|ui| {
         let mut settings = preset.settings.clone();
         benchmark::adopt(&mut settings, advice);

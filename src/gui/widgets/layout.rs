@@ -1,7 +1,8 @@
 //! Surfaces. Areas differ by their fill, not by outlines.
 
 use eframe::egui::{
-    CentralPanel, Frame, InnerResponse, Margin, Panel, RichText, ScrollArea, Sides, Ui,
+    CentralPanel, Frame, InnerResponse, Key, Margin, Memory, Panel, RichText, ScrollArea, Sides,
+    Ui, vec2,
 };
 
 use super::Tone;
@@ -33,8 +34,25 @@ pub fn scrolled(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
         Frame::new().inner_margin(PAD).show(ui, |ui| {
             ui.set_width(ui.available_width());
             contents(ui);
+            follow_the_keyboard(ui);
         });
     });
+}
+
+/// Keeps the control that has the focus in sight, and scrolls a page, not a sidebar, by its keys.
+fn follow_the_keyboard(ui: &Ui) {
+    let focused = ui.memory(Memory::focused).and_then(|id| ui.ctx().read_response(id));
+    if let Some(control) = focused
+        .filter(|control| control.gained_focus() && ui.min_rect().contains_rect(control.rect))
+    {
+        ui.scroll_to_rect(control.rect.expand(PAD), None);
+    }
+    let pages = ui.input(|input| {
+        input.num_presses(Key::PageUp) as f32 - input.num_presses(Key::PageDown) as f32
+    });
+    if pages != 0.0 && ui.max_rect().width() > SIDEBAR {
+        ui.scroll_with_delta(vec2(0.0, pages * 0.8 * ui.clip_rect().height()));
+    }
 }
 
 /// A surface as wide as there is room for.
@@ -58,9 +76,9 @@ pub fn columns<const N: usize>(ui: &mut Ui, mut contents: impl FnMut(usize, &mut
 pub fn banner(ui: &mut Ui, tone: Tone, message: &str, actions: impl FnOnce(&mut Ui)) {
     let palette = palette(ui);
     let frame = Frame::new().fill(palette.tint(tone.colour(ui))).corner_radius(RADIUS);
-    frame.inner_margin(Margin::symmetric(PAD as i8, GAP as i8)).show(ui, |ui| {
+    frame.inner_margin(Margin::symmetric(PAD as i8, GAP as i8 - 2)).show(ui, |ui| {
         ui.set_width(ui.available_width());
-        Sides::new().shrink_left().wrap().height(0.0).show(
+        Sides::new().shrink_left().wrap().show(
             ui,
             |ui| ui.label(RichText::new(message).color(palette.strong)),
             actions,

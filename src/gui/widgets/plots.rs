@@ -1,7 +1,11 @@
 //! Plots in the window's style.
 
-use eframe::egui::{Button, Color32, Rangef, Response, RichText, Sense, Sides, Stroke, Ui, vec2};
-use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, LineStyle, Plot, Span, VLine};
+use eframe::egui::{
+    Button, Color32, FontId, Rangef, Response, RichText, Sense, Sides, Stroke, Ui, vec2,
+};
+use egui_plot::{
+    AxisHints, Bar, BarChart, GridInput, GridMark, HoverPosition, LineStyle, Plot, Span, VLine,
+};
 
 use super::{caption, card, heading};
 use crate::gui::picture;
@@ -28,7 +32,12 @@ fn round_marks(input: &GridInput, apart: f32) -> Vec<GridMark> {
 
 /// A plot that holds still and lets the page scroll past it.
 pub fn plot<'a>(ui: &Ui, id: &str) -> Plot<'a> {
+    let axis = |hints: AxisHints<'a>| {
+        vec![hints.tick_label_font(FontId::proportional(SMALL)).tick_label_color(palette(ui).weak)]
+    };
     Plot::new(id)
+        .custom_x_axes(axis(AxisHints::new_x()))
+        .custom_y_axes(axis(AxisHints::new_y()))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
@@ -167,7 +176,7 @@ pub fn histogram(
         .x_axis_formatter(|mark, _| format!("{} ms", (mark.value * 1e4).round() / 1e4))
         .show(ui, |plot| {
             plot.set_plot_bounds_x(ms(start)..=ms(end));
-            plot.set_plot_bounds_y(0.0..=if log { 4.2 } else { (top / 20.0).ceil() * 21.0 });
+            plot.set_plot_bounds_y(0.0..=if log { 4.6 } else { (top / 20.0).ceil() * 21.5 });
             plot.span(
                 Span::new("", ms(target - tolerance)..=ms(target + tolerance))
                     .fill(palette.weak.gamma_multiply(0.13))

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Functions that the scripts share.
+
+fail() {
+    echo "$(basename "$0"): $*" >&2
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# apt_install PACKAGE...: installs those that are missing.
+apt_install() {
+    has apt-get || fail "install what Debian calls: $*"
+    local missing=() as_root=() package
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# A virtual display with software OpenGL, and tools to type on it and photograph it.
+need_virtual_display() {
+    apt_install xvfb xauth xdotool imagemagick libgl1 libglx-mesa0 libgl1-mesa-dri \
+        libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+}
