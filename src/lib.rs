@@ -24,6 +24,8 @@
 //! # Ok::<(), tickscope::RateError>(())
 //! ```
 
+// What `internal` reaches is public in name only. The library alone is checked for its docs.
+#![cfg_attr(feature = "cli", allow(missing_docs))]
 // The library shares its modules with the application, which uses more of them.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 

@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use tickscope::{FixedTimestep, LatePolicy, Limiter, Method, Rate, Sleeper};
+use tickscope::{LatePolicy, Limiter, Method, Rate, Sleeper};
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
 
@@ -50,7 +50,7 @@ fn a_limiter_can_move_to_another_thread_and_takes_any_setting() {
     limiter.set_cpu_budget(f64::NAN);
     limiter.set_late_policy(LatePolicy::Skip);
     let game = std::thread::spawn(move || {
-        FixedTimestep::new(limiter.rate()).advance(limiter.wait());
+        limiter.wait();
         let counted = limiter.stats().frames;
         limiter.reset_stats();
         (counted, limiter.stats().frames)

@@ -12,7 +12,9 @@ use crate::time::{Rate, format_duration};
 pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     let mut page = Page::default();
     page.heading(if preset.name.is_empty() { "Unnamed preset" } else { &preset.name });
-    whose.iter().for_each(|whose| page.caution(&format!("{whose}.")));
+    if let Some(whose) = whose {
+        page.caution(&format!("{whose}."));
+    }
     preset.notes.lines().for_each(|line| page.paragraph(line));
     page.heading("Settings");
     page.fields(&benchmark::settings_rows(&preset.settings));

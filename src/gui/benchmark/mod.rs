@@ -148,7 +148,7 @@ impl BenchmarkPage {
                 }
                 return;
             }
-            self.provenance(ui, desk);
+            Self::provenance(ui, desk);
             if desk
                 .preset
                 .measurements
@@ -173,7 +173,7 @@ impl BenchmarkPage {
         }
     }
 
-    fn provenance(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn provenance(ui: &mut Ui, desk: &mut Desk) {
         if !desk.opened {
             return;
         }
@@ -282,6 +282,7 @@ impl BenchmarkPage {
 }
 
 /// What the results ask for once they have been drawn.
+#[expect(clippy::large_enum_variant, reason = "there are one or two, for one frame")]
 enum Action {
     Ask(Request),
     /// The same settings again, for this many seconds.
