@@ -15,7 +15,9 @@ pub fn contents(preset: &Preset) -> Vec<(&'static str, String)> {
         ("Settings", list(preset.settings.rows().into_iter().map(fact).collect())),
         (
             "Machine",
-            preset.host.as_ref().and_then(|host| list(host.rows().into_iter().map(fact).collect())),
+            preset.host.as_ref().and_then(|host| {
+                list(host.rows().into_iter().map(|(label, _)| label.to_lowercase()).collect())
+            }),
         ),
         ("Run", preset.measurements.as_ref().map(run)),
         ("Advice", list(picks.chain(findings).collect())),

@@ -135,21 +135,21 @@ impl<'a> Draft<'a> {
         self.settings.timestep.mode == "interpolated"
     }
 
-    /// The export, as `body` under a heading whose lines start with `comment`.
+    /// The export, as `body` between a heading and the remarks, whose lines start with `comment`.
     pub fn finish(self, comment: &str, body: &str) -> Export {
         let name = Some(inert(&self.preset.name)).filter(|name| !name.trim().is_empty());
         let from = name.map(|name| format!(", from the preset \"{name}\"")).unwrap_or_default();
-        let mut paragraphs = vec![format!("Written by Tickscope{from}. {}", self.target.place)];
-        paragraphs.extend(self.evidence.clone());
-        paragraphs.extend(self.warnings.iter().map(|warning| format!("Warning: {warning}")));
         let lead = format!("{comment} ");
         let options = textwrap::Options::new(WIDTH)
             .initial_indent(&lead)
             .subsequent_indent(&lead)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let heading: Vec<_> =
-            paragraphs.iter().map(|text| textwrap::fill(text, &options)).collect();
-        self.bare(format!("{}\n\n{}\n", heading.join(&format!("\n{comment}\n")), body.trim_end()))
+        let heading = format!("Written by Tickscope{from}. {}", self.target.place);
+        let warnings = self.warnings.iter().map(|warning| format!("Warning: {warning}"));
+        let remarks = warnings.chain(self.evidence.clone());
+        let mut parts = vec![textwrap::fill(&heading, &options), body.trim_end().to_owned()];
+        parts.extend(remarks.map(|remark| textwrap::fill(&remark, &options)));
+        self.bare(parts.join("\n\n") + "\n")
     }
 
     /// The export, for a target that has no comments.

@@ -10,7 +10,7 @@ use super::{Export, Group, Target};
 
 pub const MARKDOWN: Target = Target {
     id: "markdown",
-    title: "Markdown summary",
+    title: "Markdown",
     group: Group::Report,
     file_name: "tickscope-report.md",
     place: "Paste it into an issue or a forum post.",

@@ -69,7 +69,7 @@ impl Exports {
         let target = &Target::ALL[self.chosen];
         let made = self.made.get_or_insert_with(|| {
             let export = target.export(&desk.preset)?;
-            let preview = Preview::new(&export.text, target.group == Group::Report);
+            let preview = Preview::new(export.text.clone(), target.group == Group::Report);
             Ok((export, preview))
         });
         Sides::new().show(

@@ -10,13 +10,11 @@ use crate::gui::widgets::{Tone, banner, caption, card, columns, facts, field, he
 use crate::preset::{MAX_NOTES, file_stem, to_json};
 
 const NOTES_HEIGHT: f32 = 64.0;
-const CONTENTS_HEIGHT: f32 = 172.0;
 const PRIVACY: &str = "Tickscope records no user name, host name, path, serial number or address.";
 
 #[derive(Default)]
 pub struct Report {
-    /// The size of the file, and its text.
-    file: Option<(usize, Preview)>,
+    file: Option<Preview>,
 }
 
 impl Report {
@@ -33,26 +31,21 @@ impl Report {
                 }
             });
         }
-        card(ui, |ui| {
-            columns::<2>(
-                ui,
-                |column, ui| if column == 0 { form(ui, desk) } else { shared(ui, desk) },
-            );
+        columns::<2>(ui, |column, ui| {
+            if column == 0 {
+                card(ui, |ui| form(ui, desk));
+                card(ui, |ui| shared(ui, desk));
+            } else {
+                card(ui, |ui| self.file(ui, desk));
+            }
         });
-        let (bytes, preview) = self.file.get_or_insert_with(|| {
-            let json = to_json(&desk.preset);
-            (json.len(), Preview::new(&json, true))
-        });
-        card(ui, |ui| {
-            let size = bytes.div_ceil(1_000);
-            caption(
-                ui,
-                &format!(
-                    "The whole file, {size} KB. Only long lists of samples are cut short here."
-                ),
-            );
-            preview.show(ui, "file");
-        });
+    }
+
+    fn file(&mut self, ui: &mut Ui, desk: &Desk) {
+        let file = self.file.get_or_insert_with(|| Preview::new(to_json(&desk.preset), true));
+        heading(ui, &format!("The whole file, {} KB", file.text().len().div_ceil(1_000)));
+        caption(ui, "Only long lists of samples are cut short here.");
+        file.show(ui, "file");
     }
 }
 
@@ -91,7 +84,7 @@ fn form(ui: &mut Ui, desk: &mut Desk) {
 
 fn shared(ui: &mut Ui, desk: &Desk) {
     heading(ui, "What is shared");
-    ScrollArea::vertical().id_salt("shared").max_height(CONTENTS_HEIGHT).show(ui, |ui| {
+    ScrollArea::vertical().id_salt("shared").auto_shrink(false).show(ui, |ui| {
         caption(ui, PRIVACY);
         facts(ui, 56.0, &contents(&desk.preset));
     });
