@@ -1,6 +1,7 @@
 //! `tickscope export` and `tickscope presets`, as a person runs them.
 #![cfg(feature = "cli")]
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use assert_cmd::Command;
@@ -41,6 +42,27 @@ fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
     assert_eq!(desk.run("export - --to gamescope -o out", 0).0, "");
     assert_eq!(desk.read("out"), line);
     assert_eq!(desk.run("export desktop-60 --to gamescope -o -", 0).0, line);
+}
+
+#[test]
+fn the_csv_of_frames_reads_back_as_a_capture_with_the_same_figures() {
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("run.json"), include_bytes!("fixtures/presets/version-1.json"))
+        .unwrap();
+    desk.run("export run.json --to csv -o frames.csv", 0);
+    let json = |text: String| serde_json::from_str::<serde_json::Value>(&text).unwrap();
+    let (run, capture) =
+        (json(desk.read("run.json")), json(desk.run("analyze frames.csv --json", 0).0));
+    let figures = |rows: &serde_json::Value, name: &str, fps: &str| {
+        let of_row = |row: &serde_json::Value| {
+            format!("{} {} {:.2}", row[name], row["frames"], row[fps].as_f64().unwrap())
+        };
+        rows.as_array().unwrap().iter().map(of_row).collect::<BTreeSet<_>>()
+    };
+    assert_eq!(
+        figures(&capture["streams"], "application", "average_fps"),
+        figures(&run["measurements"]["pacing"], "method", "achieved_fps")
+    );
 }
 
 #[test]

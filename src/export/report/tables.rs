@@ -70,7 +70,8 @@ pub fn pacing(rows: &[(&Pacing, &str)], tolerance: Nanos) -> Table {
 pub fn pacing_key(run: &Measurements, tolerance: Nanos) -> String {
     let thin = run.pacing.iter().any(|row| row.error_us.p99_thin);
     format!(
-        "Error (p50, p99, max) is a frame's distance from the target period. On time is the share \
+        "Rank is over all loads together. \
+         Error (p50, p99, max) is a frame's distance from the target period. On time is the share \
          of frames within {}, with its 95% interval. CPU is the share of one core spent \
          waiting, and wake-ups are per frame. Methods that lose clearly get fewer frames.{}",
         format_duration(tolerance as f64),
