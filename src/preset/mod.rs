@@ -22,6 +22,6 @@ pub use limits::{MAX_NAME, MAX_NOTES};
 pub use open::{open, open_path};
 pub use read::{Opened, Origin, looks_like_preset, parse};
 pub use schema::schema;
-pub use settings::{DisplaySettings, LimiterSettings, Settings, TimestepSettings};
+pub use settings::{DisplaySettings, Settings};
 pub use shipped::shipped;
 pub use store::{Saved, Store, file_stem};

@@ -80,7 +80,7 @@ fn decoded(bytes: &[u8]) -> String {
         text = text.replace(['“', '”'], "\"");
     }
     // No line of JSON starts with `>`, so it can only mark a quotation.
-    text.split_inclusive('\n').map(|line| line.trim_start_matches(['>', ' '])).collect()
+    text.trim_end().split_inclusive('\n').map(|line| line.trim_start_matches(['>', ' '])).collect()
 }
 
 #[derive(Deserialize)]

@@ -24,8 +24,8 @@ fn render(target: &Target, preset: &Preset) -> Export {
             "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
         ));
     }
-    let present = preset.recommendation().and_then(|advice| advice.present.as_ref());
-    let order = if present.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
+    let wait = preset.recommendation().and_then(|advice| advice.present.as_ref());
+    let order = if wait.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
     // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
     let sync_keys = match draft.vsync() {
         Some(true) => "vsync=3\ngl_vsync=1",
