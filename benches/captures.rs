@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use tickscope::internal::captures::{Analysis, Input, Progress, Selection, read, timeline};
+use tickscope::internal::captures::{Analysis, Input, Progress, Selection, read};
 
 /// The most that a million frames may take, and the most that each further million may, as a
 /// multiple of the first.
@@ -55,8 +55,7 @@ fn child(job: &str, path: &Path) {
         let capture = read(Input::open(path, &Progress::default()).unwrap()).unwrap();
         let analysis = Analysis::of(&capture, Selection::default()).unwrap();
         assert_eq!(analysis.findings[0].id, "periodic-stutter");
-        let span = [0.0, analysis.figures.seconds.unwrap()];
-        std::hint::black_box(timeline(&capture.streams[0].presented, span, 2_000));
+        std::hint::black_box(capture.excerpt(analysis.selection).unwrap().timeline(2_000));
         analysis.figures.frames as usize
     };
     let seconds = start.elapsed().as_secs_f64();

@@ -174,6 +174,7 @@ fn a_summary_is_refused_with_the_file_to_open_instead() {
         ("TimeStamp,Application,Log Name\n1,game.exe,a\n", "_Log.csv"),
         ("Duration,Total Frames,Average FPS\n1,2,3\n", "without `-stats`"),
         ("Frames, Time (ms), Min, Max, Avg\n600, 10000, 50, 70, 60\n", "frametimes.csv"),
+        ("00, t, Hardware monitoring log v1.6\n02, t, Power\n80, t, 5\n", "PresentMon"),
         ("Frame\n1\n2\n", "frametimes.csv"),
         ("FPS\n60\n59\n", "frametimes.csv"),
     ] {

@@ -59,6 +59,13 @@ pub struct Lows {
 }
 
 impl Lows {
+    /// The definitions' names, in the order of [`rates`](Self::rates).
+    pub const NAMES: [&str; 3] = ["Percentile", "Average of worst", "Time-weighted"];
+
+    pub fn rates(self) -> [f64; 3] {
+        [self.percentile_fps, self.average_of_worst_fps, self.time_weighted_fps]
+    }
+
     /// The lows of the slowest one in `one_in` frames, if there are that many.
     fn of(sorted: &[Nanos], one_in: usize, elapsed: f64) -> Option<Self> {
         if sorted.len() < one_in {

@@ -15,7 +15,7 @@ mod table;
 pub use error::{CaptureError, Problem};
 pub use figures::{Figures, Lows, Stutter, blocks, stutters, total};
 pub use input::{Input, Progress};
-pub use plots::{histogram, landmarks, percentile_curve, timeline};
+pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, percentile_curve};
 pub use record::{Capture, Format, Sampling, Stream};
 pub use selection::{Excerpt, Range, Selection, Series};
 

@@ -1,6 +1,7 @@
 //! Frames reduced to what a plot can show, with no slow frame lost on the way.
 
-use crate::stats::{Histogram, Percentile};
+use super::{Excerpt, total};
+use crate::stats::{Histogram, Percentile, sorted};
 use crate::time::{MICROSECOND, Nanos};
 
 /// The percentiles that stand for the curve in a table.
@@ -14,9 +15,10 @@ const LANDMARKS: [Percentile; 7] = [
     Percentile::MAX,
 ];
 
-/// Each of the landmarks in percent, with its value.
-pub fn landmarks(sorted: &[Nanos]) -> impl Iterator<Item = (f64, Nanos)> {
-    LANDMARKS.into_iter().filter_map(|at| Some((f64::from(at.0) / 100.0, at.of(sorted)?)))
+/// Each of the landmarks in percent, with its value in microseconds.
+pub fn landmarks(sorted: &[Nanos]) -> Vec<(f64, f64)> {
+    let point = |at: Percentile| Some((f64::from(at.0) / 100.0, at.of(sorted)? as f64 / 1e3));
+    LANDMARKS.into_iter().filter_map(point).collect()
 }
 
 /// The frames that begin in one column of a timeline.
@@ -28,19 +30,47 @@ pub struct Peak {
     pub shortest: Nanos,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct Timeline {
+    /// The start of the first frame and the end of the last, in seconds.
+    pub span: [f64; 2],
+    pub peaks: Vec<Peak>,
+}
+
+impl Excerpt<'_> {
+    pub fn timeline(&self, columns: usize) -> Timeline {
+        let span = [self.start / 1e9, (self.start + total(self.intervals())) / 1e9];
+        Timeline { span, peaks: peaks(self.intervals(), span, columns) }
+    }
+}
+
+/// How long frames took, whenever they came.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Distribution {
+    pub histogram: Histogram,
+    /// Percentiles in percent with their values in microseconds: a few, and enough to draw.
+    pub landmarks: Vec<(f64, f64)>,
+    pub curve: Vec<(f64, f64)>,
+}
+
+impl Distribution {
+    pub fn of(intervals: &[Nanos], side_bins: usize) -> Self {
+        let sorted = sorted(intervals.iter().copied());
+        Self {
+            histogram: histogram([&sorted[..]], side_bins).with(intervals.iter().copied()),
+            landmarks: landmarks(&sorted),
+            curve: percentile_curve(&sorted),
+        }
+    }
+}
+
 /// The extremes of each of `columns` equal stretches of `span`, in seconds, that has a frame.
-pub fn timeline(intervals: &[Nanos], span: [f64; 2], columns: usize) -> Vec<Peak> {
+fn peaks(intervals: &[Nanos], span: [f64; 2], columns: usize) -> Vec<Peak> {
     let width = (span[1] - span[0]) / columns as f64;
-    let (mut peaks, mut now, mut current) = (Vec::<Peak>::new(), 0.0, None);
+    let (mut peaks, mut now, mut current) = (Vec::<Peak>::new(), span[0] * 1e9, None);
     for &interval in intervals {
         let at_s = now / 1e9;
         now += interval as f64;
-        if at_s > span[1] {
-            break;
-        }
-        if now / 1e9 <= span[0] {
-            continue;
-        }
         let column = Some((((at_s - span[0]) / width) as usize).min(columns.saturating_sub(1)));
         match peaks.last_mut().filter(|_| column == current) {
             Some(peak) if interval > peak.longest => (peak.at_s, peak.longest) = (at_s, interval),
@@ -67,15 +97,18 @@ pub fn histogram<'a>(sorted: impl IntoIterator<Item = &'a [Nanos]>, side_bins: u
     )
 }
 
-/// Percentiles and their values, from the median to the longest frame, ever closer together.
-pub fn percentile_curve(sorted: &[Nanos]) -> Vec<(f64, Nanos)> {
+/// The same from the median to the longest frame, at points ever closer together.
+pub fn percentile_curve(sorted: &[Nanos]) -> Vec<(f64, f64)> {
     let mut ranks: Vec<usize> = (0..240)
         .map(|step| 0.5 * 0.93_f64.powi(step) * sorted.len() as f64)
         .map(|beyond| sorted.len() - beyond as usize)
         .collect();
     ranks.dedup();
     let point = |rank: usize| {
-        Some((rank as f64 * 100.0 / sorted.len() as f64, *sorted.get(rank.checked_sub(1)?)?))
+        Some((
+            rank as f64 * 100.0 / sorted.len() as f64,
+            *sorted.get(rank.checked_sub(1)?)? as f64 / 1e3,
+        ))
     };
     ranks.into_iter().filter_map(point).collect()
 }
@@ -89,7 +122,7 @@ mod tests {
     fn every_column_keeps_its_worst_frame() {
         let mut frames = vec![MILLISECOND; 100_000];
         (frames[123], frames[77_777], frames[77_778]) = (3 * MILLISECOND, 9 * MILLISECOND, 5);
-        let peaks = timeline(&frames, [0.0, 100.009], 50);
+        let peaks = peaks(&frames, [0.0, 100.009], 50);
         let tall: Vec<_> = peaks.iter().filter(|peak| peak.longest > MILLISECOND).collect();
         assert_eq!((peaks.len(), tall.len()), (50, 2));
         assert_eq!(*tall[1], Peak { at_s: 77.779, longest: 9 * MILLISECOND, shortest: 5 });
@@ -99,6 +132,6 @@ mod tests {
     fn the_curve_runs_from_the_median_to_the_longest_frame() {
         let sorted: Vec<Nanos> = (1..=1_000).collect();
         let curve = percentile_curve(&sorted);
-        assert_eq!((curve[0], curve[curve.len() - 1]), ((50.0, 500), (100.0, 1_000)));
+        assert_eq!((curve[0], curve[curve.len() - 1]), ((50.0, 0.5), (100.0, 1.0)));
     }
 }

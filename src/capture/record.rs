@@ -26,7 +26,7 @@ impl Format {
         self.names().0
     }
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         self.names().1
     }
 
@@ -136,6 +136,12 @@ impl Capture {
                 .sort_by_key(|stream| (stream.is_compositor(), Reverse(stream.presented.len())));
         }
         Ok(self)
+    }
+
+    /// The tool and the column.
+    pub fn origin(&self) -> String {
+        let tool = if self.simulated { "simulated frames" } else { self.format.name() };
+        if self.column.is_empty() { tool.to_owned() } else { format!("{tool} ({})", self.column) }
     }
 
     /// For a sampled log: why it gets no verdict, and how to record one that does.

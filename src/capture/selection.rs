@@ -33,6 +33,12 @@ pub struct Range {
 }
 
 impl Range {
+    /// As it would be typed.
+    pub fn typed(self) -> String {
+        let seconds = |nanos: Nanos| format!("{}s", nanos as f64 / SECOND as f64);
+        format!("{}..{}", seconds(self.from), self.to.map(seconds).unwrap_or_default())
+    }
+
     /// The places of the frames that lie wholly inside, so that a hitch on the edge is left out.
     fn places(self, intervals: &[Nanos]) -> std::ops::Range<usize> {
         let (mut start, mut end, mut now) = (0, 0, 0);
@@ -50,6 +56,7 @@ impl FromStr for Range {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        let text = if text.trim().is_empty() { ".." } else { text };
         let (from, to) =
             text.split_once("..").ok_or("a range is FROM..TO, such as 10s..60s or 10s..")?;
         let end = |text: &str| match text.trim() {
@@ -88,6 +95,8 @@ pub struct Excerpt<'a> {
     pub presented: &'a [Nanos],
     pub displayed: &'a [Nanos],
     pub dropped: Option<usize>,
+    /// When the chosen series' first frame began, in nanoseconds.
+    pub(super) start: f64,
 }
 
 impl<'a> Excerpt<'a> {
@@ -101,7 +110,7 @@ impl<'a> Excerpt<'a> {
 }
 
 impl Stream {
-    pub fn series(&self, series: Series) -> &[Nanos] {
+    fn series(&self, series: Series) -> &[Nanos] {
         match series {
             Series::Presented => &self.presented,
             Series::Displayed => &self.displayed,
@@ -123,6 +132,7 @@ impl Capture {
         let excerpt = Excerpt {
             stream,
             series,
+            start: super::total(&whole[..range.places(whole).start]),
             dropped: stream
                 .dropped
                 .as_ref()

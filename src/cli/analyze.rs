@@ -10,11 +10,12 @@ use serde_json::json;
 
 use super::output::{self, Page, Usage};
 use crate::advice::capture::Analysis;
-use crate::capture::{self, Capture, Lows, Progress, Range, Selection, Series};
+use crate::capture::{
+    Capture, Distribution, Excerpt, Lows, Progress, Range, Selection, Series, Timeline,
+};
 use crate::compare::{Beside, Entry, Quantity};
 use crate::preset::{self, Destination};
-use crate::stats::sorted;
-use crate::time::{Nanos, format_duration};
+use crate::time::format_duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -129,10 +130,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
     let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
     let mut preset = preset::open_path(path)?.preset;
-    if !preset.captures.contains(&summary) {
-        preset.captures.push(summary);
-        Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
-    }
+    summary.add_to(&mut preset.captures);
+    Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
     output::note(&format!("the summary is in {}", path.display()));
     Ok(())
 }
@@ -145,13 +144,10 @@ fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Bes
     let (chosen, mut page) = (&streams[0], Page::default());
     let per_frame = capture.sampling.is_none();
     page.heading(name);
-    let origin = if capture.simulated { "simulated frames" } else { capture.format.name() };
-    let length = chosen.figures.seconds.map(|s| format!(" in {}", format_duration(s * 1e9)));
-    let counted = if per_frame { chosen.series } else { "samples" };
     let mut fields = vec![
-        ("Source", format!("{origin} ({})", capture.column)),
+        ("Source", capture.origin()),
         ("Stream", chosen.label.clone()),
-        ("Frames", format!("{} {counted}{}", chosen.figures.frames, length.unwrap_or_default())),
+        ("Frames", chosen.extent()),
     ];
     let range = Some(chosen.selection.range).filter(|range| *range != Range::default());
     fields.extend(range.map(|range| ("Range", range.to_string())));
@@ -160,17 +156,13 @@ fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Bes
     fields.extend(capture.system.iter().cloned());
     page.fields(&fields);
     page.heading(if per_frame { "Figures" } else { "Figures of the samples alone" });
-    let meaning = |label, meaning| match label {
-        "Average" if !per_frame => "The rate that the samples report.",
-        _ => meaning,
-    };
-    let rows = chosen.rows().map(|(label, value, text)| {
-        (label, format!("{:>11}  {}", or_dash(value), meaning(label, text)))
-    });
+    let rows = chosen
+        .rows()
+        .map(|(label, value, meaning)| (label, format!("{:>11}  {meaning}", or_dash(value))));
     page.fields(&rows);
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
         lows(&mut page, chosen);
-        plots(&mut page, excerpt.intervals());
+        plots(&mut page, &excerpt);
     }
     if streams.len() > 1 {
         stream_table(&mut page, streams);
@@ -198,29 +190,33 @@ fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Bes
 
 fn lows(page: &mut Page, analysis: &Analysis) {
     let row = |(label, lows): (&str, Option<Lows>)| {
-        let Lows { percentile_fps, average_of_worst_fps, time_weighted_fps } = lows?;
-        let rates = [percentile_fps, average_of_worst_fps, time_weighted_fps];
-        Some([label.to_owned()].into_iter().chain(rates.map(|fps| format!("{fps:.1}"))).collect())
+        Some(
+            [label.to_owned()]
+                .into_iter()
+                .chain(lows?.rates().map(|fps| format!("{fps:.1}")))
+                .collect(),
+        )
     };
     let figures = &analysis.figures;
     if figures.low_1_percent.is_some() {
         page.heading("Lows by each definition, in fps");
         let rows = [("1%", figures.low_1_percent), ("0.1%", figures.low_0_1_percent)];
-        let header = ["", "Percentile", "Average of worst", "Time-weighted"];
+        let header = [&[""][..], &Lows::NAMES].concat();
         page.table(&header, 1, rows.into_iter().filter_map(row));
     }
 }
 
-fn plots(page: &mut Page, intervals: &[Nanos]) {
+fn plots(page: &mut Page, excerpt: &Excerpt<'_>) {
     const COLUMNS: usize = 72;
     const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let seconds = capture::total(intervals) / 1e9;
-    let sorted = sorted(intervals.iter().copied());
-    let worst = sorted.last().copied().unwrap_or(1) as f64;
+    let Timeline { span: [from, to], peaks } = excerpt.timeline(COLUMNS);
+    let shape = Distribution::of(excerpt.intervals(), 8);
+    let worst = peaks.iter().map(|peak| peak.longest).max().unwrap_or(1) as f64;
     // A frame longer than a column fills the columns that it covers.
     let mut bars = [BARS[0]; COLUMNS];
-    for peak in capture::timeline(intervals, [0.0, seconds], COLUMNS) {
-        let column = ((peak.at_s / seconds * COLUMNS as f64) as usize).min(COLUMNS - 1);
+    for peak in peaks {
+        let column =
+            (((peak.at_s - from) / (to - from) * COLUMNS as f64) as usize).min(COLUMNS - 1);
         bars[column..].fill(BARS[(peak.longest as f64 / worst * 7.0).round() as usize]);
     }
     page.heading(&format!(
@@ -229,10 +225,10 @@ fn plots(page: &mut Page, intervals: &[Nanos]) {
     ));
     page.paragraph(&String::from_iter(bars));
     page.heading("Histogram");
-    page.histogram(&capture::histogram([&sorted[..]], 8).with(intervals.iter().copied()));
+    page.histogram(&shape.histogram);
     page.heading("Percentiles, in ms");
-    let column = |(percent, nanos)| (format!("p{percent}"), format!("{:.2}", nanos as f64 / 1e6));
-    let (header, cells): (Vec<_>, Vec<_>) = capture::landmarks(&sorted).map(column).unzip();
+    let column = |(percent, us): (f64, f64)| (format!("p{percent}"), format!("{:.2}", us / 1e3));
+    let (header, cells): (Vec<_>, Vec<_>) = shape.landmarks.into_iter().map(column).unzip();
     page.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), 0, [cells]);
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::analyze::{Frames, open, or_dash};
 use super::output::{self, Page, Usage};
-use crate::compare::{Change, Comparison, Entry, Fact, Figure, Options, Reading, Side};
+use crate::compare::{Comparison, Entry, Fact, Figure, Options, Reading, Side};
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
 
 const EXAMPLES: &str = "\
@@ -91,14 +91,7 @@ fn by_side(
 }
 
 fn cells(figure: &Figure) -> Vec<String> {
-    let cell = |value: Reading| {
-        let mark = match value.change {
-            Change::Higher | Change::Lower => "* ",
-            Change::WithinNoise => "~ ",
-            Change::Baseline | Change::Untested => "",
-        };
-        format!("{mark}{}", figure.quantity.show(value.value))
-    };
+    let cell = |reading: Reading| reading.marked(figure.quantity);
     figure.values.iter().map(|value| or_dash(value.map(cell))).collect()
 }
 
@@ -113,11 +106,7 @@ fn page(comparison: &Comparison) -> Page {
         page.heading("Figures");
         let rows = comparison.figures.iter().map(|f| (f.quantity.label().to_owned(), cells(f)));
         by_side(&mut page, sides, false, rows);
-        page.paragraph(&format!(
-            "* differs from the first beyond the noise; ~ is within it; no mark is not tested. On \
-             time is within {}.",
-            format_duration(comparison.tolerance_us * 1e3)
-        ));
+        page.paragraph(&comparison.key());
     }
     distributions(&mut page, sides);
     let differing = comparison.methods.iter().filter(|row| row.differs()).flat_map(|row| {

@@ -28,7 +28,7 @@ pub enum Source {
 impl Entry {
     /// Opens a file, standard input for `-`, or a shipped or saved preset by its name.
     pub fn open(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
-        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+        let name = Self::name_of(path);
         let is_name = path.components().count() == 1 && !path.is_file() && path != Path::new("-");
         if is_name {
             return Ok(Self::opened(name, preset::open(&path.to_string_lossy())?));
@@ -48,6 +48,10 @@ impl Entry {
         let warnings =
             capture.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
         Ok(Self { name, source: Source::Capture(Box::new(capture)), warnings })
+    }
+
+    pub fn name_of(path: &Path) -> String {
+        path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
     }
 
     fn opened(name: String, opened: Opened) -> Self {

@@ -116,6 +116,16 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The value, after the mark that `Comparison::key` explains.
+    pub fn marked(&self, quantity: Quantity) -> String {
+        let mark = match self.change {
+            Change::Higher | Change::Lower => "* ",
+            Change::WithinNoise => "~ ",
+            Change::Baseline | Change::Untested => "",
+        };
+        format!("{mark}{}", quantity.show(self.value))
+    }
+
     pub fn exceeds_noise(&self) -> bool {
         matches!(self.change, Change::Higher | Change::Lower)
     }

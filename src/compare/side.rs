@@ -148,9 +148,8 @@ impl Side {
         self.note(Quantity::MedianErrorUs, median);
         self.note(Quantity::P99ErrorUs, us(Percentile::P99).map(bare));
         self.note(Quantity::MaxErrorUs, us(Percentile::MAX).map(bare));
-        let in_us = |(percent, nanos): (f64, Nanos)| (percent, nanos as f64 / 1e3);
-        self.error_percentiles = landmarks(&sizes).map(in_us).collect();
-        self.error_curve = percentile_curve(&sizes).into_iter().map(in_us).collect();
+        self.error_percentiles = landmarks(&sizes);
+        self.error_curve = percentile_curve(&sizes);
         drop(sizes);
         sorted(errors())
     }

@@ -6,7 +6,7 @@ use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
 use crate::advice::Finding;
 use crate::capture::{Capture, Figures, Format, Lows, Range, Selection};
 use crate::measure::Extra;
-use crate::time::Nanos;
+use crate::time::{Nanos, format_duration};
 
 /// One entry of `streams` in `analyze --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -64,15 +64,27 @@ impl Analysis {
         })
     }
 
+    /// How many frames, of which kind, over how long.
+    pub fn extent(&self) -> String {
+        let Figures { frames, seconds, .. } = self.figures;
+        match seconds.map(|seconds| format_duration(seconds * 1e9)) {
+            Some(length) => format!("{frames} {} frames in {length}", self.series),
+            None => format!("{frames} samples"),
+        }
+    }
+
     /// Each figure's label, its value if it has one, and its meaning.
     pub fn rows(&self) -> [(&'static str, Option<String>, &'static str); 8] {
         let Figures { average_fps, median_ms, p99_ms, max_ms, stutter_percent, .. } = self.figures;
+        let sampled = self.figures.seconds.is_none();
+        let average =
+            if sampled { "The rate that the samples report." } else { "Frames over total time." };
         let fps = |fps: f64| format!("{fps:.1} fps");
         let low = |lows: Option<Lows>| lows.map(|lows| fps(lows.percentile_fps));
         let ms = |ms: f64| Some(format!("{ms:.2} ms"));
         let percent = |percent: f64| format!("{percent:.1}%");
         [
-            ("Average", average_fps.map(fps), "Frames over total time."),
+            ("Average", average_fps.map(fps), average),
             (
                 "1% low",
                 low(self.figures.low_1_percent),

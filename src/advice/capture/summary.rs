@@ -23,3 +23,12 @@ pub struct CaptureSummary {
     #[serde(flatten)]
     pub extra: Extra,
 }
+
+impl CaptureSummary {
+    /// Joins a preset's summaries, unless it is among them already.
+    pub fn add_to(self, summaries: &mut Vec<Self>) {
+        if !summaries.contains(&self) {
+            summaries.push(self);
+        }
+    }
+}

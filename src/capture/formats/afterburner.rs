@@ -29,16 +29,23 @@ struct Afterburner {
     rates: (f64, f64),
 }
 
-pub fn recognise(above: &[Header], header: &Header) -> Recognised {
+fn names_columns(above: &[Header], line: &Header) -> bool {
     let is_banner = |key: &String| key.starts_with("hardwaremonitoringlog");
-    if header.any(&["02", "2"]).is_none() || !above.iter().flat_map(|l| &l.keys).any(is_banner) {
-        return Ok(None);
-    }
-    let columns = Columns::new(header).ok_or(
+    line.any(&["02", "2"]).is_some() && above.iter().flat_map(|line| &line.keys).any(is_banner)
+}
+
+pub fn recognise(above: &[Header], header: &Header) -> Recognised {
+    let columns = Columns::new(header).filter(|_| names_columns(above, header));
+    boxed(columns.map(|columns| Afterburner { columns, samples: Vec::new(), rates: (0.0, 0.0) }))
+}
+
+pub fn refusal(above: &[Header], line: &Header) -> Option<String> {
+    let is_first = !above.iter().any(|earlier| earlier.any(&["02", "2"]).is_some());
+    (is_first && names_columns(above, line) && Columns::new(line).is_none()).then(|| {
         "this Afterburner log has no Framerate or Frametime column; record with PresentMon, \
-         CapFrameX or FrameView, which log every frame",
-    )?;
-    Ok(boxed(Some(Afterburner { columns, samples: Vec::new(), rates: (0.0, 0.0) })))
+         CapFrameX or FrameView, which log every frame"
+            .to_owned()
+    })
 }
 
 impl Reader for Afterburner {

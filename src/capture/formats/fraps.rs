@@ -17,7 +17,7 @@ fn time_column(header: &Header) -> Option<usize> {
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
-    Ok(boxed(time_column(header).map(|time| Fraps { time, before: None, intervals: Vec::new() })))
+    boxed(time_column(header).map(|time| Fraps { time, before: None, intervals: Vec::new() }))
 }
 
 impl Reader for Fraps {

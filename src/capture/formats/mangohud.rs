@@ -66,7 +66,7 @@ fn is_system(line: &Header) -> bool {
 
 pub fn recognise(above: &[Header], header: &Header) -> Recognised {
     let columns = Columns::new(header).filter(|c| c.fps.is_some() || above.iter().any(is_system));
-    Ok(boxed(columns.map(|columns| MangoHud::new(above, columns))))
+    boxed(columns.map(|columns| MangoHud::new(above, columns)))
 }
 
 /// Up to 0.4.1, four unnamed columns follow the description of the system.

@@ -36,19 +36,23 @@ pub trait Reader {
     fn finish(self: Box<Self>) -> Capture;
 }
 
-/// A reader if the line is a header of the format, or the reason to refuse the file.
-type Recognised = Result<Option<Box<dyn Reader>>, String>;
+/// A reader if the line is a header of the format.
+type Recognised = Option<Box<dyn Reader>>;
 
 /// Each is given the lines above, and the line that may be its header. The first to answer wins.
-pub const TABLES: [fn(&[Header], &Header) -> Recognised; 7] = [
+pub const TABLES: [fn(&[Header], &Header) -> Recognised; 6] = [
     afterburner::recognise,
     presentmon::recognise,
     mangohud::recognise,
     own::recognise,
-    summaries::recognise,
     plain::recognise,
     fraps::recognise,
 ];
+
+/// Why a file with this line is refused, if it is a known one that holds no frames.
+pub fn refusal(above: &[Header], line: &Header) -> Option<String> {
+    summaries::refusal(line).or_else(|| afterburner::refusal(above, line))
+}
 
 /// The place of the first row, names for the columns, and a reader.
 type Headless = (usize, Header, Box<dyn Reader>);
@@ -58,7 +62,7 @@ pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     mangohud::headless(lines).map_or_else(|| plain::headless(lines), |found| Ok(Some(found)))
 }
 
-fn boxed(reader: Option<impl Reader + 'static>) -> Option<Box<dyn Reader>> {
+fn boxed(reader: Option<impl Reader + 'static>) -> Recognised {
     reader.map(|reader| Box::new(reader) as _)
 }
 

@@ -44,7 +44,7 @@ struct Own {
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
-    Ok(boxed(Columns::new(header).map(|columns| Own { columns, streams: Streams::default() })))
+    boxed(Columns::new(header).map(|columns| Own { columns, streams: Streams::default() }))
 }
 
 impl Reader for Own {

@@ -47,7 +47,7 @@ fn named(header: &Header) -> Option<Plain> {
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
     // A lone column is left to `headless`, where commas are decimal marks and titles are passed.
-    Ok(boxed(named(header).filter(|_| header.cells.len() > 1)))
+    boxed(named(header).filter(|_| header.cells.len() > 1))
 }
 
 /// A lone column, found by its numbers. The line above them may name the unit.
@@ -74,8 +74,8 @@ pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     let last_word = title.cells.concat().to_lowercase().replace(['µ', 'μ'], "u");
     let last_word = last_word.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
     let unit = named(&title).and_then(|plain| plain.unit).or(last_word.and_then(unit_named));
-    let name = "the column".to_owned();
-    let header = Header { cells: vec![name.clone()], keys: vec![String::new()] };
+    let name = String::new();
+    let header = Header { cells: vec!["the column".to_owned()], keys: vec![String::new()] };
     Ok(Some((at, header, Box::new(Plain { column: 0, name, unit, values: Vec::new() }))))
 }
 

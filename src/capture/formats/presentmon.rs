@@ -104,7 +104,7 @@ struct PresentMon {
 }
 
 pub fn recognise(above: &[Header], header: &Header) -> Recognised {
-    Ok(boxed(Columns::new(header).map(|columns| {
+    boxed(Columns::new(header).map(|columns| {
         let notes: Vec<(String, String)> = above.iter().filter_map(note).collect();
         let format = if notes.iter().any(|(key, _)| key == "gamename" || key == "processname") {
             Format::CapFrameXCsv
@@ -130,7 +130,7 @@ pub fn recognise(above: &[Header], header: &Header) -> Recognised {
             }
         }
         PresentMon { columns, streams: Streams::default(), capture, facts }
-    })))
+    }))
 }
 
 /// The key and value of one of CapFrameX's `//key=value` lines.

@@ -1,6 +1,5 @@
 //! Files that capture tools write beside their logs, and that people pick by mistake.
 
-use super::Recognised;
 use crate::capture::header::Header;
 
 /// The keys that give a summary away, what it is, and the file to open instead.
@@ -33,14 +32,11 @@ const SUMMARIES: [(&[&str], &str, &str); 6] = [
     ),
 ];
 
-pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
+pub fn refusal(header: &Header) -> Option<String> {
     let known = SUMMARIES.iter().find(|(keys, ..)| keys.iter().all(|key| header.has(key)));
     let is_report = header.keys.first().is_some_and(|key| key.contains("benchmarkcompleted"));
     let report = ("Afterburner's summary", "a log from PresentMon, FrameView or CapFrameX");
-    match known.map(|&(_, what, instead)| (what, instead)).or(is_report.then_some(report)) {
-        Some((what, instead)) => {
-            Err(format!("this is {what}, which holds no frame times; open {instead}"))
-        }
-        None => Ok(None),
-    }
+    let known = known.map(|&(_, what, instead)| (what, instead));
+    let (what, instead) = known.or(is_report.then_some(report))?;
+    Some(format!("this is {what}, which holds no frame times; open {instead}"))
 }

@@ -100,14 +100,20 @@ fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
         return Err(Problem::new("this is an archive or a workbook; unpack it, or save it as CSV"));
     }
     let tops = SEPARATORS.map(|separator| (separator, top(head, separator)));
+    let candidates = || {
+        tops.iter().flat_map(|(separator, (numbers, lines))| {
+            (0..lines.len()).map(move |at| (*separator, numbers[at], &lines[..at], &lines[at]))
+        })
+    };
+    let refusal =
+        |(_, line, above, header)| Some(Problem::at(line, formats::refusal(above, header)?));
+    if let Some(problem) = candidates().find_map(refusal) {
+        return Err(problem);
+    }
     for recognise in formats::TABLES {
-        for (separator, (numbers, lines)) in &tops {
-            for (at, header) in lines.iter().enumerate() {
-                let found = recognise(&lines[..at], header);
-                if let Some(reader) = found.map_err(|cause| Problem::at(numbers[at], cause))? {
-                    let (separator, top_lines, header) = (*separator, numbers[at], header.clone());
-                    return Ok(Layout { separator, top_lines, header, reader });
-                }
+        for (separator, top_lines, above, header) in candidates() {
+            if let Some(reader) = recognise(above, header) {
+                return Ok(Layout { separator, top_lines, header: header.clone(), reader });
             }
         }
     }

@@ -1,21 +1,107 @@
 //! The Compare page: presets and captures, side by side.
 
+mod capture;
+mod charts;
+mod files;
+mod job;
+mod preset;
+mod side_by_side;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
 
-use eframe::egui::Ui;
+use eframe::egui::{Sides, Ui};
 
-use super::desk::Desk;
+use self::capture::CaptureView;
+use self::files::Files;
+use self::side_by_side::SideBySide;
+use super::desk::{Desk, Request};
+use super::theme::GAP;
+use super::widgets::{caption, empty_state, primary, scrolled, sidebar, title};
+use crate::compare::Entry;
 use crate::preset::Preset;
+use crate::text::one_line;
+
+const THIS_MACHINE: &str = "This machine";
 
 #[derive(Default)]
-pub struct ComparePage {}
+pub struct ComparePage {
+    files: Files,
+    side_by_side: SideBySide,
+    capture: CaptureView,
+}
 
 impl ComparePage {
-    pub fn show(&mut self, _ui: &mut Ui, _desk: &mut Desk) {}
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.files.poll(ui.ctx(), desk);
+        if self.files.is_empty() {
+            return scrolled(ui, "compare empty", |ui| self.welcome(ui, desk));
+        }
+        sidebar(ui, "compare files", |ui| {
+            self.files.list(ui);
+            ui.vertical_centered_justified(|ui| self.adding(ui, desk, false));
+            ui.add_space(GAP);
+            match self.files.shown {
+                Some(id) => self.capture.controls(ui, &mut self.files, id, desk),
+                None => self.side_by_side.controls(ui, &self.files),
+            }
+        });
+        scrolled(ui, &format!("compare {:?}", self.files.shown), |ui| {
+            self.files.progress(ui);
+            let Some(id) = self.files.shown else {
+                return self.side_by_side.show(ui, &self.files, desk);
+            };
+            match self.files.get(id).and_then(|file| Some((&file.entry.name, file.entry.preset()?)))
+            {
+                Some((name, preset)) => preset::show(ui, name, preset, desk),
+                None => self.capture.show(ui, &mut self.files, id, desk),
+            }
+        });
+    }
 
     /// Starts loading presets and captures.
-    pub fn open(&mut self, _paths: Vec<PathBuf>) {}
+    pub fn open(&mut self, paths: Vec<PathBuf>) {
+        self.files.open(paths);
+    }
 
     /// Adds a preset that was opened or pasted on any page, unless it is here already.
-    pub fn add(&mut self, _preset: Preset) {}
+    pub fn add(&mut self, preset: Preset) {
+        let name = if preset.name.trim().is_empty() { "Unnamed preset" } else { &preset.name };
+        self.files.add(Entry::of_preset(name.to_owned(), preset));
+    }
+
+    fn welcome(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let message = "Open a capture of a game to see why it stutters, or two presets to see what \
+                       differs between two machines. You can also drop files on any page.";
+        empty_state(ui, "Nothing to compare yet", message, |ui| {
+            self.adding(ui, desk, true);
+            ui.add_space(GAP);
+            caption(
+                ui,
+                "Captures from PresentMon, CapFrameX, FrameView, OCAT, MangoHud (with \
+                 log_interval=0) and FRAPS are read, and so is a plain column of frame times.",
+            );
+        });
+    }
+
+    fn adding(&mut self, ui: &mut Ui, desk: &mut Desk, first: bool) {
+        let open = if first { primary(ui, "Add files…") } else { ui.button("Add files…") };
+        if open.on_hover_text("Opens presets and captures.").clicked() {
+            desk.ask(Request::Open);
+        }
+        let own = desk.own();
+        if own.measurements.is_some() && !self.files.holds_run_of(own) {
+            let tip = "Sets this machine's last benchmark beside the others.";
+            if ui.button("Add this machine").on_hover_text(tip).clicked() {
+                self.files.add(Entry::of_preset(THIS_MACHINE, own.clone()));
+            }
+        }
+    }
+}
+
+/// A view's name, with badges and buttons at the right.
+fn header(ui: &mut Ui, name: &str, right: impl FnOnce(&mut Ui)) {
+    Sides::new().shrink_left().truncate().show(ui, |ui| title(ui, &one_line(name)), right);
 }

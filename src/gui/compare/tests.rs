@@ -1,0 +1,167 @@
+use std::path::PathBuf;
+
+use eframe::egui::{Key, Role, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+use tempfile::TempDir;
+
+use crate::gui::App;
+use crate::gui::desk::Page;
+use crate::gui::testing::{measured_preset, window};
+use crate::preset::to_json;
+
+/// Steps until every thread of the page has delivered.
+fn settle(harness: &mut Harness<App>) {
+    let mut quiet = 0;
+    while quiet < 3 {
+        harness.step();
+        let page = &harness.state().compare;
+        let capture_shown =
+            page.files.shown.and_then(|id| page.files.get(id)?.entry.capture()).is_some();
+        let busy = page.files.is_loading()
+            || (page.files.shown.is_none()
+                && page.files.all.len() > 1
+                && page.side_by_side.is_working())
+            || (capture_shown && page.capture.is_working());
+        quiet = if busy && harness.state().page == Page::Compare { 0 } else { quiet + 1 };
+    }
+}
+
+fn click(harness: &mut Harness<App>, name: &str) {
+    harness.get_by_label(name).click_accesskit();
+    settle(harness);
+}
+
+fn choose(harness: &mut Harness<App>, list: &str, option: &str) {
+    harness.get_by_role_and_label(Role::ComboBox, list).click();
+    harness.run_steps(2);
+    click(harness, option);
+}
+
+/// The page with these files opened together.
+fn opened(files: &[(&str, &str)]) -> (Harness<'static, App>, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |(name, text): &(&str, &str)| -> PathBuf {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    };
+    let mut harness = window(Page::Compare, None);
+    harness.state_mut().open(files.iter().map(write).collect());
+    settle(&mut harness);
+    (harness, folder)
+}
+
+/// A loading screen of 2 s, then a game at 17 ms a frame beside a compositor at 10 ms.
+fn game() -> String {
+    "Application,MsBetweenPresents,MsBetweenDisplayChange\n".to_owned()
+        + &"game.exe,500,500\n".repeat(4)
+        + &"game.exe,17,20\ndwm.exe,10,10\n".repeat(400)
+}
+
+fn shows(harness: &Harness<App>, text: &str) -> bool {
+    harness.query_all_by_label_contains(text).next().is_some()
+}
+
+#[test]
+fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
+    let (mut harness, _folder) = opened(&[("game.csv", &game())]);
+    assert!(shows(&harness, "whole-ms-limiter") && shows(&harness, "45.9 fps"));
+    harness.get_by_role_and_label(Role::TextInput, "Range").focus();
+    harness.run_steps(2);
+    harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
+    harness.get_by_role_and_label(Role::TextInput, "Range").type_text("2s..");
+    harness.key_press(Key::Enter);
+    settle(&mut harness);
+    assert!(shows(&harness, "400 presented frames") && !shows(&harness, "45.9 fps"));
+    click(&mut harness, "Displayed");
+    assert!(shows(&harness, "50.0 fps"));
+    choose(&mut harness, "Stream", "2. dwm.exe, 400 frames");
+    assert!(shows(&harness, "100.0 fps") && !shows(&harness, "whole-ms-limiter"));
+    // A page that is still asks for no repaint, or this would not return.
+    harness.run();
+}
+
+#[test]
+fn dragging_across_the_timeline_leaves_out_the_loading_screen() {
+    let (mut harness, _folder) = opened(&[("game.csv", &game())]);
+    let plot = harness.get_by_label("Timeline of frame times").rect();
+    let [from, to] = [0.5, 0.9].map(|x| pos2(plot.lerp_inside([x, 0.0]).x, plot.top() + 20.0));
+    harness.hover_at(from);
+    harness.drag_at(from);
+    harness.run_steps(2);
+    harness.hover_at(to);
+    harness.run_steps(2);
+    harness.drop_at(to);
+    settle(&mut harness);
+    assert!(shows(&harness, "17.00 ms") && !shows(&harness, "500.00 ms"));
+    click(&mut harness, "Whole");
+    assert!(shows(&harness, "500.00 ms"));
+}
+
+#[test]
+fn a_capture_goes_beside_this_machine_into_the_preset_and_into_the_preview() {
+    let (mut harness, _folder) = opened(&[("game.csv", &game())]);
+    assert!(shows(&harness, "Benchmark this machine to"));
+    harness.state_mut().desk.preset = measured_preset();
+    click(&mut harness, "Add to preset");
+    click(&mut harness, "Add to preset");
+    assert!(shows(&harness, "99% of the game's frames"));
+    let summaries = &harness.state().desk.preset.captures;
+    assert_eq!((summaries.len(), summaries[0].frames), (1, 404));
+    click(&mut harness, "Play in the preview");
+    assert!(shows(&harness, "Playing the frame times captured in game.csv"));
+}
+
+#[test]
+fn two_presets_and_a_capture_show_what_differs_and_lead_to_a_replay() {
+    let mut theirs = measured_preset();
+    theirs.host.as_mut().unwrap().cores = Some(64);
+    let files = [
+        ("mine.json", to_json(&measured_preset())),
+        ("theirs.json", to_json(&theirs)),
+        ("game.csv", game()),
+    ];
+    let (mut harness, _folder) =
+        opened(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    assert!(shows(&harness, "Logical cores") && !shows(&harness, "Modelled CPU"));
+    assert!(shows(&harness, "C differs beyond the noise") && !shows(&harness, "B differs"));
+    click(&mut harness, "List what is the same");
+    assert!(shows(&harness, "Modelled CPU"));
+    choose(&mut harness, "Method", "sleep");
+    assert!(shows(&harness, "theirs.json: sleep at 60 fps, idle"));
+    click(&mut harness, "Remove C: game.csv");
+    assert!(shows(&harness, "No difference in these frames exceeds the noise"));
+    harness.run();
+    click(&mut harness, "Replay its machine: B");
+    assert!(shows(&harness, "Replaying the sleeps measured in"));
+}
+
+#[test]
+fn a_sampled_log_explains_itself_and_cannot_be_played() {
+    let log = include_str!("../../../tests/fixtures/captures/mangohud-sampled.csv");
+    let (harness, _folder) = opened(&[("sampled.csv", log)]);
+    assert!(shows(&harness, "log_interval=0") && !shows(&harness, "Timeline"));
+    assert!(harness.get_by_label("Play in the preview").accesskit_node().is_disabled());
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_why_and_the_others_still_open() {
+    let (mut harness, _folder) =
+        opened(&[("notes.txt", "hello"), ("frames.txt", "16\nNA\n17\n18\n")]);
+    assert!(shows(&harness, "notes.txt: line 1: no frame times found"));
+    assert!(shows(&harness, "3 presented frames") && shows(&harness, "Skipped 1 row"));
+    click(&mut harness, "Remove A: frames.txt");
+    assert!(shows(&harness, "Nothing to compare yet"));
+}
+
+#[test]
+fn the_same_preset_is_listed_once() {
+    let mut harness = window(Page::Compare, None);
+    harness.state_mut().desk.preset = measured_preset();
+    harness.step();
+    click(&mut harness, "Add this machine");
+    harness.state_mut().compare.add(measured_preset());
+    settle(&mut harness);
+    assert_eq!(harness.state().compare.files.all.len(), 1);
+    assert!(shows(&harness, "Its machine") && !shows(&harness, "Add this machine"));
+}
