@@ -165,6 +165,16 @@ fn a_summary_goes_into_a_preset_once_and_changes_nothing_else() {
 }
 
 #[test]
+fn a_preset_inside_other_text_is_not_overwritten() {
+    let folder = folder();
+    let text = format!("My notes\n```json\n{}```\n", to_json(&run(1, 100, 2, 250)));
+    fs::write(folder.path().join("report.md"), &text).unwrap();
+    let (code, message) = tickscope(&folder, "analyze game.csv --add-to report.md");
+    assert!(code == 1 && message.contains("would lose"), "{message}");
+    assert_eq!(fs::read_to_string(folder.path().join("report.md")).unwrap(), text);
+}
+
+#[test]
 fn a_game_is_set_beside_a_machine_idle_and_loaded() {
     let folder = folder();
     let beside = &json_of(&folder, "analyze game.csv --beside mine.json")["beside"];

@@ -82,12 +82,12 @@ fn peaks(intervals: &[Nanos], span: [f64; 2], columns: usize) -> Vec<Peak> {
     peaks
 }
 
-/// Empty bins that hold the middle 98% of each set of sorted frames, with `side_bins` either side.
+/// Empty bins that hold the middle 95% of each set of sorted frames, with `side_bins` either side.
 pub fn histogram<'a>(sorted: impl IntoIterator<Item = &'a [Nanos]>, side_bins: usize) -> Histogram {
     let ends =
-        sorted.into_iter().filter_map(|set| Percentile(100).of(set).zip(Percentile::P99.of(set)));
+        sorted.into_iter().filter_map(|set| Percentile(250).of(set).zip(Percentile(9_750).of(set)));
     let (low, high) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-    let reach = (high.saturating_sub(low) / 2).max(10 * MICROSECOND);
+    let reach = (high.saturating_sub(low) / 5 * 3).max(10 * MICROSECOND);
     // The centre moves to a round number, which the bins' half a width to spare allows.
     let width = Histogram::centred(0, reach, side_bins).bin_width;
     Histogram::centred(

@@ -1,10 +1,11 @@
 //! `tickscope analyze`.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -15,6 +16,7 @@ use crate::capture::{
 };
 use crate::compare::{Beside, Entry, Quantity};
 use crate::preset::{self, Destination};
+use crate::text::decode;
 use crate::time::format_duration;
 
 const EXAMPLES: &str = "\
@@ -130,6 +132,15 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
     let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
     let mut preset = preset::open_path(path)?.preset;
+    let mut text = Vec::new();
+    decode::narrow(std::fs::File::open(path)?)?.read_to_end(&mut text)?;
+    if serde_json::from_str::<serde::de::IgnoredAny>(&decode::to_text(&text)).is_err() {
+        bail!(
+            "{0} holds comments or other text, which saving it would lose; make a plain copy with \
+             `tickscope show {0} --json`",
+            path.display()
+        );
+    }
     summary.add_to(&mut preset.captures);
     Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
     output::note(&format!("the summary is in {}", path.display()));

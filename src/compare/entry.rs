@@ -29,7 +29,9 @@ impl Entry {
     /// Opens a file, standard input for `-`, or a shipped or saved preset by its name.
     pub fn open(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
         let name = Self::name_of(path);
-        let is_name = path.components().count() == 1 && !path.is_file() && path != Path::new("-");
+        let is_name = path.components().count() == 1
+            && (path.is_dir() || !path.exists())
+            && path != Path::new("-");
         if is_name {
             return Ok(Self::opened(name, preset::open(&path.to_string_lossy())?));
         }

@@ -35,7 +35,7 @@ impl Quantity {
             Self::AverageFps => ["Average rate", "average rate", "Frames over total time."],
             Self::OnTimePercent => [
                 "On time",
-                "frames on time",
+                "share on time",
                 "The share of frames within the tolerance of their target.",
             ],
             Self::MedianErrorUs => [
@@ -126,7 +126,7 @@ impl Reading {
         format!("{mark}{}", quantity.show(self.value))
     }
 
-    pub fn exceeds_noise(&self) -> bool {
+    fn exceeds_noise(&self) -> bool {
         matches!(self.change, Change::Higher | Change::Lower)
     }
 }
@@ -147,7 +147,11 @@ impl Figure {
     pub(super) fn all(sides: &[Side]) -> Vec<Self> {
         let figure =
             |quantity| Self::of(quantity, sides.iter().map(|side| side.estimate(quantity)));
-        Quantity::ALL.into_iter().map(figure).filter(|figure| figure.baseline().is_some()).collect()
+        Quantity::ALL
+            .into_iter()
+            .map(figure)
+            .filter(|figure| figure.values.iter().any(Option::is_some))
+            .collect()
     }
 
     /// A difference exceeds the noise if the intervals do not overlap and it is no trifle.
@@ -174,11 +178,6 @@ impl Figure {
             Reading { value: this.value, interval, change }
         };
         Self { quantity, values: estimates.map(|estimate| estimate.map(&mut judge)).collect() }
-    }
-
-    /// The first side that has a value, and that value.
-    pub(super) fn baseline(&self) -> Option<(usize, Reading)> {
-        self.values.iter().enumerate().find_map(|(side, value)| Some((side, (*value)?)))
     }
 
     pub fn differs(&self) -> bool {

@@ -123,6 +123,11 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
                 .to_owned(),
         );
     }
+    let presets = sides.iter().filter(|side| side.method.is_some());
+    let targets: Vec<_> = presets.map(|side| side.target_ms).collect();
+    if targets.array_windows().any(|[a, b]| a != b) {
+        cautions.push("The presets have no measured rate in common.".to_owned());
+    }
     let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
     if with_frames("preset") && with_frames("capture") {
         let unlike = "A game's frames include its rendering and a benchmark's do not, so a \
@@ -137,19 +142,17 @@ fn verdict(sides: &[Side], figures: &[Figure], methods: &[MethodRow]) -> String 
     let mut sentences = Vec::new();
     for (at, side) in sides.iter().enumerate() {
         let changes = figures.iter().filter_map(|figure| {
-            let value = figure.values[at].filter(Reading::exceeds_noise)?;
-            let (base, against) = figure.baseline()?;
-            let [value, against] = [value, against].map(|v| figure.quantity.show(v.value));
-            Some(format!(
-                "{} ({value} against {against} in {})",
-                figure.quantity.in_prose(),
-                sides[base].letter
-            ))
+            let direction = match figure.values[at]?.change {
+                Change::Higher => "higher",
+                Change::Lower => "lower",
+                _ => return None,
+            };
+            Some(format!("{direction} {}", figure.quantity.in_prose()))
         });
         let changes: Vec<String> = changes.collect();
         if !changes.is_empty() {
             sentences.push(format!(
-                "{} differs beyond the noise in {}.",
+                "{} differs beyond the noise: {}.",
                 side.letter,
                 changes.join(", ")
             ));

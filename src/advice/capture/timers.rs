@@ -116,17 +116,19 @@ fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
     let holding = frames.chunks(frames.len().div_ceil(4)).filter(|part| off(part) < 3.0 * reach);
     // A plain sleep that ends a little late can land here too: 144 fps and 56 µs make 7 ms.
     let could_be_late = (0.0..0.2 * MS).contains(&(period - 1e9 / cap));
-    (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames, MS))).then(|| {
-        format!(
-            "{:.0}% of frames last {whole} ms, which is {:.1} fps. A cap of {cap} needs {:.2} ms, \
-             and becomes this when a limiter or its sleep counts in whole milliseconds. If {:.0} fps is what \
-             you asked for, all is well.",
-            on * 100.0,
-            1e3 / whole,
-            1e3 / cap,
-            1e3 / whole,
-        )
-    })
+    (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames, MS)))
+        .then(|| {
+            let meant = (1e3 % whole == 0.0)
+                .then(|| format!(" If {} fps is what you asked for, all is well.", 1e3 / whole));
+            format!(
+                "{:.0}% of frames last {whole} ms, which is {:.1} fps. A cap of {cap} needs {:.2} \
+                 ms, and becomes this when a limiter or its sleep counts in whole milliseconds.{}",
+                on * 100.0,
+                1e3 / whole,
+                1e3 / cap,
+                meant.unwrap_or_default(),
+            )
+        })
 }
 
 /// Whether frames keep starting at the same point of a clock's `step`.

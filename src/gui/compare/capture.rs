@@ -39,6 +39,7 @@ pub struct CaptureView {
     machine: Option<u64>,
     /// Where a drag on the timeline began, in seconds.
     anchor: Option<f64>,
+    log_counts: bool,
 }
 
 impl CaptureView {
@@ -107,6 +108,7 @@ impl CaptureView {
                 },
             )
         });
+        charts::log_toggle(ui, &mut self.log_counts);
         let runs = files.all.iter().filter(|file| file.entry.measurements().is_some());
         let own = desk.own().measurements.as_ref().map(|_| (None, THIS_MACHINE.to_owned()));
         let machines: Vec<_> =
@@ -126,7 +128,12 @@ impl CaptureView {
         let (entry, selection) = (Arc::clone(&files.all[at].entry), files.all[at].selection);
         let Some(capture) = entry.capture() else { return };
         if self.file != id {
-            *self = Self { file: id, machine: self.machine, ..Self::default() };
+            *self = Self {
+                file: id,
+                machine: self.machine,
+                log_counts: self.log_counts,
+                ..Self::default()
+            };
         }
         self.report.update(ui.ctx(), selection, || {
             with_capture(&entry, move |capture| {
@@ -164,7 +171,7 @@ impl CaptureView {
         if capture.sampling.is_none() {
             let colour = files::colour(ui, at);
             let tip = "Each frame's length. Where frames crowd, each column of pixels keeps its \
-                       longest and its shortest. Drag to select a range.";
+                       longest and its shortest.";
             plot_card(ui, "Timeline", tip, |ui| {
                 let pixels = (ui.available_width() * ui.pixels_per_point()) as usize;
                 self.timeline.update(ui.ctx(), (selection, pixels), || {
@@ -183,8 +190,12 @@ impl CaptureView {
                     }
                     None => ui.add_space(HEIGHT - 20.0),
                 }
+                caption(
+                    ui,
+                    "Drag across a stretch to count only that, and leave out a loading screen.",
+                );
             });
-            distribution(ui, analysis, shape, colour);
+            distribution(ui, analysis, shape, colour, self.log_counts);
             let opened =
                 self.machine.and_then(|id| files.get(id)).and_then(|file| file.entry.preset());
             self.beside(ui, &entry, selection, opened, desk);
@@ -319,7 +330,13 @@ fn figures(ui: &mut Ui, capture: &Capture, analysis: &Analysis) {
     });
 }
 
-fn distribution(ui: &mut Ui, analysis: &Analysis, shape: &Distribution, colour: Color32) {
+fn distribution(
+    ui: &mut Ui,
+    analysis: &Analysis,
+    shape: &Distribution,
+    colour: Color32,
+    log: bool,
+) {
     let name = analysis.series;
     columns::<2>(ui, |column, ui| {
         if column == 0 {
@@ -327,7 +344,7 @@ fn distribution(ui: &mut Ui, analysis: &Analysis, shape: &Distribution, colour: 
                 let series = Series { name, colour, bins: shape.histogram.clone(), p99: None };
                 legend(ui, &[(colour, series.caption())]);
                 let median = (analysis.figures.median_ms * 1e6) as i64;
-                histogram(ui, "capture histogram", HEIGHT, &[series], median, 0, false);
+                histogram(ui, "capture histogram", HEIGHT, &[series], median, 0, log);
             });
         } else {
             plot_card(

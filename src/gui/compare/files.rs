@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Atom, Button, Color32, Context, Layout, ProgressBar, RichText, Ui, vec2,
+    Align, Atom, AtomExt, Button, Color32, Context, Layout, ProgressBar, RichText, Ui, vec2,
 };
 
 use super::{header, job};
@@ -146,6 +146,7 @@ impl Files {
             });
             let fraction = loading.progress.fraction().unwrap_or(0.0);
             let bar = ProgressBar::new(fraction as f32).desired_height(GAP).fill(palette(ui).link);
+            ui.visuals_mut().extreme_bg_color = palette(ui).control;
             ui.add(bar).accessible_name("Progress of reading");
             let more = Some(self.waiting.len()).filter(|&count| count > 0);
             let more = more.map(|count| format!(", then {count} more")).unwrap_or_default();
@@ -181,7 +182,7 @@ impl Files {
                     let mark = RichText::new(letter(at)).monospace().color(colour(ui, at));
                     let row = Button::selectable(
                         shown == Some(file.id),
-                        (mark, name.as_str(), Atom::grow()),
+                        (mark, name.as_str().atom_shrink(true), Atom::grow()),
                     );
                     let row = ui.add_sized(ui.available_size(), row.truncate());
                     if row

@@ -35,7 +35,7 @@ pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, desk: &mut Desk) {
     }
 }
 
-pub fn show(ui: &mut Ui, name: &str, preset: &Preset, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, desk: &mut Desk) {
     header(ui, name, |ui| {
         match &preset.host {
             _ if preset.measurements.is_none() => badge(ui, Tone::Neutral, "Settings only"),
@@ -65,7 +65,9 @@ pub fn show(ui: &mut Ui, name: &str, preset: &Preset, desk: &mut Desk) {
         );
         facts(ui, 130.0, &rows);
         ui.horizontal_wrapped(|ui| actions(ui, &one_line(name), preset, desk));
-        caption(ui, "Add another preset or a capture to see them side by side.");
+        if alone {
+            caption(ui, "Add another preset or a capture to see them side by side.");
+        }
         findings(ui, &preset.findings);
     });
     for summary in &preset.captures {

@@ -57,13 +57,8 @@ impl SideBySide {
             &mut options.method,
             rows().map(|row| row.method.clone()),
         );
-        let tip = "The measured frame rate at which the presets are compared.";
-        pick(
-            ui,
-            ["Rate", tip, "One that all measured"],
-            &mut options.fps,
-            rows().map(|row| row.target_fps),
-        );
+        let tip = "The measured frame rate at which the presets are compared; by itself, one that all have measured.";
+        pick(ui, ["Rate", tip, "Automatic"], &mut options.fps, rows().map(|row| row.target_fps));
         if rows().any(|row| row.load_threads > 0) {
             let conditions = [
                 (false, "Idle", "With nothing else running."),
@@ -85,8 +80,7 @@ impl SideBySide {
                 options.tolerance = Some(tolerance);
             }
         }
-        ui.checkbox(&mut self.log_counts, "Log scale")
-            .on_hover_text("Makes rare frames visible in the histogram.");
+        charts::log_toggle(ui, &mut self.log_counts);
         ui.checkbox(&mut self.everything, "List what is the same")
             .on_hover_text("Otherwise only differences are listed.");
     }
@@ -213,7 +207,9 @@ impl SideBySide {
             .take(MOST_ROWS)
             .map(row)
             .collect();
-        listing(ui, title, "Nothing that the files say differs.", sides, Align::Min, rows);
+        let title =
+            if self.everything { title.to_owned() } else { format!("{title}: what differs") };
+        listing(ui, &title, "Nothing that the files say differs.", sides, Align::Min, rows);
     }
 
     fn methods(&self, ui: &mut Ui, comparison: &Comparison) {

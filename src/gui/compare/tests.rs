@@ -119,7 +119,7 @@ fn two_presets_and_a_capture_show_what_differs_and_lead_to_a_replay() {
     let files = [
         ("mine.json", to_json(&measured_preset())),
         ("theirs.json", to_json(&theirs)),
-        ("game.csv", game()),
+        ("game.csv", "17\n".repeat(400)),
     ];
     let (mut harness, _folder) =
         opened(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
