@@ -322,9 +322,10 @@ fn figures(ui: &mut Ui, capture: &Capture, analysis: &Analysis) {
                 .zip(analysis.figures.low_1_percent.iter().flat_map(|lows| lows.rates()));
             let lows: Vec<String> =
                 lows.map(|(name, fps)| format!("{name}: {fps:.1} fps")).collect();
-            let text = caption(ui, &format!("{}. Lows are by percentile.", analysis.extent()));
+            caption(ui, &format!("{}.", analysis.extent()));
             if !lows.is_empty() {
-                text.on_hover_text(format!("The 1% low by each definition\n{}", lows.join("\n")));
+                caption(ui, "Lows are by percentile.")
+                    .on_hover_text(format!("The 1% low by each definition\n{}", lows.join("\n")));
             }
         });
     });

@@ -56,7 +56,7 @@ impl ComparePage {
             match self.files.get(id).and_then(|file| Some((&file.entry.name, file.entry.preset()?)))
             {
                 Some((name, preset)) => {
-                    preset::show(ui, name, preset, self.files.all.len() == 1, desk)
+                    preset::show(ui, name, preset, self.files.all.len() == 1, desk);
                 }
                 None => self.capture.show(ui, &mut self.files, id, desk),
             }
