@@ -1,6 +1,6 @@
 //! A complete loop: frames held to 144 fps, logic at 60 Hz, and drawing blended between steps.
 //!
-//! Run it with `cargo run --release --no-default-features --example game_loop`.
+//! Run it with `cargo run --release --example game_loop`.
 
 use std::time::Duration;
 

@@ -103,7 +103,7 @@ fn slow_motion_pause_and_reset_move_the_frames_as_they_say() {
 
 #[test]
 fn history_is_bounded_by_time_and_by_count() {
-    for (fps, kept) in [(1, 63), (100, 1_000), (1_000, 4_095)] {
+    for (fps, kept) in [(1, 63), (100, 1_000), (1_000, 2_047)] {
         let mut live = ideal(fps);
         for _ in 0..(8_000 / fps).min(100) {
             live.update(SECOND);

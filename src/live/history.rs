@@ -9,10 +9,10 @@ use crate::time::{Nanos, Rate, SECOND};
 
 /// Frames are kept for this long, within the two counts.
 const KEPT_FOR: Nanos = 10 * SECOND;
-const MOST_FRAMES: usize = 4_096;
+const MOST_FRAMES: usize = 2_048;
 const FEWEST_FRAMES: usize = 64;
 
-/// The figures of the recent frames: the last 10 seconds, or 4,096 frames if those are shorter.
+/// The figures of the recent frames: the last 10 seconds, or 2,048 frames if those are shorter.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Readings {
     /// The number of intervals behind these figures.
