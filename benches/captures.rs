@@ -65,7 +65,7 @@ fn child(job: &str, path: &Path) {
     println!("{frames} {seconds} {megabytes}");
 }
 
-/// The seconds and megabytes of the quickest of a few runs.
+/// The seconds and megabytes of the quickest of three runs.
 fn measure(job: &str, path: &Path, frames: usize) -> (f64, f64) {
     let once = |_| {
         let mut command = Command::new(std::env::current_exe().unwrap());
@@ -75,10 +75,7 @@ fn measure(job: &str, path: &Path, frames: usize) -> (f64, f64) {
         assert_eq!(numbers.first().map(|&read| read as usize), Some(frames));
         (numbers[1], numbers[2])
     };
-    (0..if frames > 2_000_000 { 1 } else { 3 })
-        .map(once)
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .unwrap()
+    (0..3).map(once).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
 }
 
 fn main() -> ExitCode {
