@@ -2,7 +2,6 @@
 //!
 //! [`Live`] is the Live page's and [`Lab`] the Motion page's. Both are made of [`Player`]s, each of
 //! which runs one loop from a [`Source`] and keeps its recent frames.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod experiment;
 mod history;

@@ -1,5 +1,4 @@
 //! A game loop on any clock: its scenes, its display, and the figures of the motion that results.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod display;
 mod frame;

@@ -1,5 +1,4 @@
 //! Host models, and a limiter and a scene on the virtual clock.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod curve;
 mod judder_map;

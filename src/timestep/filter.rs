@@ -1,5 +1,4 @@
 //! Filters that take the noise out of the time between frames.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 use crate::time::{MICROSECOND, Nanos, Rate, SECOND, Steps};
 

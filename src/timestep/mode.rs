@@ -1,5 +1,4 @@
 //! The list of timestep modes.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 /// A way of advancing a game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
