@@ -6,7 +6,7 @@ use crate::limiter::Method;
 use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan};
 use crate::preset::{Preset, Settings};
 use crate::text;
-use crate::time::{Nanos, SECOND, format_duration, parse_duration};
+use crate::time::{Nanos, SECOND, parse_duration};
 
 /// The goal in the settings, or the default if it is missing or from a later release.
 pub fn goal(settings: &Settings) -> Goal {
@@ -118,30 +118,6 @@ pub fn whose(host: &Host, here: &Host) -> &'static str {
     } else {
         "Recorded on another machine"
     }
-}
-
-/// The settings, as labels and values for a person to read.
-pub fn settings_rows(settings: &Settings) -> Vec<(&'static str, String)> {
-    let (limiter, timestep) = (&settings.limiter, &settings.timestep);
-    let screen = display(settings);
-    let within = format_duration(tolerance(settings) as f64);
-    let rows = [
-        ("Cap", Some(format!("{} fps", settings.fps))),
-        ("Limiter", Some(limiter.method.clone())),
-        ("Hybrid margin", limiter.margin_us.map(|us| format_duration(us * 1e3))),
-        ("CPU budget", limiter.cpu_budget_percent.map(|percent| format!("{percent}% of a core"))),
-        ("Timestep", Some(format!("{} at {} Hz", timestep.mode, timestep.logic_hz))),
-        ("Delta filter", timestep.filter.clone()),
-        (
-            "Display",
-            screen.map(|display| {
-                format!("{} Hz{}", display.hz, if display.vrr { ", VRR" } else { "" })
-            }),
-        ),
-        ("Frame work", settings.work.map(|work| work.to_string())),
-        ("Goal", Some(format!("{}, on time within {within}", goal(settings).id()))),
-    ];
-    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }
 
 pub fn capture_figures(capture: &CaptureSummary) -> String {

@@ -16,7 +16,7 @@ pub use display::{Display, cap_for};
 pub use goal::Goal;
 pub use pick::{SCOPE, Wishes, recommend};
 pub use player::for_player;
-pub use rank::{rank, verdict};
+pub use rank::rank;
 pub use record::{
     DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
 };

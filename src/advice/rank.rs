@@ -57,7 +57,3 @@ impl Rank {
         }
     }
 }
-
-pub fn verdict(standing: &Standing, recommendation: Option<&Recommendation>) -> &'static str {
-    rank(standing, recommendation).word()
-}

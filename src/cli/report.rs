@@ -17,7 +17,7 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     }
     preset.notes.lines().for_each(|line| page.paragraph(line));
     page.heading("Settings");
-    page.fields(&benchmark::settings_rows(&preset.settings));
+    page.fields(&preset.settings.rows());
     if let Some(host) = &preset.host {
         page.heading("Machine");
         page.fields(&host.rows());
@@ -117,7 +117,7 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
             let row = cell.row;
             Some(vec![
                 row.method.clone(),
-                advice::verdict(standing, advice).to_owned(),
+                advice::rank(standing, advice).word().to_owned(),
                 format!("{:.2}", row.achieved_fps),
                 format!(
                     "{:.1} ({:.0}-{:.0})",

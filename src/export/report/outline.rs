@@ -2,7 +2,7 @@
 
 use super::plots::{self, Figure};
 use super::tables::{self, Table};
-use crate::advice::{Finding, Recommendation, SCOPE, verdict};
+use crate::advice::{Finding, Recommendation, SCOPE, rank};
 use crate::benchmark::ranked_tolerance;
 use crate::measure::{Measurements, condition_name, standings};
 use crate::preset::Preset;
@@ -143,7 +143,7 @@ fn pacing(preset: &Preset, run: &Measurements, blocks: &mut Vec<Block>) {
         for load in run.loads(rate) {
             let rows = ranked.iter().filter_map(|standing| {
                 let cell = standing.cells.iter().find(|cell| cell.row.load_threads == load)?;
-                Some((cell.row, verdict(standing, advice)))
+                Some((cell.row, rank(standing, advice).word()))
             });
             let rows: Vec<_> = rows.collect();
             blocks.push(Block::Heading(format!("Pacing at {rate} fps, {}", condition_name(load))));

@@ -220,7 +220,7 @@ impl BenchmarkPage {
 
     fn nothing_measured(&mut self, ui: &mut Ui, desk: &Desk) {
         if desk.opened {
-            card(ui, |ui| facts(ui, 110.0, &benchmark::settings_rows(&desk.preset.settings)));
+            card(ui, |ui| facts(ui, 110.0, &desk.preset.settings.rows()));
             return;
         }
         let message = format!(
