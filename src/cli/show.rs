@@ -5,7 +5,7 @@ use super::{output, report};
 use crate::benchmark;
 use crate::measure::Host;
 use crate::os::MeasuringGuard;
-use crate::preset::to_json;
+use crate::preset::{Preset, to_json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,14 +36,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&to_json(&preset));
     }
+    print(&preset)
+}
+
+/// Prints a preset that was not measured just now.
+pub fn print(preset: &Preset) -> anyhow::Result<()> {
     let whose = preset
         .host
         .as_ref()
         .map(|host| benchmark::whose(host, &Host::here(&MeasuringGuard::hold())));
-    report::page(&preset, whose).print()
-}
-
-/// Prints a file that was given to plain `tickscope`.
-pub fn file(path: &std::path::Path) -> anyhow::Result<()> {
-    run(&Args { preset: path.display().to_string(), wishes: Wishes::default(), json: false })
+    report::page(preset, whose).print()
 }

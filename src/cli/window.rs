@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{bench, output, show};
+use super::{analyze, bench, output, show};
 use crate::os;
 
 /// Opens the window. With no display, does in the terminal what the window would have done.
@@ -17,5 +17,8 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
         return bench::run(&bench::Args::default());
     }
     output::note(&format!("{cause}, so printing the files"));
-    files.iter().try_for_each(|file| show::file(file))
+    files.into_iter().try_for_each(|file| match analyze::open(&file)?.preset() {
+        Some(preset) => show::print(preset),
+        None => analyze::run(&analyze::Args::of(file)),
+    })
 }

@@ -46,6 +46,11 @@ pub(super) fn options(size: [f32; 2]) -> eframe::NativeOptions {
 }
 
 pub(super) fn explain(error: &eframe::Error) -> anyhow::Error {
+    // This one prints every setting that was asked for.
+    let error = match error {
+        eframe::Error::NoGlutinConfigs(..) => "no OpenGL driver answered".to_owned(),
+        other => other.to_string(),
+    };
     anyhow::anyhow!(
         "cannot open a window: {error}. It needs a display with OpenGL 2.0; `tickscope bench` needs neither"
     )

@@ -88,7 +88,8 @@ impl Wait for Adaptive {
         self.waits_since_nap = self.waits_since_nap.saturating_add(1);
         self.cut_lately = self.cut_lately.saturating_sub(1);
 
-        clock.begin_precise();
+        let contended = self.tactics.contended;
+        clock.begin_precise(contended);
         let start = clock.now();
         let mut now = start;
         if self.long.count() > 0.0 && self.should_probe(deadline - now) {
@@ -113,7 +114,10 @@ impl Wait for Adaptive {
             now = self.sleep(clock, now, deadline - allowance);
             self.cut_lately = REVIEW_EVERY;
         }
-        clock.end_precise();
+        // Restoring takes a moment, which the spin hides; but it may also hand a contended core over.
+        if !contended {
+            clock.end_precise();
+        }
 
         // What is never tried is never learnt again, so a long time spent spinning starts it afresh.
         self.sleepless =
@@ -123,6 +127,9 @@ impl Wait for Adaptive {
         }
         self.debt = (self.debt + (deadline - now).max(0) - allowance).max(0);
         clock.spin_until(deadline, Spin::Pause);
+        if contended {
+ clock.end_precise();
+ }
     }
 
     fn budget_limited(&self) -> bool {

@@ -91,6 +91,11 @@ impl Method {
 
     /// Opens its sleep on `clock`, or says why that host cannot run it.
     pub(crate) fn open(self, clock: &mut dyn Clock) -> Result<(), Unavailable> {
+        if matches!(self, Self::MsRounded | Self::MsTruncated | Self::MsPattern) {
+            // Windows' millisecond counter moves by whole ticks, so games that poll it raise the
+            // resolution. Other hosts have no such thing to raise.
+            let _ = clock.open(Primitive::WinSleep1ms);
+        }
         self.primitive(clock.best_wait()).map_or(Ok(()), |primitive| clock.open(primitive))
     }
 

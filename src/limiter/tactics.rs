@@ -14,6 +14,9 @@ pub const NAP: Nanos = 400 * MICROSECOND;
 /// more only gets the thread preempted more.
 const PRICE: Nanos = 70;
 
+/// No timer is this much later than usual, but a thread that waits for its core is.
+const HELD_UP: Nanos = 1_000 * MICROSECOND;
+
 /// How to spend a wait.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Tactics {
@@ -23,6 +26,8 @@ pub struct Tactics {
     pub naps: Option<Naps>,
     /// Whether many wake-ups will be late all the same.
     pub outpriced: bool,
+    /// Whether wake-ups are now and then held up as they are by other threads.
+    pub contended: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -75,9 +80,9 @@ impl Tactics {
             0 => 0,
             count => usual + naps.margin + count * NAP - GRACE,
         });
-        Self {
-            lead: best.margin.max(filled),
-            naps,
+        // One such delay in a few hundred sleeps is worth a thread setting, given the CPU to spare.
+        let contended = long.quantile(0.997) > long.quantile(0.5) + HELD_UP && allowance >= HELD_UP / 4;
+        Self { lead: best.margin.max(filled), naps, contended,
             outpriced: long.count() >= 4.0 && best.miss_chance > 0.2,
         }
     }

@@ -111,8 +111,8 @@ impl<C: Clock> Clock for Interruptible<'_, C> {
         }
     }
 
-    fn begin_precise(&mut self) {
-        self.inner.begin_precise();
+    fn begin_precise(&mut self, contended: bool) {
+        self.inner.begin_precise(contended);
     }
 
     fn end_precise(&mut self) {

@@ -81,7 +81,7 @@ fn sample(session: &mut Session, point: &mut Point, time: Nanos, most: usize) {
         return;
     }
     if point.primitive == Primitive::Precise {
-        clock.begin_precise();
+        clock.begin_precise(false);
     }
     while (point.errors.is_empty() || point.spent + point.requested <= time)
         && point.errors.len() < most

@@ -59,8 +59,9 @@ pub trait Clock {
     /// Sleeps once with an opened primitive. It usually ends late, and on some hosts early.
     fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos);
 
-    /// Changes the thread's settings so that [`Primitive::Precise`] wakes promptly.
-    fn begin_precise(&mut self);
+    /// Changes the thread's settings so that [`Primitive::Precise`] wakes promptly. Where other
+    /// threads have `contended` for its core, that may include settings that cost more to change.
+    fn begin_precise(&mut self, contended: bool);
 
     /// Restores the thread's settings.
     fn end_precise(&mut self);

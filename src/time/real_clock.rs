@@ -67,8 +67,8 @@ impl Clock for RealClock {
         self.usage.wakeups += 1;
     }
 
-    fn begin_precise(&mut self) {
-        self.waits.begin_precise();
+    fn begin_precise(&mut self, contended: bool) {
+        self.waits.begin_precise(contended);
     }
 
     fn end_precise(&mut self) {

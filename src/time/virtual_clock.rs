@@ -118,7 +118,7 @@ impl<H: HostModel> Clock for VirtualClock<H> {
         self.usage.wakeups += 1;
     }
 
-    fn begin_precise(&mut self) {}
+    fn begin_precise(&mut self, _contended: bool) {}
 
     fn end_precise(&mut self) {}
 

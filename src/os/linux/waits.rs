@@ -14,11 +14,16 @@ pub const PRIMITIVES: &[Primitive] =
 /// The most accurate wait that needs no thread settings.
 pub const BEST_WAIT: Primitive = Primitive::Deadline;
 
+/// The shortest slice that the scheduler grants. From Linux 6.12, a thread with a shorter slice
+/// than the running one may take the core as it wakes; older kernels ignore the request.
+const SHORT_SLICE: u64 = 100_000;
+
 /// The handles that sleeps need, and the settings to restore after a precise wait.
 #[derive(Debug, Default)]
 pub struct Waits {
     timer: Option<OwnedFd>,
     saved_slack: Option<libc::c_ulong>,
+    saved_schedule: Option<SchedAttr>,
 }
 
 impl Waits {
@@ -52,16 +57,25 @@ impl Waits {
         }
     }
 
-    /// Removes the calling thread's timer slack.
-    pub fn begin_precise(&mut self) {
+    /// Removes the calling thread's timer slack and, if the core is `contended`, asks for a short
+    /// slice, which costs as much CPU as a wake-up.
+    pub fn begin_precise(&mut self, contended: bool) {
         self.saved_slack = timer_slack().filter(|&slack| slack > 1);
         if self.saved_slack.is_some() {
             set_timer_slack(1);
         }
+        if contended {
+        self.saved_schedule = SchedAttr::current()
+            .filter(|attr| attr.policy == libc::SCHED_OTHER as u32 && attr.runtime > SHORT_SLICE)
+            .filter(|&attr| SchedAttr { runtime: SHORT_SLICE, ..attr }.apply());
+}
     }
 
     /// Puts back what `begin_precise` changed.
     pub fn end_precise(&mut self) {
+        if let Some(attr) = self.saved_schedule.take() {
+ attr.apply();
+ }
         if let Some(slack) = self.saved_slack.take() {
             set_timer_slack(slack);
         }
@@ -106,6 +120,36 @@ fn set_timer_slack(slack: libc::c_ulong) {
     unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, slack) };
 }
 
+/// The first version of the kernel's `sched_attr`.
+#[repr(C)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct SchedAttr {
+    size: u32,
+    policy: u32,
+    flags: u64,
+    nice: i32,
+    priority: u32,
+    runtime: u64,
+    deadline: u64,
+    period: u64,
+}
+
+impl SchedAttr {
+    fn current() -> Option<Self> {
+        let mut attr = Self::default();
+        // SAFETY: the kernel writes at most the given size into the struct.
+        let status = unsafe {
+            libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attr, size_of::<Self>(), 0)
+        };
+        (status == 0).then_some(attr)
+    }
+
+    fn apply(self) -> bool {
+        // SAFETY: the kernel reads `size` bytes, which `current` had it set to this struct's size.
+        unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const self, 0) == 0 }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::os::unix::thread::JoinHandleExt;
@@ -115,11 +159,11 @@ mod tests {
     #[test]
     fn a_precise_wait_leaves_the_thread_as_it_found_it() {
         set_timer_slack(70_000);
-        let mut waits = Waits::default();
-        waits.begin_precise();
+        let (mut waits, schedule) = (Waits::default(), SchedAttr::current());
+        waits.begin_precise(true);
         assert_eq!(timer_slack(), Some(1));
         waits.end_precise();
-        assert_eq!(timer_slack(), Some(70_000));
+        assert_eq!((timer_slack(), SchedAttr::current()), (Some(70_000), schedule));
     }
 
     /// Holds however slow the machine is: it checks the order of two instants, not a speed.

@@ -56,7 +56,7 @@ impl Waits {
 
     /// Does nothing: a real-time policy would cost the thread its QoS class for good.
     #[expect(clippy::unused_self, reason = "every back end has the same methods")]
-    pub fn begin_precise(&mut self) {}
+    pub fn begin_precise(&mut self, _contended: bool) {}
 
     #[expect(clippy::unused_self, reason = "every back end has the same methods")]
     pub fn end_precise(&mut self) {}

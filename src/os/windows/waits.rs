@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn a_precise_wait_leaves_the_thread_as_it_found_it() {
         let mut waits = Waits::default();
-        waits.begin_precise();
+        waits.begin_precise(false);
         assert_eq!(Win32.priority(), THREAD_PRIORITY_HIGHEST);
         waits.end_precise();
         assert_eq!(Win32.priority(), THREAD_PRIORITY_NORMAL);

@@ -111,7 +111,7 @@ impl<C: Calls> Waits<C> {
     }
 
     /// Lifts the calling thread above ordinary ones. An unusual priority is its owner's business.
-    pub fn begin_precise(&mut self) {
+    pub fn begin_precise(&mut self, _contended: bool) {
         let priority = self.calls.priority();
         if (-2..PROMPT_PRIORITY).contains(&priority) && self.calls.set_priority(PROMPT_PRIORITY) {
             self.saved_priority = Some(priority);

@@ -140,7 +140,7 @@ fn a_precise_wait_lifts_an_ordinary_thread_and_puts_it_back() {
     for (before, during) in [(0, 2), (-1, 2), (15, 15), (-15, -15), (i32::MAX, i32::MAX)] {
         let log = Log { priority: Cell::new(before), ..Log::default() };
         let mut waits = log.waits();
-        waits.begin_precise();
+        waits.begin_precise(false);
         assert_eq!(log.priority.get(), during);
         waits.end_precise();
         assert_eq!(log.priority.get(), before);
