@@ -114,7 +114,7 @@ fn peers(rate: Rate, sdl3: Option<&Rc<libloading::Library>>) -> Vec<Peer> {
         let sleeper =
             SpinSleeper::new(margin_us * 1_000).with_spin_strategy(SpinStrategy::SpinLoopHint);
         peers.push(Peer::other(format!("spin_sleep, {margin_us} µs, pause"), rate, move |left| {
-            sleeper.sleep(left)
+            sleeper.sleep(left);
         }));
     }
     peers.push(match sdl3 {

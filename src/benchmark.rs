@@ -1,6 +1,5 @@
 //! From settings to a plan, and from a finished run back to a preset.
 
-use crate::advice::capture::CaptureSummary;
 use crate::advice::{self, Display, Goal, Recommendation, Wishes};
 use crate::limiter::Method;
 use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan};
@@ -118,13 +117,6 @@ pub fn whose(host: &Host, here: &Host) -> &'static str {
     } else {
         "Recorded on another machine"
     }
-}
-
-pub fn capture_figures(capture: &CaptureSummary) -> String {
-    format!(
-        "{} frames at {:.1} fps: median {:.2} ms, p99 {:.2} ms, worst {:.2} ms.",
-        capture.frames, capture.average_fps, capture.median_ms, capture.p99_ms, capture.max_ms
-    )
 }
 
 #[cfg(test)]

@@ -14,22 +14,36 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 fn a_module_uses_only_those_above_it_and_only_os_is_tied_to_a_system() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let root = fs::read_to_string(src.join("lib.rs")).unwrap();
-    let modules: Vec<&str> = root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    let modules: Vec<&str> =
+        root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
     assert_eq!((modules.first(), modules.last()), (Some(&"os"), Some(&"cli")));
     let mut faults = Vec::new();
     for (place, module) in modules.iter().enumerate() {
-        let mut banned: Vec<String> = modules[place + 1..].iter().map(|below| (*below).to_owned()).collect();
+        let mut banned: Vec<String> =
+            modules[place + 1..].iter().map(|below| (*below).to_owned()).collect();
         banned.push("internal".to_owned());
         for file in sources(&src.join(module)) {
             let text = fs::read_to_string(&file).unwrap();
             for path in text.split("crate::").skip(1) {
                 // Either one name, or a list of them in braces.
-                let names = path.strip_prefix('{').map_or(path.split([':', ';', ',', ')']).next(), |list| list.split('}').next());
-                let mut names = names.unwrap().split(',').map(|name| name.trim().split("::").next().unwrap());
-                faults.extend(names.find(|name| banned.iter().any(|below| below == name)).map(|name| format!("{} uses {name}", file.display())));
+                let names = path
+                    .strip_prefix('{')
+                    .map_or(path.split([':', ';', ',', ')']).next(), |list| list.split('}').next());
+                let mut names =
+                    names.unwrap().split(',').map(|name| name.trim().split("::").next().unwrap());
+                faults.extend(
+                    names
+                        .find(|name| banned.iter().any(|below| below == name))
+                        .map(|name| format!("{} uses {name}", file.display())),
+                );
             }
-            let tied = ["target_os", "cfg(windows", "cfg(unix", "unsafe_code"].into_iter().find(|mark| text.contains(mark));
-            faults.extend(tied.filter(|_| *module != "os").map(|mark| format!("{} has {mark}", file.display())));
+            let tied = ["target_os", "cfg(windows", "cfg(unix", "unsafe_code"]
+                .into_iter()
+                .find(|mark| text.contains(mark));
+            faults.extend(
+                tied.filter(|_| *module != "os")
+                    .map(|mark| format!("{} has {mark}", file.display())),
+            );
         }
     }
     assert_eq!(faults, [""; 0]);

@@ -1,5 +1,4 @@
 //! Frame-time logs of real games: recognising them by content, reading them, and their figures.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod error;
 mod figures;

@@ -28,7 +28,7 @@ Examples:
   tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
 
 /// Say why a game's capture stutters
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A log from PresentMon, OCAT, FrameView, CapFrameX, MangoHud or FRAPS, or a column of frame
@@ -50,8 +50,14 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    pub fn of(capture: PathBuf) -> Self {
+        Self { capture, ..Self::default() }
+    }
+}
+
 /// Which of a stream's frames count.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Frames {
     /// Use the intervals at the screen, not those at which the game presented
     #[arg(long)]
@@ -91,8 +97,7 @@ pub fn open(path: &Path) -> anyhow::Result<Entry> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let machine = args.beside.as_deref().map(preset::open).transpose()?;
-    machine.iter().flat_map(|opened| &opened.warnings).for_each(|warning| output::warn(warning));
+    let machine = args.beside.as_deref().map(super::args::open_preset).transpose()?;
     let file = args.capture.display();
     if args.capture != Path::new("-") {
         std::fs::metadata(&args.capture).with_context(|| format!("cannot read {file}"))?;

@@ -30,7 +30,7 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     }
     for capture in &preset.captures {
         page.heading(&format!("Capture of {}", capture.application));
-        page.paragraph(&benchmark::capture_figures(capture));
+        page.paragraph(&capture.figures());
         page.findings(&capture.findings);
     }
     if !preset.findings.is_empty() {

@@ -1,5 +1,4 @@
 //! Presets and captures side by side: what differs, and whether by more than the noise.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod beside;
 mod entry;

@@ -128,8 +128,8 @@ impl Wait for Adaptive {
         self.debt = (self.debt + (deadline - now).max(0) - allowance).max(0);
         clock.spin_until(deadline, Spin::Pause);
         if contended {
- clock.end_precise();
- }
+            clock.end_precise();
+        }
     }
 
     fn budget_limited(&self) -> bool {

@@ -81,8 +81,12 @@ impl Tactics {
             count => usual + naps.margin + count * NAP - GRACE,
         });
         // One such delay in a few hundred sleeps is worth a thread setting, given the CPU to spare.
-        let contended = long.quantile(0.997) > long.quantile(0.5) + HELD_UP && allowance >= HELD_UP / 4;
-        Self { lead: best.margin.max(filled), naps, contended,
+        let contended =
+            long.quantile(0.997) > long.quantile(0.5) + HELD_UP && allowance >= HELD_UP / 4;
+        Self {
+            lead: best.margin.max(filled),
+            naps,
+            contended,
             outpriced: long.count() >= 4.0 && best.miss_chance > 0.2,
         }
     }

@@ -80,7 +80,12 @@ impl Host {
     /// The processor, cores and system on one line.
     pub fn headline(&self) -> String {
         let cores = self.cores.map(|cores| format!("{cores} cores")).unwrap_or_default();
-        let layer = self.timers.compatibility_layer.as_ref().map(|layer| format!("under {layer}")).unwrap_or_default();
+        let layer = self
+            .timers
+            .compatibility_layer
+            .as_ref()
+            .map(|layer| format!("under {layer}"))
+            .unwrap_or_default();
         let parts = [&self.cpu, &cores, &self.os, &layer].map(String::as_str);
         let known: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         if known.is_empty() { "an undescribed machine".to_owned() } else { known.join(", ") }

@@ -1,6 +1,5 @@
 //! Why a captured game stutters. A false accusation is worse than silence, so each diagnosis asks
 //! for a signature that chance would hardly leave.
-#![allow(missing_docs, reason = "public only through `internal`, which is not promised")]
 
 mod analysis;
 mod catch_up;

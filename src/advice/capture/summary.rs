@@ -25,6 +25,14 @@ pub struct CaptureSummary {
 }
 
 impl CaptureSummary {
+    /// Its figures, in a sentence.
+    pub fn figures(&self) -> String {
+        let Self { frames, average_fps, median_ms, p99_ms, max_ms, .. } = self;
+        format!(
+            "{frames} frames at {average_fps:.1} fps: median {median_ms:.2} ms, p99 {p99_ms:.2} ms, worst {max_ms:.2} ms."
+        )
+    }
+
     /// Joins a preset's summaries, unless it is among them already.
     pub fn add_to(self, summaries: &mut Vec<Self>) {
         if !summaries.contains(&self) {

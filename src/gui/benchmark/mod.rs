@@ -334,7 +334,7 @@ fn notes(ui: &mut Ui, preset: &Preset) {
         findings(ui, &preset.findings);
         for capture in &preset.captures {
             heading(ui, &format!("Capture of {}", one_line(&capture.application)));
-            ui.label(benchmark::capture_figures(capture));
+            ui.label(capture.figures());
             findings(ui, &capture.findings);
         }
     });

@@ -73,14 +73,7 @@ pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, desk: &mut De
     for summary in &preset.captures {
         card(ui, |ui| {
             heading(ui, &format!("Capture of {}", one_line(&summary.application)));
-            ui.label(format!(
-                "{} frames at {:.1} fps; median {:.2} ms, p99 {:.2} ms, worst {:.2} ms.",
-                summary.frames,
-                summary.average_fps,
-                summary.median_ms,
-                summary.p99_ms,
-                summary.max_ms
-            ));
+            ui.label(summary.figures());
             findings(ui, &summary.findings);
         });
     }

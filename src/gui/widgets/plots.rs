@@ -182,7 +182,9 @@ pub fn histogram(
                     .fill(palette.weak.gamma_multiply(0.13))
                     .border_width(0.0),
             );
-            plot.vline(VLine::new("Target", ms(target)).color(palette.weak).width(1.0));
+            plot.vline(
+                VLine::new("", ms(target)).allow_hover(false).color(palette.weak).width(1.0),
+            );
             for (one, p99) in series.iter().filter_map(|one| Some((one, one.p99?))) {
                 for edge in [target - p99, target + p99] {
                     plot.vline(

@@ -65,17 +65,19 @@ impl Waits {
             set_timer_slack(1);
         }
         if contended {
-        self.saved_schedule = SchedAttr::current()
-            .filter(|attr| attr.policy == libc::SCHED_OTHER as u32 && attr.runtime > SHORT_SLICE)
-            .filter(|&attr| SchedAttr { runtime: SHORT_SLICE, ..attr }.apply());
-}
+            self.saved_schedule = SchedAttr::current()
+                .filter(|attr| {
+                    attr.policy == libc::SCHED_OTHER as u32 && attr.runtime > SHORT_SLICE
+                })
+                .filter(|&attr| SchedAttr { runtime: SHORT_SLICE, ..attr }.apply());
+        }
     }
 
     /// Puts back what `begin_precise` changed.
     pub fn end_precise(&mut self) {
         if let Some(attr) = self.saved_schedule.take() {
- attr.apply();
- }
+            attr.apply();
+        }
         if let Some(slack) = self.saved_slack.take() {
             set_timer_slack(slack);
         }
