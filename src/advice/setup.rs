@@ -2,7 +2,7 @@
 
 use super::{HybridAdvice, PresentAdvice, TimestepAdvice};
 use crate::limiter::Method;
-use crate::measure::{Extra, Measurements, Pacing, Standing, margin_from_curve};
+use crate::measure::{Extra, Measurements, Pacing, Standing, Work, margin_from_curve};
 use crate::time::{Nanos, Rate, Spin, format_duration};
 
 pub fn hybrid(
@@ -72,7 +72,7 @@ pub fn present(
     tolerance: Nanos,
 ) -> Option<PresentAdvice> {
     let presenting =
-        row.presenting.as_ref().filter(|_| measurements.work.is_some_and(|work| work.varies()))?;
+        row.presenting.as_ref().filter(|_| measurements.work.is_some_and(Work::varies))?;
     let added_latency_ms =
         (presenting.wait_before_latency_ms - presenting.wait_after_latency_ms).max(0.0);
     let (after, before) = (presenting.wait_after_error_us.p50 * 1e3, row.error_us.p50 * 1e3);

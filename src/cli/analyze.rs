@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::output::{self, Page, Usage};
+use super::output::{self, Page, Usage, or_dash};
 use crate::advice::capture::Analysis;
 use crate::capture::{
     Capture, Distribution, Excerpt, Lows, Progress, Range, Selection, Series, Timeline,
@@ -150,10 +150,6 @@ fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::R
     Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
     output::note(&format!("the summary is in {}", path.display()));
     Ok(())
-}
-
-pub fn or_dash(value: Option<String>) -> String {
-    value.unwrap_or_else(|| "-".to_owned())
 }
 
 fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Beside>) -> Page {

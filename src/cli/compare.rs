@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::analyze::{Frames, open, or_dash};
-use super::output::{self, Page, Usage};
+use super::analyze::{Frames, open};
+use super::output::{self, Page, Usage, or_dash};
 use crate::compare::{Comparison, Entry, Fact, Figure, Options, Reading, Side};
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
 

@@ -53,6 +53,11 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
+/// A dash stands for a figure that there is no data for.
+pub fn or_dash(value: Option<String>) -> String {
+    value.unwrap_or_else(|| "-".to_owned())
+}
+
 /// Output for a person to read, at most 80 columns wide.
 #[derive(Default)]
 pub struct Page(String);

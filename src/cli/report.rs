@@ -1,6 +1,6 @@
 //! A preset as a report for the terminal. It ends with the verdict.
 
-use super::output::Page;
+use super::output::{Page, or_dash};
 use crate::advice::{self, Recommendation};
 use crate::benchmark;
 use crate::measure::{Measurements, Pacing, condition_name, standings};
@@ -51,10 +51,6 @@ pub fn page(preset: &Preset, whose: Option<&str>) -> Page {
     page
 }
 
-fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
-    value.map_or_else(|| "-".to_owned(), show)
-}
-
 fn clocks(page: &mut Page, run: &Measurements) {
     if run.clocks.is_empty() {
         return;
@@ -64,10 +60,10 @@ fn clocks(page: &mut Page, run: &Measurements) {
         vec![
             clock.name.clone(),
             format_duration(clock.claimed_resolution_ns),
-            or_dash(clock.observed_step_ns, format_duration),
+            or_dash(clock.observed_step_ns.map(format_duration)),
             format_duration(clock.read_cost_ns),
-            or_dash(clock.backward_steps, |steps| steps.to_string()),
-            or_dash(clock.wraps_in_s, |seconds| format_duration(seconds * 1e9)),
+            or_dash(clock.backward_steps.map(|steps| steps.to_string())),
+            or_dash(clock.wraps_in_s.map(|seconds| format_duration(seconds * 1e9))),
         ]
     });
     page.table(&["Clock", "Claimed", "Step", "Read", "Back", "Wraps in"], 1, rows);
@@ -95,9 +91,9 @@ fn sleeps(page: &mut Page, run: &Measurements) {
                     .binary_search_by(|point| point.requested_us.total_cmp(&length))
                     .ok()
                     .map(|at| curve[at]);
-                or_dash(point, |point| {
+                or_dash(point.map(|point| {
                     format!("{:.0} / {}", point.error_us.p50, point.error_us.p99_text())
-                })
+                }))
             });
             [format_duration(length * 1e3)].into_iter().chain(at_length).collect()
         });
@@ -126,7 +122,7 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
                 format!("{:.0}", row.error_us.p50),
                 row.error_us.p99_text(),
                 format!("{:.2}", row.cpu_percent),
-                or_dash(row.wakeups_per_frame, |wakeups| format!("{wakeups:.1}")),
+                or_dash(row.wakeups_per_frame.map(|wakeups| format!("{wakeups:.1}"))),
             ])
         });
         page.table(
@@ -166,7 +162,7 @@ fn histogram(page: &mut Page, row: &Pacing) {
 fn limits(page: &mut Page, run: &Measurements) {
     if !run.highest_rates.is_empty() {
         page.heading("Highest rate held within 1%, idle, in fps");
-        let show = |rate: Option<Rate>| or_dash(rate, |rate| rate.to_string());
+        let show = |rate: Option<Rate>| or_dash(rate.map(|rate| rate.to_string()));
         let rows = run
             .highest_rates
             .iter()

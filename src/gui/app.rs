@@ -162,7 +162,7 @@ impl App {
         match picture::collect(ctx) {
             Some(Ok(request)) => self.desk.ask(request),
             Some(Err(error)) => {
-                self.desk.notify(Tone::Bad, format!("The picture could not be made: {error}"))
+                self.desk.notify(Tone::Bad, format!("The picture could not be made: {error}"));
             }
             None => {}
         }
@@ -211,7 +211,7 @@ impl App {
         match outcome {
             Some(Outcome::Open(paths)) => self.open(paths),
             Some(Outcome::Saved(path)) => {
-                self.desk.notify(Tone::Good, format!("Saved {}", path.display()))
+                self.desk.notify(Tone::Good, format!("Saved {}", path.display()));
             }
             None => {}
         }
@@ -285,7 +285,7 @@ impl App {
                 self.desk.notices.iter().rev().take(MOST_NOTICES).enumerate()
             {
                 banner(ui, *tone, &one_line(message), |ui| {
-                    dismissed |= index == 0 && ui.button("Dismiss").clicked()
+                    dismissed |= index == 0 && ui.button("Dismiss").clicked();
                 });
             }
             if dismissed {

@@ -53,7 +53,7 @@ impl Dialog {
             Ok(paths) => return Some(Outcome::Open(paths)),
             Err(NoAnswer::Cancelled) => {}
             Err(NoAnswer::NoDialog) => {
-                self.typed = Some(Typed { path: String::new(), bytes: None, error: None })
+                self.typed = Some(Typed { path: String::new(), bytes: None, error: None });
             }
         }
         None

@@ -47,6 +47,7 @@ pub fn sheet(ctx: &Context) -> bool {
         ("Space".to_owned(), "Pause or resume a preview"),
         ("S".to_owned(), "Slow motion"),
         ("R".to_owned(), "Reset a preview"),
+        ("N, H".to_owned(), "On Motion: step one frame; inject a hitch"),
         ("Tab, arrows, Enter".to_owned(), "Move between controls, and use them"),
         ("Page Up, Page Down".to_owned(), "Scroll"),
         ("Esc".to_owned(), "Leave a control, or close a dialog"),

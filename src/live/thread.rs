@@ -10,6 +10,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::interrupt::{Interruptible, Order, Signal};
 use crate::motion::{Frame, GameLoop, Knobs, Logic, Setup, Snapshot};
+use crate::os::MeasuringGuard;
 use crate::time::{Clock, Nanos, RealClock};
 use crate::timestep::Mode;
 
@@ -44,8 +45,12 @@ pub struct PacedThread {
 impl PacedThread {
     pub fn spawn() -> Result<Self, String> {
         let (jobs, inbox) = mpsc::channel();
-        let thread =
-            named("live loop").spawn(move || serve(&inbox)).map_err(|cause| no_thread(&cause))?;
+        let thread = named("live loop")
+            .spawn(move || {
+                let _guard = MeasuringGuard::hold();
+                serve(&inbox);
+            })
+            .map_err(|cause| no_thread(&cause))?;
         Ok(Self {
             jobs: Some(jobs),
             thread: Some(thread),

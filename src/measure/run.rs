@@ -122,7 +122,7 @@ fn phases(session: &mut Session) -> io::Result<()> {
     session.measurements.clocks = session.rig.examine_clocks(percent(0.4).min(400 * MILLISECOND));
     session.measurements.overhead = overhead(session);
     session.report("Sleep accuracy");
-    session.measurements.sleep = sweep(session, IDLE_SWEEP_US, 0, percent(13.0));
+    session.measurements.sleep = sweep(session, IDLE_SWEEP_US, 0, percent(10.0));
 
     let mut tuning = plan.tuning;
     let ceilings_end = session.now() + percent(4.0);

@@ -22,6 +22,43 @@ struct Point {
     errors: Vec<Nanos>,
 }
 
+/// The length nearest a frame's own wait. It gets most time, as the margin and replay rest on it.
+fn frame_length(session: &Session, lengths_us: &[Nanos]) -> Nanos {
+    let wait = session.plan.rates[0].period_ns() - session.plan.work.mean();
+    lengths_us
+        .iter()
+        .map(|us| us * MICROSECOND)
+        .min_by_key(|length| (length - wait).abs())
+        .unwrap_or(wait)
+}
+
+/// Adds about `time` of sleeps to the idle curves' frame-length points. A host drifts, so those
+/// points describe the pacing only if they are sampled among its rounds.
+pub fn top_up(session: &mut Session, time: Nanos) {
+    let (requested, primitives) = (frame_length(session, IDLE_SWEEP_US), session.rig.primitives());
+    let share = time / primitives.len() as Nanos;
+    for &primitive in primitives.iter().filter(|_| share >= requested) {
+        let mut more = Point {
+            primitive,
+            requested,
+            weight: 1,
+            spent: 0,
+            errors: Vec::with_capacity(MOST_SAMPLES),
+        };
+        sample(session, &mut more, share, MOST_SAMPLES / 10);
+        let same = |point: &&mut SleepPoint| {
+            point.method == primitive.id()
+                && point.load_threads == 0
+                && (point.requested_us * 1e3) as Nanos == requested
+        };
+        if let Some(point) = session.measurements.sleep.iter_mut().find(same) {
+            point.errors_ns.append(&mut more.errors);
+            point.error_us =
+                Spread::of(point.errors_ns.iter().copied()).unwrap_or(point.error_us.clone());
+        }
+    }
+}
+
 /// Sweeps every primitive over `lengths_us` in about `time`, under the load that is running.
 pub fn sweep(
     session: &mut Session,
@@ -29,15 +66,13 @@ pub fn sweep(
     load_threads: u32,
     time: Nanos,
 ) -> Vec<SleepPoint> {
-    // The length nearest a frame's own wait gets most time: the margin and replay rest on it.
-    let wait = session.plan.rates[0].period_ns() - session.plan.work.mean();
-    let nearest = lengths_us.iter().min_by_key(|&&us| (us * MICROSECOND - wait).abs());
+    let nearest = frame_length(session, lengths_us);
     let mut points = Vec::new();
     for &primitive in session.rig.primitives() {
         points.extend(lengths_us.iter().map(|us| Point {
             primitive,
             requested: us * MICROSECOND,
-            weight: if Some(us) == nearest { 4 } else { 1 },
+            weight: if us * MICROSECOND == nearest { 3 } else { 1 },
             spent: 0,
             errors: Vec::with_capacity(MOST_SAMPLES),
         }));

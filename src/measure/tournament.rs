@@ -5,7 +5,7 @@ use std::io;
 use super::round::{Loop, Samples};
 use super::run::Session;
 use super::{
-    Extra, Measurements, Pacing, Presenting, Spread, Standing, margin_from_curve, standings,
+    Extra, Measurements, Pacing, Presenting, Spread, Standing, margin_from_curve, sleeps, standings,
 };
 use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
@@ -73,6 +73,10 @@ pub fn play(
         }
         let passes_left = passes_left(pass, left, whole, weight);
         let pass_end = session.now() + left / passes_left;
+        if plan.loads.contains(&0) && passes_left > 1 {
+            session.rig.set_load(0)?;
+            sleeps::top_up(session, left / passes_left / 10);
+        }
         play_pass(session, &mut entrants, pass, pass_end)?;
         if pass + 1 >= OPENING_PASSES && passes_left > 1 {
             choose_contenders(&session.measurements, &mut entrants, plan.tolerance);

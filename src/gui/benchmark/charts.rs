@@ -18,6 +18,7 @@ pub struct Charts {
     tail: bool,
 }
 
+#[expect(clippy::needless_pass_by_value, reason = "the plot calls it so")]
 fn powers_of_ten(input: GridInput) -> Vec<GridMark> {
     (input.bounds.0.ceil() as i32..=input.bounds.1.floor() as i32)
         .take(20)

@@ -84,7 +84,7 @@ impl BenchmarkPage {
         match started {
             Ok(worker) => {
                 self.running =
-                    Some(Running { worker, settings, progress: Progress::default(), preset: None })
+                    Some(Running { worker, settings, progress: Progress::default(), preset: None });
             }
             Err(reason) => desk.notify(Tone::Bad, format!("The benchmark cannot start: {reason}.")),
         }
@@ -106,7 +106,7 @@ impl BenchmarkPage {
             None => {
                 running.preset = newest
                     .map(|results| benchmark::preset(&running.settings, results.0, results.1))
-                    .or(running.preset.take())
+                    .or(running.preset.take());
             }
             Some(Ok(results)) => {
                 adopt(benchmark::preset(&running.settings, results.0, results.1), desk);

@@ -44,7 +44,7 @@ fn for_playing(ui: &mut Ui, preset: &Preset, advice: &Recommendation) {
             ui,
             |ui| ui.add(text),
             |ui| {
-                let id = ui.id().with("copied");
+                let id = ui.make_persistent_id("copied");
                 let copied =
                     ui.data(|data| data.get_temp::<String>(id)).is_some_and(|last| last == line);
                 if ui.button(if copied { "Copied" } else { "Copy" }).clicked() {

@@ -44,7 +44,7 @@ impl Section {
                 kept.push(frames);
             }
             Err(error) => {
-                desk.notify(Tone::Bad, format!("The window's frames were not timed: {error:#}"))
+                desk.notify(Tone::Bad, format!("The window's frames were not timed: {error:#}"));
             }
         }
     }

@@ -136,7 +136,7 @@ pub fn timeline_card(ui: &mut Ui, live: &Live, height: f32) {
             let reach =
                 (furthest * 1.1).max(live.settings.tolerance as f64 / 1e6).log2().ceil().exp2();
             let oldest = points.first().map_or(0.0, |point| point[0]).floor().min(-1.0);
-            let line = Line::new("", points)
+            let trace = Line::new("", points)
                 .color(palette.method(live.settings.method.id()))
                 .width(1.0)
                 .allow_hover(false);
@@ -152,7 +152,7 @@ pub fn timeline_card(ui: &mut Ui, live: &Live, height: f32) {
                     plot.set_plot_bounds_x(oldest..=0.0);
                     plot.set_plot_bounds_y((target - reach).max(0.0)..=target + reach);
                     plot.hline(HLine::new("Target", target).color(palette.weak).width(1.0));
-                    plot.line(line);
+                    plot.line(trace);
                 });
             shown.response.accessible_name("Timeline of frame times");
         },

@@ -122,7 +122,7 @@ pub fn parsed_field<T: PartialEq>(
             ui.label(RichText::new(message).size(SMALL).color(palette(ui).bad));
         }
         Ok(parsed) if edit.lost_focus() && !changed && parsed != *value => {
-            (*value, changed) = (parsed, true)
+            (*value, changed) = (parsed, true);
         }
         _ => {}
     }

@@ -22,9 +22,9 @@ fn round_marks(input: &GridInput, apart: f32) -> Vec<GridMark> {
     let power = 10_f64.powf(least.log10().floor());
     let step_size =
         [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least).unwrap_or(10.0) * power;
-    let (first, last) =
+    let (low, high) =
         ((input.bounds.0 / step_size).ceil() as i64, (input.bounds.1 / step_size).floor() as i64);
-    (first..=last)
+    (low..=high)
         .take(200)
         .map(|index| GridMark { value: index as f64 * step_size, step_size })
         .collect()
