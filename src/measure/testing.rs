@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_cancelled_run_keeps_what_it_measured() {
-        let run = measure_until(&plan(60), FINE, 0.22);
+        let run = measure_until(&plan(60), FINE, 0.18);
         assert!(run.partial && !run.sleep.is_empty());
         assert!((1..28).contains(&run.pacing.len()));
         assert!(run.conditions.unwrap().seconds < 10.0);

@@ -109,7 +109,9 @@ fn play_pass(
     order.sort_by_key(|&index| {
         if pass.is_multiple_of(2) { entrants[index].load } else { !entrants[index].load }
     });
-    entrants.iter_mut().for_each(|entrant| entrant.missed_passes += u32::from(!entrant.active));
+    for entrant in &mut *entrants {
+        entrant.missed_passes += u32::from(!entrant.active);
+    }
     let mut weight_left: Nanos = order.iter().map(|&index| entrants[index].weight).sum();
     for index in order {
         if session.cancel.is_set() {

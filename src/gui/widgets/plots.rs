@@ -195,7 +195,9 @@ pub fn histogram(
                     );
                 }
             }
-            charts.into_iter().for_each(|chart| plot.bar_chart(chart));
+            for chart in charts {
+                plot.bar_chart(chart);
+            }
         });
     shown.response.accessible_name(format!("Histogram of frame times: {}", first.name));
 }
