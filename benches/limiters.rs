@@ -14,7 +14,7 @@ use tickscope::{Limiter, Method, Rate};
 
 const TOLERANCE: Duration = Duration::from_micros(10);
 const PLAIN: &str = "plain sleep";
-const ROUND: Duration = Duration::from_millis(400);
+const ROUND: Duration = Duration::from_millis(200);
 
 #[derive(Parser)]
 struct Args {
@@ -23,7 +23,7 @@ struct Args {
     /// Busy threads in each condition [default: none, then one a core]
     #[arg(long, value_delimiter = ',')]
     load: Vec<u32>,
-    #[arg(long, default_value_t = 8)]
+    #[arg(long, default_value_t = 24)]
     rounds: usize,
     /// Besides plain sleep, run only the peers whose names contain one of these
     #[arg(long, value_delimiter = ',')]

@@ -2,10 +2,13 @@
 
 use crate::advice::{self, Display, Goal, Recommendation, Wishes};
 use crate::limiter::Method;
-use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan};
+use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan, most_seconds};
 use crate::preset::{Preset, Settings};
 use crate::text;
 use crate::time::{Nanos, SECOND, parse_duration};
+
+/// The name of this machine's preset before its first run.
+pub const UNMEASURED_NAME: &str = "My settings";
 
 /// The goal in the settings, or the default if it is missing or from a later release.
 pub fn goal(settings: &Settings) -> Goal {
@@ -58,13 +61,38 @@ pub fn plan(settings: &Settings) -> Plan {
     }
 }
 
+fn machine(host: &Host) -> &str {
+    if host.cpu.is_empty() { &host.os } else { &host.cpu }
+}
+
+/// Gives a new run whatever a person added to the `earlier` preset that it replaces.
+pub fn carry_over(earlier: &Preset, run: &mut Preset) {
+    let given = earlier
+        .host
+        .as_ref()
+        .is_some_and(|host| earlier.name.ends_with(&format!(" fps on {}", machine(host))));
+    if !given && earlier.name != UNMEASURED_NAME && !earlier.name.is_empty() {
+        run.name.clone_from(&earlier.name);
+    }
+    (run.notes, run.captures, run.extra) =
+        (earlier.notes.clone(), earlier.captures.clone(), earlier.extra.clone());
+    if let Some((earlier, run)) = earlier.measurements.as_ref().zip(run.measurements.as_mut()) {
+        run.window.clone_from(&earlier.window);
+    }
+}
+
 /// The preset of a run that was made with these settings.
 pub fn preset(settings: &Settings, host: Host, measurements: Measurements) -> Preset {
-    let machine = if host.cpu.is_empty() { &host.os } else { &host.cpu };
-    let mut preset = Preset::new(format!("{} fps on {machine}", settings.fps), settings.clone());
+    let mut preset =
+        Preset::new(format!("{} fps on {}", settings.fps, machine(&host)), settings.clone());
     (preset.host, preset.measurements) = (Some(host), Some(measurements));
     rank(&mut preset);
     preset
+}
+
+/// Whether the preset has the raw frames from which shares on time can be counted again.
+pub fn can_rank(preset: &Preset) -> bool {
+    preset.measurements.iter().flat_map(|run| &run.pacing).all(|row| !row.intervals_ns.is_empty())
 }
 
 /// Works out the advice for the preset's settings from its measurements, with no new measuring,
@@ -100,14 +128,13 @@ pub fn adopt(settings: &mut Settings, advice: &Recommendation) {
     }
 }
 
-/// The length of run to offer when a pick is provisional. Four times the data halves each interval.
-pub fn longer_seconds(measurements: &Measurements) -> f64 {
-    let seconds = measurements.conditions.as_ref().map_or(0.0, |conditions| conditions.seconds);
-    if measurements.partial || seconds < DEFAULT_SECONDS / 2.0 {
-        DEFAULT_SECONDS
-    } else {
-        (seconds / 15.0).round().min(60.0) * 60.0
-    }
+/// The length of run to offer when a pick is provisional, if a longer one can be made. Four times
+/// the data halves each interval.
+pub fn longer_seconds(measurements: &Measurements) -> Option<f64> {
+    let took = measurements.conditions.as_ref().map_or(0.0, |conditions| conditions.seconds);
+    let wanted =
+        if took < DEFAULT_SECONDS / 2.0 { DEFAULT_SECONDS } else { (took / 15.0).round() * 60.0 };
+    Some(wanted.min(most_seconds(&measurements.rates()))).filter(|&seconds| seconds > 1.5 * took)
 }
 
 /// Whose machine a preset from outside was measured on, as far as that can be told.
@@ -123,6 +150,35 @@ pub fn whose(host: &Host, here: &Host) -> &'static str {
 mod tests {
     use super::*;
     use crate::measure::testing::{measure, plan};
+
+    #[test]
+    fn a_new_run_keeps_what_a_person_wrote_but_not_a_given_name() {
+        let host = Host { cpu: "Chip".to_owned(), ..Host::default() };
+        let run = |fps| {
+            preset(
+                &Settings { fps: crate::Rate::whole(fps), ..Settings::default() },
+                host.clone(),
+                Measurements::default(),
+            )
+        };
+        let (mut earlier, mut later) =
+            (Preset { notes: "It stutters".to_owned(), ..run(60) }, run(144));
+        carry_over(&earlier, &mut later);
+        assert_eq!((later.name.as_str(), later.notes.as_str()), ("144 fps on Chip", "It stutters"));
+        "Living room".clone_into(&mut earlier.name);
+        carry_over(&earlier, &mut later);
+        assert_eq!(later.name, "Living room");
+    }
+
+    #[test]
+    fn a_longer_run_is_longer_and_within_the_limits() {
+        let mut run = measure(&Plan { seconds: 1.0, ..plan(10_000) }, |_, _, _| 0);
+        let offers = [1.0, 42.0, 90.0].map(|seconds| {
+            run.conditions.as_mut().unwrap().seconds = seconds;
+            longer_seconds(&run)
+        });
+        assert_eq!(offers, [Some(42.0), Some(100.0), None]);
+    }
 
     #[test]
     fn a_new_goal_ranks_a_preset_anew_and_moves_its_settings() {

@@ -60,7 +60,9 @@ fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     let divided =
         |divisor: f64| Rate::new(above, below.saturating_mul(divisor as u64)).unwrap_or(hz);
     let ratio = (hz.as_f64() / fps.as_f64()).max(1.0);
-    let (divisor, cap) = (ratio.round(), divided(ratio.round()));
+    // A cap well above the rate that was measured may be more than the game can do.
+    let divisor = (ratio / 1.01).ceil();
+    let cap = divided(divisor);
     let instruction = if cap == hz {
         format!("Turn vsync on and let your {hz} Hz display set the pace.")
     } else {
@@ -76,7 +78,7 @@ fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     } else if fps > hz {
         format!(" It cannot show {fps} frames a second.")
     } else {
-        let other = divided(if cap > fps { ratio.ceil() } else { ratio.floor() });
+        let other = divided(if cap > fps { divisor + 1.0 } else { divisor - 1.0 });
         format!(
             " At {fps} fps, frames would stay for uneven times; {other} is the other even choice."
         )
@@ -117,9 +119,9 @@ mod tests {
         let cap = |hz, fps| advice(hz, false, fps, 0).cap_fps.to_string();
         assert_eq!(
             [cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")],
-            ["72", "60", "30000/1001"]
+            ["48", "60", "30000/1001"]
         );
-        assert!(advice("144", false, "60", 0).reason.contains("48 is the other"));
+        assert!(advice("144", false, "60", 0).reason.contains("72 is the other"));
         assert!(advice("59.94", false, "60", 0).reason.contains("every 16.7 s"));
     }
 }

@@ -35,7 +35,8 @@ pub fn recommend(
     };
     let settled = if pick.qualifies() { pick.surely_qualifies() } else { pick.surely_fails() };
     let display = wishes.display.map(|screen| display::advise(screen, rate, pick.cells[0].row));
-    let shown = display.as_ref().map_or(rate, |advice| advice.cap_fps);
+    let vsynced = display.as_ref().is_some_and(|advice| advice.vsync && advice.cap_fps == rate)
+        && wishes.display.is_some_and(|screen| !screen.vrr);
     Some(Recommendation {
         target_fps: rate,
         method: pick.method.to_owned(),
@@ -45,11 +46,7 @@ pub fn recommend(
         nearest_only: !pick.qualifies(),
         provisional: measurements.partial || !settled || others.iter().any(could_win),
         hybrid: setup::hybrid(measurements, rate, &ranked),
-        timestep: Some(setup::timestep(
-            wishes.logic_hz,
-            shown,
-            display.as_ref().is_some_and(|advice| advice.vsync),
-        )),
+        timestep: Some(setup::timestep(wishes.logic_hz, rate, vsynced)),
         present: setup::present(measurements, pick.cells[0].row, wishes.tolerance),
         display,
         extra: Extra::new(),
@@ -77,7 +74,7 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
     );
     if pick.qualifies() {
         return format!(
-            "It held {rate} fps with {figures}, and no method that was as steady used less."
+            "It held {rate} fps with {figures}, and no method that held it as steadily used less."
         );
     }
     let off = |fps: &f64| (fps - rate.as_f64()).abs();
@@ -122,6 +119,22 @@ mod tests {
         let advice = advise(&measure(&Plan { seconds: 300.0, ..plan(60) }, TIMERFD_ONLY), 250 * US);
         assert_eq!(winners(&advice), ["timerfd"]);
         assert!(!advice.provisional && !advice.nearest_only);
+    }
+
+    #[test]
+    fn the_timestep_is_for_the_rate_that_was_measured() {
+        let (fps, sixty) = ("59.94".parse().unwrap(), Rate::whole(60));
+        let run = measure(&Plan { rates: vec![fps], seconds: 2.0, ..plan(60) }, FINE);
+        let wishes = Wishes {
+            tolerance: MS,
+            display: Some(Display { hz: sixty, vrr: false }),
+            logic_hz: sixty,
+        };
+        let timestep = recommend(&run, fps, &wishes).unwrap().timestep.unwrap();
+        assert_eq!(
+            (timestep.mode.as_str(), timestep.beat_period_s.map(f64::round)),
+            ("interpolated", Some(17.0))
+        );
     }
 
     #[test]

@@ -9,6 +9,7 @@ pub enum Rank {
     Nearest,
     Tie,
     Dearer,
+    Level,
     Partial,
     OffRate,
     Uneven,
@@ -19,7 +20,8 @@ pub fn rank(standing: &Standing, recommendation: Option<&Recommendation>) -> Ran
         Some(advice) if advice.method == standing.method && advice.nearest_only => Rank::Nearest,
         Some(advice) if advice.method == standing.method => Rank::Pick,
         Some(advice) if advice.ties.iter().any(|tie| tie == standing.method) => Rank::Tie,
-        _ if standing.qualifies() => Rank::Dearer,
+        Some(_) if standing.qualifies() => Rank::Dearer,
+        None if standing.qualifies() => Rank::Level,
         _ if !standing.is_complete() => Rank::Partial,
         _ if standing.surely_off_rate() || standing.is_level() => Rank::OffRate,
         _ => Rank::Uneven,
@@ -49,6 +51,7 @@ impl Rank {
                 ("tie", "It qualifies too, and this run cannot tell its cost from the pick's.")
             }
             Self::Dearer => ("dearer", "It qualifies, but uses more CPU than the pick."),
+            Self::Level => ("level", "It holds the rate and keeps level with the steadiest."),
             Self::Partial => ("partial", "It was not measured in every condition."),
             Self::OffRate => ("off rate", "Its frame rate was more than 0.1% from the one asked."),
             Self::Uneven => {

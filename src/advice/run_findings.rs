@@ -63,19 +63,30 @@ fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<
     if ranked.iter().any(Standing::holds_rate) {
         return None;
     }
-    let row = ranked.first()?.cells.iter().find(|cell| !cell.holds_rate())?.row;
+    let cells = &ranked.first()?.cells;
+    let row = cells.iter().find(|cell| !cell.holds_rate())?.row;
+    let (method, other) = (
+        row.method.parse::<Method>(),
+        "Measure a method that waits for a deadline, such as adaptive.",
+    );
     let period = format_duration(rate.period_ns() as f64);
     let (cause, next) = match run.work.filter(|work| work.most() >= rate.period_ns()) {
         Some(work) => (
             format!("Work of {work} does not fit in a frame of {period}."),
             "Lower the cap, or lighten the frame.",
         ),
+        None if row.method.starts_with("ms-") => {
+            ("It counts in whole milliseconds.".to_owned(), other)
+        }
+        None if method == Ok(Method::Sleep) => {
+            ("Each of its oversleeps adds to the period.".to_owned(), other)
+        }
         None if row.load_threads > 0 => (
-            "Other threads kept it from its core.".to_owned(),
+            "It lost time while other threads had the cores.".to_owned(),
             "Lower the cap, or leave a core free.",
         ),
         None => (
-            format!("Its waits do not end within a frame of {period}."),
+            format!("Its waits ended too late for frames of {period}."),
             "Lower the cap, or use a method whose highest rate is above it.",
         ),
     };
@@ -93,11 +104,11 @@ fn costly_pick(pick: &Standing) -> Option<Finding> {
         Finding::new(
             "spin-cost",
             format!(
-                "The cheapest method that met the goal, {}, uses {:.0}% of a core even in an empty scene, because it \
-                 has to spin.",
+                "The cheapest method that met the goal, {}, uses {:.0}% of a core even in an empty \
+                 scene, by spinning or by waking often.",
                 pick.method, pick.cpu.value
             ),
-            "On a laptop, try the battery goal, which allows more error.",
+            "A wider tolerance or a lower cap costs less.",
         )
     })
 }
@@ -147,7 +158,7 @@ fn budget_limited(row: &Pacing) -> Option<Finding> {
                 "At {} fps, adaptive had {:.0}% of frames on time. Sleeps here vary by more than its CPU budget can hide.",
                 row.target_fps, row.on_time_percent
             ),
-            "Raise settings.limiter.cpu_budget_percent, or lower the cap.",
+            "Raise its CPU budget, or lower the cap.",
         )
     })
 }
@@ -186,6 +197,12 @@ mod tests {
         assert!(ids(&idle(&[Method::Adaptive]), coarse).contains(&"budget-limited".to_owned()));
         let both = Plan { loads: vec![0, 4], ..idle(&[Method::SpinSleep, Method::Hybrid]) };
         assert_eq!(ids(&both, FINE), ["worse-under-load"]);
+    }
+
+    #[test]
+    fn a_rounded_period_is_not_blamed_on_the_machine() {
+        let run = measure(&Plan { loads: vec![4], ..idle(&[Method::MsTruncated]) }, FINE);
+        assert!(findings(&run, 250_000)[0].message.ends_with("It counts in whole milliseconds."));
     }
 
     #[test]

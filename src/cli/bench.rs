@@ -15,7 +15,7 @@ use crate::advice::{cap_for, is_disturbance};
 use crate::benchmark;
 use crate::limiter::Method;
 use crate::measure::{Event, Host, Measurements, Plan, Work, Worker};
-use crate::preset::{Destination, Settings, to_json};
+use crate::preset::{Destination, Opened, Origin, Settings, to_json};
 use crate::time::Rate;
 
 const EXAMPLES: &str = "\
@@ -60,16 +60,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let settings = settings(args)?;
+    let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
+    let settings = settings(
+        args,
+        opened.as_ref().map(|opened| opened.preset.settings.clone()).unwrap_or_default(),
+    )?;
     let plan = plan(args, &settings);
     plan.check().map_err(Usage)?;
-    let destination = args.output.as_deref().map(Destination::check).transpose()?;
+    let mut destination = args.output.as_deref().map(Destination::check).transpose()?;
     if cfg!(debug_assertions) {
         output::warn("this is a debug build, whose own slowness is in every figure; use --release");
     }
 
     let (host, measurements) = measure(plan)?;
-    let preset = benchmark::preset(&settings, host, measurements);
+    let mut preset = benchmark::preset(&settings, host, measurements);
+    let existing = args
+        .output
+        .as_ref()
+        .and_then(|path| path.canonicalize().ok())
+        .filter(|path| path.is_file());
+    if let Some(Opened { origin: Origin::File(path), preset: earlier, .. }) = &opened
+        && existing.is_some()
+        && path.canonicalize().ok() == existing
+    {
+        benchmark::carry_over(earlier, &mut preset);
+    }
+    if existing.is_some() && preset.recommendations.is_empty() {
+        output::warn("no method was paced, so the existing file is left as it is");
+        destination = None;
+    }
     if preset.measurements.as_ref().is_some_and(|run| run.partial) {
         output::warn("the run was stopped early; its results are marked partial");
     }
@@ -80,16 +99,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let json = to_json(&preset);
     let saved = destination.map(|destination| destination.write(json.as_bytes())).transpose();
     if args.json { output::print(&json) } else { report::page(&preset, None).print() }?;
-    saved?;
-    if let Some(path) = &args.output {
+    if let Some(((), path)) = saved?.zip(args.output.as_ref()) {
         output::note(&format!("wrote {}", path.display()));
     }
     Ok(())
 }
 
-fn settings(args: &Args) -> anyhow::Result<Settings> {
-    let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
-    let mut settings = opened.map(|opened| opened.preset.settings).unwrap_or_default();
+fn settings(args: &Args, mut settings: Settings) -> anyhow::Result<Settings> {
     args.wishes.apply(&mut settings)?;
     let for_display = benchmark::display(&settings)
         .filter(|_| args.wishes.display_hz.is_some() && args.preset.is_none());

@@ -75,16 +75,12 @@ fn sleeps(page: &mut Page, run: &Measurements) {
         return;
     }
     page.heading("Oversleep when idle, measured: median / p99 in µs");
-    let mut lengths: Vec<f64> = run
-        .sleep
-        .iter()
-        .filter(|point| point.load_threads == 0)
-        .map(|point| point.requested_us)
-        .collect();
-    lengths.sort_by(f64::total_cmp);
-    lengths.dedup();
     for group in primitives.chunks(4) {
         let curves: Vec<_> = group.iter().map(|primitive| run.curve(primitive, 0)).collect();
+        let mut lengths: Vec<f64> =
+            curves.iter().flatten().map(|point| point.requested_us).collect();
+        lengths.sort_by(f64::total_cmp);
+        lengths.dedup();
         let rows = lengths.iter().map(|&length| {
             let at_length = curves.iter().map(|curve| {
                 let point = curve
@@ -117,7 +113,9 @@ fn pacing(page: &mut Page, preset: &Preset, run: &Measurements, rate: Rate) {
                 format!("{:.2}", row.achieved_fps),
                 format!(
                     "{:.1} ({:.0}-{:.0})",
-                    cell.on_time.value, cell.on_time.low, cell.on_time.high
+                    cell.on_time.value,
+                    cell.on_time.low.floor(),
+                    cell.on_time.high.ceil()
                 ),
                 format!("{:.0}", row.error_us.p50),
                 row.error_us.p99_text(),
@@ -201,8 +199,7 @@ fn verdict(page: &mut Page, preset: &Preset, advice: &Recommendation) {
         if preset.findings.iter().any(advice::is_disturbance) {
             page.caution("The run was disturbed; see the findings.");
         }
-        if advice.provisional {
-            let seconds = benchmark::longer_seconds(run);
+        if let Some(seconds) = benchmark::longer_seconds(run).filter(|_| advice.provisional) {
             page.paragraph(&format!(
                 "The intervals of confidence leave the pick open; --seconds {seconds} narrows them."
             ));

@@ -30,6 +30,10 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut preset = args::open_preset(&args.preset)?.preset;
     if args.wishes != Wishes::default() {
+        anyhow::ensure!(
+            benchmark::can_rank(&preset),
+            "this preset lacks its intervals_ns, so it cannot be ranked again"
+        );
         args.wishes.apply(&mut preset.settings)?;
         benchmark::rank(&mut preset);
     }

@@ -19,7 +19,7 @@ use super::theme::{self, GAP, TITLE, palette};
 use super::widgets::{Tone, banner};
 use super::{picture, shortcuts, top_bar};
 use crate::live::Source;
-use crate::preset::{self, Opened, Settings, Store};
+use crate::preset::{self, Opened, Preset, Settings, Store};
 use crate::text::one_line;
 use crate::time::{Rate, SECOND};
 
@@ -36,6 +36,8 @@ pub struct App {
     pub(super) share: SharePage,
     pub(super) dialog: Dialog,
     pub(super) remembered: Remembered,
+    /// This machine's preset as it was last read or written.
+    kept: Preset,
     help: bool,
     /// The time of the last repaint, in seconds.
     painted: Option<f64>,
@@ -57,12 +59,13 @@ impl App {
             .for_each(|warning| desk.notify(Tone::Caution, warning));
         Self {
             page: Page::Live,
-            live: LivePage::new(source, remembered.live.as_ref(), &desk),
+            live: LivePage::new(source, &remembered, &desk),
             benchmark: BenchmarkPage::new(remembered.benchmark.clone()),
             motion: MotionPage::default(),
             compare: ComparePage::default(),
             share: SharePage::default(),
             dialog: Dialog::default(),
+            kept: desk.preset.clone(),
             desk,
             remembered,
             help: false,
@@ -117,11 +120,15 @@ impl App {
     pub fn remember(&mut self) -> Result<(), preset::Error> {
         let Some(store) = &self.desk.store else { return Ok(()) };
         self.remembered.still = self.desk.still;
-        self.remembered.live = self.live.chosen_settings(self.remembered.live.take());
+        self.live.remember(&mut self.remembered);
         self.remembered.benchmark = self.benchmark.form.clone();
         self.remembered.keep(store)?;
-        let finished = self.desk.own().measurements.is_some() && !self.benchmark.is_running();
-        if finished { store.remember_benchmark(self.desk.own()) } else { Ok(()) }
+        // Another window may have kept a newer run since this one started.
+        if *self.desk.own() != self.kept {
+            store.remember_benchmark(self.desk.own())?;
+            self.kept = self.desk.own().clone();
+        }
+        Ok(())
     }
 
     fn take_input(&mut self, ctx: &Context) {
@@ -244,6 +251,14 @@ impl App {
                 }
             }
             Request::Use(settings) => self.desk.preset.settings = settings,
+            Request::SetAside(preset) => {
+                let message = format!(
+                    "Your edits to “{}” stay on the Compare page until you quit. Save the preset to keep them.",
+                    preset.name
+                );
+                self.desk.notify(Tone::Caution, message);
+                self.compare.add(*preset);
+            }
             Request::Remember => {
                 if let Err(error) = self.remember() {
                     self.desk.notify(
@@ -257,7 +272,7 @@ impl App {
             }
             Request::RunHere(settings) => {
                 self.go(Page::Benchmark);
-                self.benchmark.run_settings(&settings);
+                self.benchmark.run_settings(settings);
             }
             Request::TryLive(settings) => {
                 self.live.run_here(&settings, &mut self.desk);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::widgets::Tone;
+use crate::benchmark::UNMEASURED_NAME;
 use crate::limiter::Method;
 use crate::measure::{Host, available_methods};
 use crate::os::MeasuringGuard;
@@ -41,6 +42,8 @@ pub enum Request {
     },
     /// Makes a preset from elsewhere the one on show.
     Show(Box<Preset>),
+    /// Keeps an opened preset that was edited, and is leaving the show, within reach.
+    SetAside(Box<Preset>),
     /// Puts these settings in the preset on show.
     Use(Settings),
     /// Keeps the settings and the last run now, without waiting for the window to close.
@@ -65,6 +68,8 @@ pub struct Desk {
     pub opened: bool,
     /// The last benchmark of this machine, while another preset is on show.
     own: Option<Preset>,
+    /// The notes of an opened preset, as they came.
+    opened_notes: String,
     /// The config folder, if the system has one.
     pub store: Option<Store>,
     pub here: Host,
@@ -83,9 +88,10 @@ pub struct Desk {
 impl Desk {
     pub fn new(store: Option<Store>) -> Self {
         Self {
-            preset: Preset::new("My settings", Settings::default()),
+            preset: Preset::new(UNMEASURED_NAME, Settings::default()),
             opened: false,
             own: None,
+            opened_notes: String::new(),
             store,
             here: Host::here(&MeasuringGuard::hold()),
             methods: available_methods(),
@@ -115,15 +121,19 @@ impl Desk {
 
     /// Puts a preset from elsewhere on show. This machine's own is kept.
     pub fn show_opened(&mut self, preset: Preset) {
-        let before = std::mem::replace(&mut self.preset, preset);
-        self.own.get_or_insert(before);
+        self.show_own();
+        self.opened_notes.clone_from(&preset.notes);
+        self.own = Some(std::mem::replace(&mut self.preset, preset));
         self.opened = true;
     }
 
     /// Goes back to this machine's own preset.
     pub fn show_own(&mut self) {
         if let Some(own) = self.own.take() {
-            self.preset = own;
+            let leaving = std::mem::replace(&mut self.preset, own);
+            if leaving.notes != self.opened_notes {
+                self.ask(Request::SetAside(Box::new(leaving)));
+            }
         }
         self.opened = false;
     }

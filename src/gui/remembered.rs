@@ -19,6 +19,8 @@ pub struct Remembered {
     pub still: bool,
     /// The Live page's settings, once a person has changed them.
     pub live: Option<Settings>,
+    /// Whether the cap in those was chosen. Until then it follows the display.
+    pub live_cap_chosen: bool,
     pub benchmark: Form,
     #[serde(flatten)]
     pub extra: Extra,

@@ -11,7 +11,7 @@ const BINS: usize = 120;
 const MEMORY: f32 = 512.0;
 
 /// The lateness that counts as none, and the least change in it that counts as a change.
-pub const GRACE: Nanos = 6 * MICROSECOND;
+pub const GRACE: Nanos = 4 * MICROSECOND;
 
 /// Far later sleeps, net of ordinary ones between them, that show a change for the worse.
 const WORSE_AFTER: usize = 4;

@@ -8,11 +8,15 @@ use crate::time::{MICROSECOND, Nanos};
 pub const NAP: Nanos = 400 * MICROSECOND;
 
 /// The CPU time that one late frame is worth, in usual oversleeps of the long sleep. An oversleep is
-/// near what a wake-up costs, so a point of on-time share may cost about one more wake-up a frame.
+/// near what a wake-up costs, so a point of on-time share may cost a wake-up or two a frame.
 ///
 /// A price, unlike a percentile, does not chase the long delays of a busy machine, where spinning
 /// more only gets the thread preempted more.
-const PRICE: Nanos = 70;
+const PRICE: Nanos = 140;
+
+/// Once nine waits in ten are on time, a wait may cost at most the price over this. With the sleep
+/// itself, that comes to about three times what a plain sleep costs.
+const LAVISH: Nanos = 100;
 
 /// No timer is this much later than usual, but a thread that waits for its core is.
 const HELD_UP: Nanos = 1_000 * MICROSECOND;
@@ -121,7 +125,8 @@ fn best_margin(
     let total = |choice: Choice| choice.cost as f32 + choice.miss_chance * price as f32;
     let mut best = weigh(0);
     for choice in bins.iter().map(|(oversleep, _)| weigh((oversleep - GRACE).max(0))) {
-        if choice.cost > allowance || choice.cost as f32 > total(best) {
+        let lavish = choice.cost > price / LAVISH && best.miss_chance < 0.1;
+        if lavish || choice.cost > allowance || choice.cost as f32 > total(best) {
             break;
         }
         if total(choice) < total(best) {

@@ -56,6 +56,9 @@ pub fn find(
             let mut model = VirtualClock::new(Medians { measurements, best_wait });
             holds(&mut model, method, rate, &tuning_at(rate), 60 * rate.period_ns(), cancel)
         });
+        if cancel.is_set() {
+            break;
+        }
         let mut confirmed = None;
         // A second try at each rate, since one stall spoils a trial.
         for &rate in rates[predicted.unwrap_or(rates.len())..].iter().flat_map(|rate| [rate, rate])

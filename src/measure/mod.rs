@@ -24,7 +24,7 @@ pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
 pub use pacing_row::{Pacing, Presenting, Round, condition_name, frontier};
-pub use plan::{DEFAULT_SECONDS, Plan, available_methods};
+pub use plan::{DEFAULT_SECONDS, Plan, available_methods, most_seconds};
 pub use record::{
     ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
     Spread, WindowFrames,

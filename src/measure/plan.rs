@@ -37,6 +37,11 @@ pub fn available_methods() -> Vec<Method> {
     Method::ALL.iter().copied().filter(offered).collect()
 }
 
+/// The longest run at these rates.
+pub fn most_seconds(rates: &[Rate]) -> f64 {
+    rates.iter().map(|rate| (MOST_FRAMES / rate.as_f64()).floor()).fold(MOST_SECONDS, f64::min)
+}
+
 impl Plan {
     /// Every method of this system at one rate, idle and with every core busy.
     pub fn standard(rate: Rate) -> Self {
@@ -60,10 +65,11 @@ impl Plan {
         rate.period_ns().max(self.work.mean())
     }
 
-    /// The time for one warm-up frame and one measured frame of everything.
+    /// The time for one warm-up frame and one measured frame of everything, and for the first
+    /// limiter to reach its schedule.
     pub(super) fn least_pacing(&self) -> Nanos {
         let turns = (self.methods.len() * self.loads.len()) as Nanos;
-        self.rates.iter().map(|&rate| 2 * turns * self.frame_time(rate)).sum()
+        self.rates.iter().map(|&rate| (2 * turns + 1) * self.frame_time(rate)).sum()
     }
 
     /// Says why the run cannot be made, before any time is spent on it.
@@ -84,11 +90,10 @@ impl Plan {
                 "these methods and rates need at least {least} seconds; allow more time, or measure fewer"
             ));
         }
-        let fastest = self.rates.iter().map(|rate| rate.as_f64()).fold(0.0, f64::max);
-        if fastest * self.seconds > MOST_FRAMES {
-            let most = (MOST_FRAMES / fastest).floor();
+        let most = most_seconds(&self.rates);
+        if self.seconds > most {
             return Err(format!(
-                "a run records at most a million frames, which is {most} seconds at {fastest} fps"
+                "a run records at most a million frames, which is {most} seconds at its highest rate"
             ));
         }
         let refusals: Vec<String> = self
@@ -118,13 +123,10 @@ mod tests {
         };
         assert_eq!(plan().check(), Ok(()));
         for (plan, limit) in [
-            (Plan { seconds: 2.0, ..plan() }, "at least 2.4 seconds"),
+            (Plan { seconds: 2.0, ..plan() }, "at least 3.4 seconds"),
             (Plan { seconds: f64::NAN, ..plan() }, "at most 3600"),
             (Plan { loads: vec![5_000], ..plan() }, "1024 threads"),
-            (
-                Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() },
-                "100 seconds at 10000",
-            ),
+            (Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() }, "100 seconds"),
             (Plan { methods: vec![], ..plan() }, "one method"),
         ] {
             let message = plan.check().unwrap_err();

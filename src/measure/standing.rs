@@ -155,6 +155,8 @@ pub fn standings(measurements: &Measurements, rate: Rate, tolerance: Nanos) -> V
         };
         for cell in cells.drain(..).map(|cell| Cell { best, ..cell }) {
             match ranked.iter_mut().find(|standing| standing.method == cell.row.method) {
+                // A file may repeat a row, which is no second condition.
+                Some(standing) if standing.under(load).is_some() => {}
                 Some(standing) => standing.cells.push(cell),
                 None => ranked.push(Standing {
                     method: &cell.row.method,

@@ -126,7 +126,7 @@ impl Store {
 
     /// Keeps a run for the next start.
     pub fn remember_benchmark(&self, preset: &Preset) -> Result<(), Error> {
-        // The terminal never recalls, so a damaged file may still be in place.
+        // The file may have been damaged since it was recalled, and must then be set aside.
         self.recall_benchmark();
         self.keep(&self.kept(LAST_BENCHMARK), &to_json(preset))
     }

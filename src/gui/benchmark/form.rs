@@ -7,7 +7,9 @@ use crate::advice::{Display, Goal, cap_for};
 use crate::benchmark;
 use crate::gui::desk::Desk;
 use crate::gui::shortcuts;
-use crate::gui::widgets::{caption, field, parsed_field, primary, rate_field, segmented};
+use crate::gui::widgets::{
+    caption, field, optional_rate_field, parsed_field, primary, rate_field, segmented, slider,
+};
 use crate::measure::{DEFAULT_SECONDS, Extra, Load, Plan, Work};
 use crate::preset::{DisplaySettings, Settings};
 use crate::time::Rate;
@@ -38,6 +40,7 @@ pub struct Form {
     tolerance_us: Option<f64>,
     work: Work,
     logic_hz: Rate,
+    cpu_budget_percent: Option<f64>,
     pub seconds: f64,
     load_threads: Option<u32>,
     skipped_methods: Vec<String>,
@@ -56,6 +59,7 @@ impl Default for Form {
             tolerance_us: None,
             work: Work::default(),
             logic_hz: Settings::default().timestep.logic_hz,
+            cpu_budget_percent: None,
             seconds: DEFAULT_SECONDS,
             load_threads: None,
             skipped_methods: Vec::new(),
@@ -65,22 +69,15 @@ impl Default for Form {
 }
 
 impl Form {
-    /// Takes a preset's settings, apart from its display, which is not this machine's.
-    pub fn take(&mut self, settings: &Settings) {
-        (self.fps, self.work) = (Some(settings.fps), settings.work.unwrap_or_default());
-        (self.tolerance_us, self.logic_hz) = (settings.tolerance_us, settings.timestep.logic_hz);
-        benchmark::goal(settings).id().clone_into(&mut self.goal);
-    }
-
     fn display(&self, detected: Option<Rate>) -> Option<Display> {
-        let hz = self.display_hz.or(detected).or(self.vrr.then_some(Settings::default().fps))?;
-        Some(Display { hz, vrr: self.vrr })
+        Some(Display { hz: self.display_hz.or(detected)?, vrr: self.vrr })
     }
 
     pub fn settings(&self, detected: Option<Rate>) -> Settings {
         let mut settings = Settings::default();
         settings.fps = self.fps.or(self.display(detected).map(cap_for)).unwrap_or(settings.fps);
         settings.work = Some(self.work).filter(|work| !work.is_none());
+        settings.limiter.cpu_budget_percent = self.cpu_budget_percent;
         self.wish(&mut settings, detected);
         settings
     }
@@ -147,9 +144,9 @@ impl Form {
             "Your display, Hz",
             "How many times a second your display refreshes, at its fastest.",
             |ui| {
-                let mut hz = self.display_hz.or(detected).unwrap_or(Settings::default().fps);
-                if rate_field(ui, "Display rate", &mut hz) {
-                    self.display_hz = Some(hz).filter(|&hz| Some(hz) != detected);
+                let mut hz = self.display_hz.or(detected);
+                if optional_rate_field(ui, "Display rate", &mut hz) {
+                    self.display_hz = hz.filter(|&hz| Some(hz) != detected);
                 }
                 if self.display_hz.is_none() {
                     caption(
@@ -188,7 +185,8 @@ impl Form {
         };
         let tip =
             "What matters most to you. Changing it ranks the run again, with no new measuring.";
-        if !field(ui, "Goal", tip, |ui| segmented(ui, &mut goal, &GOALS)) {
+        let control = |ui: &mut Ui| field(ui, "Goal", tip, |ui| segmented(ui, &mut goal, &GOALS));
+        if !ui.add_enabled_ui(benchmark::can_rank(&desk.preset), control).inner {
             return;
         }
         if desk.opened {
@@ -258,6 +256,12 @@ impl Form {
                 parsed_field(ui, "More rates", &mut self.more_fps, show, parse, |_, _| false)
             },
         );
+        field(ui, "CPU budget", "The most of one core that adaptive may spin away.", |ui| {
+            let mut percent = self.settings(None).limiter.tuning().cpu_budget * 100.0;
+            if slider(ui, "CPU budget", &mut percent, 0.0..=100.0, "%") {
+                self.cpu_budget_percent = Some(percent);
+            }
+        });
         field(ui, "Length, seconds", "A longer run narrows the intervals of confidence.", |ui| {
             let parse = |text: &str| {
                 text.trim()

@@ -36,11 +36,18 @@ struct Running {
     preset: Option<Preset>,
 }
 
+/// What to run in place of the form's own choices, this once.
+#[derive(Default)]
+struct Wanted {
+    settings: Option<Settings>,
+    seconds: Option<f64>,
+}
+
 #[derive(Default)]
 pub struct BenchmarkPage {
     pub form: Form,
     /// A run that starts as soon as the page has been drawn.
-    wanted: bool,
+    wanted: Option<Wanted>,
     running: Option<Running>,
     /// The rate on show, in a run of several.
     rate: Option<Rate>,
@@ -62,19 +69,23 @@ impl BenchmarkPage {
     pub fn toggle(&mut self) {
         match &self.running {
             Some(running) => running.worker.cancel.set(),
-            None => self.wanted = true,
+            None => self.wanted = Some(Wanted::default()),
         }
     }
 
     /// Starts a run with another preset's settings.
-    pub fn run_settings(&mut self, settings: &Settings) {
-        self.form.take(settings);
-        self.wanted = true;
+    pub fn run_settings(&mut self, settings: Settings) {
+        self.wanted = Some(Wanted { settings: Some(settings), seconds: None });
     }
 
-    fn start(&mut self, ctx: &Context, desk: &mut Desk) {
-        let settings = self.form.settings(desk.refresh);
-        let plan = self.form.plan(&settings);
+    fn start(&mut self, wanted: Wanted, ctx: &Context, desk: &mut Desk) {
+        let own = self.form.settings(desk.refresh);
+        // Another preset's display is not this machine's.
+        let theirs =
+            wanted.settings.map(|settings| Settings { display: own.display.clone(), ..settings });
+        let settings = theirs.unwrap_or(own);
+        let mut plan = self.form.plan(&settings);
+        plan.seconds = wanted.seconds.unwrap_or(plan.seconds);
         let ctx = ctx.clone();
         // Any delay at all asks for one repaint, where none would ask for two.
         let repaint = move || ctx.request_repaint_after(Duration::from_nanos(1));
@@ -125,8 +136,8 @@ impl BenchmarkPage {
                 self.toggle();
             }
         });
-        if std::mem::take(&mut self.wanted) && !self.window_frames.is_busy() {
-            self.start(ui.ctx(), desk);
+        if let Some(wanted) = self.wanted.take().filter(|_| !self.window_frames.is_busy()) {
+            self.start(wanted, ui.ctx(), desk);
         }
         let running = self.running.take();
         // Each view starts at its top, where the recommendation is.
@@ -166,8 +177,11 @@ impl BenchmarkPage {
             match request {
                 Action::Ask(request) => desk.ask(request),
                 Action::RunFor(seconds) => {
-                    self.form.seconds = seconds;
-                    desk.ask(Request::RunHere(desk.preset.settings.clone()));
+                    self.wanted = Some(Wanted {
+                        settings: Some(desk.preset.settings.clone()),
+                        seconds: Some(seconds),
+                    });
+                    ui.ctx().request_repaint();
                 }
             }
         }
@@ -289,17 +303,20 @@ enum Action {
     RunFor(f64),
 }
 
-/// Makes a finished run this machine's own. One that was stopped too soon displaces nothing.
+/// Makes a finished run this machine's own. One that was stopped does not displace a whole one.
 fn adopt(mut preset: Preset, desk: &mut Desk) {
     desk.show_own();
-    if preset.recommendations.is_empty() && !desk.preset.recommendations.is_empty() {
-        return desk.notify(
+    benchmark::carry_over(&desk.preset, &mut preset);
+    let is_whole = |preset: &Preset| {
+        preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty())
+    };
+    if is_whole(&desk.preset) && !is_whole(&preset) {
+        desk.notify(
             Tone::Caution,
-            "The run was stopped before any method was paced, so the last one is kept.",
+            "The run was stopped early, so your last whole one is kept too.",
         );
+        return desk.show_opened(preset);
     }
-    preset.notes = std::mem::take(&mut desk.preset.notes);
-    preset.captures = std::mem::take(&mut desk.preset.captures);
     desk.preset = preset;
     desk.ask(Request::Remember);
 }
@@ -329,7 +346,7 @@ fn notes(ui: &mut Ui, preset: &Preset) {
             "What stands out about this machine and this run, and what to do about it.",
         );
         if preset.findings.is_empty() {
-            ui.label("Nothing stands out about this machine or this run.");
+            ui.label("None.");
         }
         findings(ui, &preset.findings);
         for capture in &preset.captures {

@@ -26,6 +26,10 @@ fn before_a_run_the_page_explains_itself_and_stays_still() {
 fn a_vrr_display_changes_the_cap_with_no_new_run() {
     let mut harness = with_own_run(None);
     harness.get_by_label("Cap your game at 60 fps");
+    harness.get_by_label("Display rate: usual rates").click();
+    harness.run_steps(2);
+    click(&mut harness, "60");
+    harness.get_by_label_contains("Turn vsync on");
     click(&mut harness, "It has G-SYNC or FreeSync");
     harness.get_by_label("Cap your game at 58 fps");
     assert!(!harness.state().benchmark.is_running());
@@ -101,4 +105,26 @@ fn the_last_run_comes_back_and_can_be_exported_by_a_typed_path() {
     harness.run_steps(2);
     click(&mut harness, "Save");
     assert_eq!(crate::preset::open_path(&path).unwrap().preset, measured_preset());
+}
+
+#[test]
+fn a_stopped_run_does_not_displace_a_whole_one() {
+    let mut harness = with_own_run(None);
+    let mut stopped = measured_preset();
+    stopped.measurements.as_mut().unwrap().partial = true;
+    super::adopt(stopped, &mut harness.state_mut().desk);
+    harness.run();
+    harness.get_by_label_contains("Partial: this run");
+    assert_eq!(*harness.state().desk.own(), measured_preset());
+}
+
+#[test]
+fn notes_outlive_the_window_and_a_second_window_does_not_undo_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || window(Page::Benchmark, Some(Store::at(folder.path())));
+    let (mut first, mut second) = (open(), open());
+    first.state_mut().desk.preset.notes.push_str("It stutters");
+    first.state_mut().remember().unwrap();
+    second.state_mut().remember().unwrap();
+    assert_eq!(open().state().desk.preset.notes, "It stutters");
 }

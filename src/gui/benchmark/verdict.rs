@@ -94,7 +94,7 @@ fn for_building(ui: &mut Ui, preset: &Preset, advice: &Recommendation, actions: 
             .measurements
             .as_ref()
             .filter(|_| advice.provisional)
-            .map(benchmark::longer_seconds)
+            .and_then(benchmark::longer_seconds)
         {
             let longer = ui.button(format!("Measure here for {seconds} s"));
             if longer.on_hover_text("More frames narrow the intervals of confidence").clicked() {

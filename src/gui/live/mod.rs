@@ -13,6 +13,7 @@ use std::time::Duration;
 use eframe::egui::Ui;
 
 use super::desk::Desk;
+use super::remembered::Remembered;
 use super::theme::GAP;
 use super::widgets::{Tone, banner, columns, empty_state, page, sidebar};
 use crate::benchmark;
@@ -43,7 +44,7 @@ pub struct LivePage {
 }
 
 impl LivePage {
-    pub fn new(home: Source, kept: Option<&Settings>, desk: &Desk) -> Self {
+    pub fn new(home: Source, remembered: &Remembered, desk: &Desk) -> Self {
         let settings =
             LiveSettings { source: home.clone(), speed: 1.0, ..LiveSettings::new(Rate::whole(60)) };
         let mut page = Self {
@@ -57,10 +58,10 @@ impl LivePage {
             lanes: lanes::Lanes::default(),
         };
         page.settings.tuning = desk.preset.settings.limiter.tuning();
-        if let Some(kept) = kept {
+        if let Some(kept) = &remembered.live {
             // A method from a later release leaves the default in place.
             let _ = page.take(kept);
-            page.touched = false;
+            page.follows_display = !remembered.live_cap_chosen;
         }
         page
     }
@@ -72,7 +73,7 @@ impl LivePage {
         (settings.tuning, settings.work) =
             (chosen.limiter.tuning(), chosen.work.unwrap_or_default());
         (settings.tolerance, settings.paused) = (benchmark::tolerance(chosen), false);
-        (self.follows_display, self.touched) = (false, true);
+        (self.follows_display, self.touched) = (false, false);
         settings.method = benchmark::method(chosen)?;
         Ok(())
     }
@@ -87,12 +88,11 @@ impl LivePage {
         base
     }
 
-    /// The settings to keep for the next start: those `kept` already, with any changes.
-    pub fn chosen_settings(&self, kept: Option<Settings>) -> Option<Settings> {
+    /// Adds any changes that a person made here to what is kept for the next start.
+    pub fn remember(&self, remembered: &mut Remembered) {
         if self.touched && self.guest.is_none() {
-            Some(self.settings_over(kept.unwrap_or_default()))
-        } else {
-            kept
+            remembered.live = Some(self.settings_over(remembered.live.take().unwrap_or_default()));
+            remembered.live_cap_chosen = !self.follows_display;
         }
     }
 

@@ -140,14 +140,26 @@ const USUAL_RATES: [&str; 12] =
 
 /// A rate that is typed, or picked from the usual ones.
 pub fn rate_field(ui: &mut Ui, name: &str, value: &mut Rate) -> bool {
-    let parse = |text: &str| text.parse::<Rate>().map_err(|error| error.to_string());
-    parsed_field(ui, name, value, Rate::to_string, parse, |ui, value| {
+    let mut edited = Some(*value);
+    let changed = optional_rate_field(ui, name, &mut edited) && edited.is_some();
+    *value = edited.unwrap_or(*value);
+    changed
+}
+
+/// The same for a rate that may be left empty.
+pub fn optional_rate_field(ui: &mut Ui, name: &str, value: &mut Option<Rate>) -> bool {
+    let show = |rate: &Option<Rate>| rate.map(|rate| rate.to_string()).unwrap_or_default();
+    let parse = |text: &str| {
+        let typed = Some(text).filter(|text| !text.trim().is_empty());
+        typed.map(str::parse::<Rate>).transpose().map_err(|error| error.to_string())
+    };
+    parsed_field(ui, name, value, show, parse, |ui, value| {
         let before = *value;
         let list =
             ComboBox::from_id_salt("usual").width(0.0).selected_text("Usual").show_ui(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for rate in USUAL_RATES.iter().filter_map(|text| text.parse::<Rate>().ok()) {
-                    ui.selectable_value(value, rate, rate.to_string());
+                    ui.selectable_value(value, Some(rate), rate.to_string());
                 }
             });
         list.response.accessible_name(format!("{name}: usual rates"));

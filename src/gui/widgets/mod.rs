@@ -7,8 +7,8 @@ mod text;
 mod track;
 
 pub use controls::{
-    choice, duration_slider, field, method_choice, parsed_field, primary, rate_field, segmented,
-    slider,
+    choice, duration_slider, field, method_choice, optional_rate_field, parsed_field, primary,
+    rate_field, segmented, slider,
 };
 pub use layout::{banner, card, columns, empty_state, page, scrolled, sidebar};
 pub use plots::{Series, histogram, legend, plot, plot_card};
