@@ -138,6 +138,18 @@ mod tests {
     }
 
     #[test]
+    fn a_cheap_sleep_that_is_sometimes_held_up_under_load_does_not_win_by_luck() {
+        let host: Oversleep = |primitive, load, rng| {
+            let held_up = load > 0 && primitive != Primitive::Precise && rng.u8(..25) == 0;
+            if held_up { 3 * MS } else { rng.i64(0..20 * US) }
+        };
+        let run = measure(&plan(60), host);
+        assert_eq!(winners(&advise(&run, 250 * US)), ["adaptive"]);
+        let frames = |load| run.row("adaptive", Rate::whole(60), load).unwrap().frames;
+        assert!(frames(4) > 250 && frames(4) > frames(0));
+    }
+
+    #[test]
     fn equal_methods_tie() {
         let advice = advise(&measure(&plan(60), FINE), 250 * US);
         for method in ["sleep-carry", "sleep-deadline", "timerfd"] {

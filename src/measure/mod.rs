@@ -2,6 +2,7 @@
 
 mod ceiling;
 mod clocks;
+mod contenders;
 mod host;
 mod hybrid;
 mod load;

@@ -44,7 +44,7 @@ pub struct Pacing {
     /// The 95% interval of confidence of `cpu_percent`, given two rounds or more.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cpu_interval: Option<[f64; 2]>,
-    /// Whether it lost so clearly that its time went to other methods.
+    /// Whether it was out of the running before the end, so that its time went to other methods.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dropped_early: bool,
     /// `hybrid`: how early it woke.

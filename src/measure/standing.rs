@@ -65,7 +65,7 @@ impl Cell<'_> {
                 .zip(row.short_frames)
                 .map(|(far, short)| format!("Outliers, all kept: {far}. Far too short: {short}")),
             row.dropped_early
-                .then(|| "It could not win, so its later turns went to others".to_owned()),
+                .then(|| "It fell behind, so its later turns went to others".to_owned()),
         ];
         lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }

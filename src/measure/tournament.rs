@@ -2,11 +2,10 @@
 
 use std::io;
 
+use super::contenders::{self, Stage};
 use super::round::{Loop, Samples};
 use super::run::Session;
-use super::{
-    Extra, Measurements, Pacing, Presenting, Spread, Standing, margin_from_curve, sleeps, standings,
-};
+use super::{Extra, Pacing, Presenting, Spread, margin_from_curve, sleeps, standings};
 use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
 
@@ -27,7 +26,8 @@ struct Entrant {
     /// The length of its rounds, relative to the others'. A slow rate needs longer ones.
     weight: Nanos,
     active: bool,
-    missed_passes: u32,
+    /// Whether its method sat out the last pass in every condition.
+    resting: bool,
 }
 
 /// Paces until `end`, and keeps `session.measurements.pacing` up to date as it goes.
@@ -59,7 +59,7 @@ pub fn play(
                 samples,
                 weight,
                 active: true,
-                missed_passes: 0,
+                resting: false,
             });
         }
     }
@@ -79,7 +79,18 @@ pub fn play(
         }
         play_pass(session, &mut entrants, pass, pass_end)?;
         if pass + 1 >= OPENING_PASSES && passes_left > 1 {
-            choose_contenders(&session.measurements, &mut entrants, plan.tolerance);
+            let stage = if 2 * (end - session.now()) > whole {
+                Stage::Heats
+            } else {
+                Stage::Final { pass }
+            };
+            for &rate in &plan.rates {
+                let ranked = standings(&session.measurements, rate, plan.tolerance);
+                for entrant in entrants.iter_mut().filter(|entrant| entrant.rate == rate) {
+                    entrant.active =
+                        contenders::goes_on(&ranked, entrant.method.id(), entrant.load, stage);
+                }
+            }
         }
     }
     Ok(())
@@ -109,8 +120,10 @@ fn play_pass(
     order.sort_by_key(|&index| {
         if pass.is_multiple_of(2) { entrants[index].load } else { !entrants[index].load }
     });
+    let going_on: Vec<_> =
+        order.iter().map(|&index| (entrants[index].method, entrants[index].rate)).collect();
     for entrant in &mut *entrants {
-        entrant.missed_passes += u32::from(!entrant.active);
+        entrant.resting = !going_on.contains(&(entrant.method, entrant.rate));
     }
     let mut weight_left: Nanos = order.iter().map(|&index| entrants[index].weight).sum();
     for index in order {
@@ -147,35 +160,6 @@ fn play_pass(
     Ok(())
 }
 
-/// Rests the methods that cannot win. Asked after every pass, so one comes back if that changes.
-fn choose_contenders(measurements: &Measurements, entrants: &mut [Entrant], tolerance: Nanos) {
-    for rate in measurements.rates() {
-        let ranked = standings(measurements, rate, tolerance);
-        let cheapest =
-            ranked.first().filter(|first| first.qualifies()).map(|first| first.cpu.value);
-        // Dearer methods stay in unless they are far dearer, since another goal may pick them.
-        let outpriced =
-            |standing: &Standing| cheapest.is_some_and(|cpu| standing.cpu.value > 10.0 + 5.0 * cpu);
-        let contends = |place: usize| {
-            place < 2 || !(ranked[place].surely_fails() || outpriced(&ranked[place]))
-        };
-        for entrant in entrants.iter_mut().filter(|entrant| entrant.rate == rate) {
-            let cell_of = |place: usize| ranked[place].under(entrant.load);
-            let Some(place) =
-                ranked.iter().position(|standing| standing.method == entrant.method.id())
-            else {
-                continue;
-            };
-            // A few lucky frames must not stand as the bar that the contenders are held to.
-            let contenders = (0..ranked.len()).filter(|&other| contends(other)).filter_map(cell_of);
-            let level = contenders.map(|cell| cell.on_time.value).fold(0.0, f64::max);
-            let above_all = cell_of(place)
-                .is_some_and(|cell| cell.sets_the_bar() && cell.on_time.value > level + 0.5);
-            entrant.active = contends(place) || above_all;
-        }
-    }
-}
-
 impl Entrant {
     fn row(&self, tolerance: Nanos) -> Option<Pacing> {
         let Samples { intervals, work_end_intervals, work_time, rounds } = &self.samples;
@@ -187,7 +171,7 @@ impl Entrant {
             rounds.clone(),
             tolerance,
         )?;
-        row.dropped_early = !self.active && self.missed_passes > 0;
+        row.dropped_early = self.resting;
         row.budget_limited = self.pace.budget_limited();
         if self.method == Method::Hybrid {
             row.margin_us = Some(self.tuning.margin as f64 / 1e3);
