@@ -39,7 +39,6 @@ impl Live {
             .chunks(frames.len().div_ceil(columns.max(1)).max(1))
             .flat_map(extremes)
             .collect();
-        // A line through one point twice has no direction there, and is drawn as a blot.
         points.dedup();
         points
     }

@@ -1,7 +1,7 @@
 //! The loop's frame times: key figures, the histogram and the timeline.
 
 use eframe::egui::{Checkbox, RichText, Sides, Ui};
-use egui_plot::{HLine, Line};
+use egui_plot::{HLine, Points};
 
 use crate::gui::theme::{PAD, SMALL, palette};
 use crate::gui::widgets::{
@@ -136,9 +136,10 @@ pub fn timeline_card(ui: &mut Ui, live: &Live, height: f32) {
             let reach =
                 (furthest * 1.1).max(live.settings.tolerance as f64 / 1e6).log2().ceil().exp2();
             let oldest = points.first().map_or(0.0, |point| point[0]).floor().min(-1.0);
-            let trace = Line::new("", points)
+            let trace = Points::new("", points)
                 .color(palette.method(live.settings.method.id()))
-                .width(1.0)
+                .radius(1.2)
+                .stems(target as f32)
                 .allow_hover(false);
             let timeline = plot(ui, "live timeline")
                 .height(bottom - ui.cursor().top())
@@ -152,7 +153,7 @@ pub fn timeline_card(ui: &mut Ui, live: &Live, height: f32) {
                     plot.set_plot_bounds_x(oldest..=0.0);
                     plot.set_plot_bounds_y((target - reach).max(0.0)..=target + reach);
                     plot.hline(HLine::new("Target", target).color(palette.weak).width(1.0));
-                    plot.line(trace);
+                    plot.points(trace);
                 });
             shown.response.accessible_name("Timeline of frame times");
         },
