@@ -47,9 +47,8 @@ fn variable(hz: Rate, fps: Rate, row: &Pacing) -> (Rate, bool, String) {
         )
     } else {
         format!(
-            "Cap at {ceiling} fps and leave vsync on. Frames then stay {} inside the limit of your {hz} Hz \
-             variable-refresh display, so they neither tear nor queue up.",
-            format_duration((ceiling.period_ns() - hz.period_ns()) as f64)
+            "Cap at {ceiling} fps and leave vsync on. The game then stays just under the limit of your {hz} Hz \
+             variable-refresh display, so frames neither tear nor queue up."
         )
     };
     (fps.min(ceiling), true, reason)

@@ -16,7 +16,7 @@ use crate::benchmark;
 use crate::limiter::Method;
 use crate::measure::{Event, Host, Measurements, Plan, Work, Worker};
 use crate::preset::{Destination, Opened, Origin, Settings, to_json};
-use crate::time::Rate;
+use crate::time::{Clock, Rate, RealClock, SECOND};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -140,9 +140,11 @@ fn measure(plan: Plan) -> anyhow::Result<(Host, Measurements)> {
         output::note(&format!("measuring for {} s; leave the machine alone", plan.seconds));
     }
     let worker = Worker::start(plan, None).context("cannot start the measuring thread")?;
-    let cancel = worker.cancel.clone();
+    let (cancel, mut first) = (worker.cancel.clone(), None);
     let handler = ctrlc::set_handler(move || {
-        if cancel.is_set() {
+        // A second Ctrl-C gives up at once, but one signal may arrive twice, as from `timeout`.
+        let now = RealClock::new().now();
+        if now - *first.get_or_insert(now) > SECOND {
             std::process::exit(1);
         }
         cancel.set();

@@ -250,7 +250,11 @@ impl App {
                     self.go(Page::Benchmark);
                 }
             }
-            Request::Use(settings) => self.desk.preset.settings = settings,
+            Request::Export(settings) => {
+                self.desk.preset.settings = settings;
+                self.share.show_code();
+                self.go(Page::Share);
+            }
             Request::SetAside(preset) => {
                 let message = format!(
                     "Your edits to “{}” stay on the Compare page until you quit. Save the preset to keep them.",

@@ -44,8 +44,8 @@ pub enum Request {
     Show(Box<Preset>),
     /// Keeps an opened preset that was edited, and is leaving the show, within reach.
     SetAside(Box<Preset>),
-    /// Puts these settings in the preset on show.
-    Use(Settings),
+    /// Puts these settings in the preset on show, and shows them as code.
+    Export(Settings),
     /// Keeps the settings and the last run now, without waiting for the window to close.
     Remember,
     /// Benchmarks these settings on this machine.

@@ -128,3 +128,10 @@ fn notes_outlive_the_window_and_a_second_window_does_not_undo_them() {
     second.state_mut().remember().unwrap();
     assert_eq!(open().state().desk.preset.notes, "It stutters");
 }
+
+#[test]
+fn the_verdict_leads_straight_to_code() {
+    let mut harness = with_own_run(None);
+    click(&mut harness, "Get code or settings");
+    harness.get_by_label("main.rs");
+}

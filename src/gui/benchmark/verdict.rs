@@ -5,7 +5,7 @@ use eframe::egui::{Frame, Label, RichText, Sides, Ui};
 use super::Action;
 use crate::advice::{self, Recommendation};
 use crate::benchmark;
-use crate::gui::desk::{Page, Request};
+use crate::gui::desk::Request;
 use crate::gui::theme::{GAP, RADIUS, palette};
 use crate::gui::widgets::{Tone, badge, banner, caption, card, facts, heading, title};
 use crate::limiter::Method;
@@ -88,7 +88,7 @@ fn for_building(ui: &mut Ui, preset: &Preset, advice: &Recommendation, actions: 
             .on_hover_text("Rust, C, or an engine's own settings")
             .clicked()
         {
-            actions.extend([Request::Use(settings), Request::Go(Page::Share)].map(Action::Ask));
+            actions.push(Action::Ask(Request::Export(settings)));
         }
         if let Some(seconds) = preset
             .measurements

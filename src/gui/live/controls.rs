@@ -49,8 +49,7 @@ impl LivePage {
             }
             let keep = ui.add_enabled(!recorded, Button::new("Export these settings"));
             if keep.on_hover_text("Put them in the preset on show, and go to Share").clicked() {
-                desk.ask(Request::Use(self.settings_over(desk.preset.settings.clone())));
-                desk.ask(Request::Go(Page::Share));
+                desk.ask(Request::Export(self.settings_over(desk.preset.settings.clone())));
             }
         });
     }

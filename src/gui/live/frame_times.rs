@@ -26,6 +26,9 @@ pub fn figures(ui: &mut Ui, live: &Live) {
     };
     let (median, p99) =
         (readings.map(|r| error(r.error_us.p50)), readings.map(|r| error(r.error_us.p99)));
+    // A replay knows how late each sleep ends, but not what it costs.
+    let replayed =
+        matches!(&live.settings.source, Source::Simulated(machine) if machine.kind() == "replay");
     let tiles = [
         (
             "Frame rate",
@@ -42,7 +45,9 @@ pub fn figures(ui: &mut Ui, live: &Live) {
         (
             "CPU",
             "The share of one core that waiting uses.",
-            readings.and_then(|r| Some((format!("{:.1}", r.cpu_percent?), "%"))),
+            readings
+                .filter(|_| !replayed)
+                .and_then(|r| Some((format!("{:.1}", r.cpu_percent?), "%"))),
         ),
         (
             "Wake-ups",

@@ -29,6 +29,12 @@ impl Exports {
         self.made = None;
     }
 
+    pub fn choose_code(&mut self) {
+        self.chosen =
+            Target::ALL.iter().position(|target| target.group == Group::Code).unwrap_or(0);
+        self.forget();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         card(ui, |ui| {
             ui.set_min_height(ui.available_height());

@@ -41,6 +41,12 @@ pub struct SharePage {
 }
 
 impl SharePage {
+    /// Turns to the exports, with the first that is code chosen.
+    pub fn show_code(&mut self) {
+        self.view = View::Exports;
+        self.exports.choose_code();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         sidebar(ui, "presets", |ui| self.library.show(ui, desk));
         if self.previewed.as_ref() != Some(&desk.preset) {

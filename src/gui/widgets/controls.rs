@@ -66,6 +66,7 @@ pub fn choice<T: PartialEq + Clone>(
     let list = ComboBox::from_id_salt(name).width(ui.available_width()).truncate();
     let list = list.selected_text(current.map_or("", |option| option.1)).show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = 24.0;
         for (option, label, tip) in options {
             let row = ui.selectable_value(value, option.clone(), *label);
             changed |= if tip.is_empty() { row } else { row.on_hover_text(*tip) }.changed();
