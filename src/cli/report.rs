@@ -57,14 +57,7 @@ fn clocks(page: &mut Page, run: &Measurements) {
     }
     page.heading("Clocks, measured");
     let rows = run.clocks.iter().map(|clock| {
-        vec![
-            clock.name.clone(),
-            format_duration(clock.claimed_resolution_ns),
-            or_dash(clock.observed_step_ns.map(format_duration)),
-            format_duration(clock.read_cost_ns),
-            or_dash(clock.backward_steps.map(|steps| steps.to_string())),
-            or_dash(clock.wraps_in_s.map(|seconds| format_duration(seconds * 1e9))),
-        ]
+        [clock.name.clone()].into_iter().chain(clock.figures().map(or_dash)).collect()
     });
     page.table(&["Clock", "Claimed", "Step", "Read", "Back", "Wraps in"], 1, rows);
 }

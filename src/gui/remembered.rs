@@ -45,3 +45,25 @@ impl Remembered {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The file is frozen: it is what the first release wrote.
+    #[test]
+    fn the_first_releases_settings_open_whole() {
+        let text = include_str!("../../tests/fixtures/window-settings.json");
+        let kept: Remembered = serde_json::from_str(text).unwrap();
+        assert!(kept.extra.is_empty() && kept.theme() == ThemePreference::Dark);
+        let settings = kept.benchmark.settings(None);
+        assert_eq!(
+            (settings.fps.to_string().as_str(), settings.tolerance_us),
+            ("59.94", Some(80.0))
+        );
+        assert_eq!(
+            serde_json::to_value(&kept).unwrap(),
+            serde_json::from_str::<serde_json::Value>(text).unwrap()
+        );
+    }
+}

@@ -176,6 +176,19 @@ pub struct ClockReport {
     pub extra: Extra,
 }
 
+impl ClockReport {
+    /// The claimed step, the observed one, the cost of a read, the steps back and the time to its wrap.
+    pub fn figures(&self) -> [Option<String>; 5] {
+        [
+            Some(format_duration(self.claimed_resolution_ns)),
+            self.observed_step_ns.map(format_duration),
+            Some(format_duration(self.read_cost_ns)),
+            self.backward_steps.map(|steps| steps.to_string()),
+            self.wraps_in_s.map(|seconds| format_duration(seconds * 1e9)),
+        ]
+    }
+}
+
 /// How one sleep primitive ends when asked for one duration.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SleepPoint {

@@ -104,15 +104,10 @@ pub fn sleeps(run: &Measurements) -> Table {
 
 pub fn clocks(run: &Measurements) -> Table {
     let rows = run.clocks.iter().map(|clock| {
-        vec![
-            clock.name.clone(),
-            format_duration(clock.claimed_resolution_ns),
-            or_dash(clock.observed_step_ns.map(format_duration)),
-            format_duration(clock.read_cost_ns),
-            or_dash(clock.backward_steps.map(|steps| steps.to_string())),
-        ]
+        [clock.name.clone()].into_iter().chain(clock.figures().map(or_dash)).collect()
     });
-    let header = &["Clock", "Claimed step", "Observed step", "Cost of a read", "Steps back"];
+    let header =
+        &["Clock", "Claimed step", "Observed step", "Cost of a read", "Steps back", "Wraps in"];
     Table { header, text_columns: 1, rows: rows.collect() }
 }
 

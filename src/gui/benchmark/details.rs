@@ -6,7 +6,6 @@ use crate::gui::widgets::{caption, card, columns, facts, heading, or_dash, term}
 use crate::measure::Measurements;
 use crate::preset::Preset;
 use crate::text::one_line;
-use crate::time::format_duration;
 
 const CLOCK_COLUMNS: [(&str, &str); 5] = [
     ("Claimed step", "The resolution that the system gives for this clock."),
@@ -57,13 +56,7 @@ fn clocks(ui: &mut Ui, run: &Measurements) {
         ui.end_row();
         for clock in run.clocks.iter().take(20) {
             ui.label(one_line(&clock.name).chars().take(30).collect::<String>());
-            for value in [
-                format_duration(clock.claimed_resolution_ns),
-                or_dash(clock.observed_step_ns, format_duration),
-                format_duration(clock.read_cost_ns),
-                or_dash(clock.backward_steps, |steps| steps.to_string()),
-                or_dash(clock.wraps_in_s, |seconds| format_duration(seconds * 1e9)),
-            ] {
+            for value in clock.figures().map(|figure| or_dash(figure, String::from)) {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.label(RichText::new(format!("{value:>10}")).monospace())
                 });
