@@ -9,7 +9,9 @@ use crate::advice::capture::Analysis;
 use crate::capture::{Capture, Selection, landmarks, percentile_curve, total};
 use crate::measure::{Measurements, Pacing};
 use crate::preset::Preset;
-use crate::stats::{Estimate, Histogram, Percentile, ratio_over_rounds, share_over_rounds, sorted};
+use crate::stats::{
+    Estimate, Histogram, Percentile, median, ratio_over_rounds, share_over_rounds, sorted,
+};
 use crate::time::{Nanos, Rate, format_duration};
 
 /// Samples that come in no rounds are cut into this many, to see how much they vary.
@@ -165,8 +167,8 @@ fn parts(samples: &[Nanos]) -> Vec<&[Nanos]> {
 
 /// The median of `all` samples in microseconds, as uncertain as the rounds' medians are varied.
 fn median_over(rounds: &[&[Nanos]], all: f64, value: impl Fn(Nanos) -> Nanos) -> Estimate {
-    let median = |round: &&[Nanos]| Percentile::P50.of(&sorted(round.iter().map(|&s| value(s))));
-    let medians: Vec<_> = rounds.iter().filter_map(median).map(|m| (m as f64 / 1e3, 1.0)).collect();
+    let middle = |round: &&[Nanos]| median(round.iter().map(|&s| value(s)));
+    let medians: Vec<_> = rounds.iter().filter_map(middle).map(|m| (m as f64 / 1e3, 1.0)).collect();
     let reach = ratio_over_rounds(&medians).map_or(f64::INFINITY, |mean| mean.high - mean.value);
     Estimate { value: all, low: (all - reach).max(all.min(0.0)), high: all + reach }
 }

@@ -20,7 +20,7 @@ use super::widgets::{Tone, banner};
 use super::{picture, shortcuts, top_bar};
 use crate::live::Source;
 use crate::preset::{self, Opened, Preset, Settings, Store};
-use crate::text::one_line;
+use crate::text::{one_line, with_causes};
 use crate::time::{Rate, SECOND};
 
 /// Notices beyond these wait their turn.
@@ -210,7 +210,7 @@ impl App {
                     self.desk.ask(Request::Show(Box::new(opened.preset)));
                 }
             }
-            Err(error) => self.desk.notify(Tone::Bad, format!("{:#}", anyhow::Error::from(error))),
+            Err(error) => self.desk.notify(Tone::Bad, with_causes(error)),
         }
     }
 
@@ -267,10 +267,7 @@ impl App {
                 if let Err(error) = self.remember() {
                     self.desk.notify(
                         Tone::Caution,
-                        format!(
-                            "This will not be here at the next start: {:#}",
-                            anyhow::Error::from(error)
-                        ),
+                        format!("This will not be here at the next start: {}", with_causes(error)),
                     );
                 }
             }

@@ -7,6 +7,7 @@ use eframe::egui::{Button, Context, Frame, Id, Key, Margin, Modal, RichText, Tex
 use super::theme::{GAP, SECTION, palette};
 use super::widgets::{caption, heading, primary};
 use crate::preset::Destination;
+use crate::text::with_causes;
 use crate::time::{Clock, MILLISECOND, Nanos, RealClock};
 
 /// A system dialog that closes sooner than a person could close it was never shown.
@@ -150,7 +151,5 @@ impl Typed {
 
 fn write(path: &Path, bytes: &[u8]) -> Result<Outcome, String> {
     let written = Destination::check(path).and_then(|destination| destination.write(bytes));
-    written
-        .map(|()| Outcome::Saved(path.to_owned()))
-        .map_err(|error| format!("{:#}", anyhow::Error::from(error)))
+    written.map(|()| Outcome::Saved(path.to_owned())).map_err(with_causes)
 }

@@ -10,6 +10,7 @@ use super::{App, logo};
 use crate::live::Source;
 use crate::os;
 use crate::preset::Store;
+use crate::text::with_causes;
 
 const LEAST_SIZE: [f32; 2] = [1_000.0, 640.0];
 const FIRST_SIZE: [f32; 2] = [1_240.0, 760.0];
@@ -27,7 +28,7 @@ impl eframe::App for Window {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         if let Err(error) = self.app.remember() {
-            (self.report)(&format!("the settings were not kept: {:#}", anyhow::Error::from(error)));
+            (self.report)(&format!("the settings were not kept: {}", with_causes(error)));
         }
     }
 

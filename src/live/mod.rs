@@ -3,6 +3,7 @@
 //! [`Live`] is the Live page's and [`Lab`] the Motion page's. Both are made of [`Player`]s, each of
 //! which runs one loop from a [`Source`] and keeps its recent frames.
 
+mod charts;
 mod experiment;
 mod history;
 mod interrupt;

@@ -2,7 +2,7 @@
 
 use super::{ClockReport, Extra};
 use crate::os::SystemClock;
-use crate::stats::{Percentile, sorted};
+use crate::stats::median;
 use crate::time::{MILLISECOND, Nanos};
 
 /// Readings between two looks at the reference clock, so that those add under 1% to the cost.
@@ -41,7 +41,7 @@ pub fn examine(
         }
     }
     // The median, because a batch in which the thread lost its core says nothing of the clock.
-    let batch = Percentile::P50.of(&sorted(batches)).unwrap_or(0);
+    let batch = median(batches).unwrap_or(0);
     ClockReport {
         name: subject.name.to_owned(),
         claimed_resolution_ns: subject.claimed_resolution_ns,

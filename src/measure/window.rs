@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Extra, WindowFrames};
 use crate::limiter::{Method, Pace, Tuning, UnknownMethod};
-use crate::stats::{Percentile, sorted};
+use crate::stats::median;
 use crate::time::{Clock, Nanos, Rate, SECOND, Spin, Unavailable};
 
 /// A window's first frames wait for shaders and the window manager.
@@ -107,7 +107,8 @@ impl<C: Clock> Recorder<C> {
         if !self.intervals.is_empty()
             && (now - first >= WARM_UP + self.duration || self.intervals.len() >= MOST_FRAMES)
         {
-            let delay = median(&self.intervals).filter(|_| self.mode == WindowPace::Vsync)? / 3;
+            let delay =
+                usual_interval(&self.intervals).filter(|_| self.mode == WindowPace::Vsync)? / 3;
             self.challenge = Some((delay, now + CHALLENGE));
         }
         Some(now - first)
@@ -129,7 +130,8 @@ impl<C: Clock> Recorder<C> {
 
     /// A slow renderer is steady too, but only vsync keeps its interval when a frame is made slower.
     fn refresh_hz(&self) -> Option<f64> {
-        let (usual, slowed) = (median(&self.intervals)? as f64, median(&self.challenged)? as f64);
+        let (usual, slowed) =
+            (usual_interval(&self.intervals)? as f64, usual_interval(&self.challenged)? as f64);
         if (slowed / usual - 1.0).abs() > 0.1 {
             return None;
         }
@@ -151,8 +153,8 @@ impl<C: Clock> Recorder<C> {
     }
 }
 
-fn median(intervals: &[Nanos]) -> Option<Nanos> {
-    Percentile::P50.of(&sorted(intervals.iter().copied())).filter(|&median| median > 0)
+fn usual_interval(intervals: &[Nanos]) -> Option<Nanos> {
+    median(intervals.iter().copied()).filter(|&usual| usual > 0)
 }
 
 impl WindowFrames {
@@ -173,7 +175,8 @@ impl WindowFrames {
 
     /// The distance of the intervals from the period asked, or with none asked, from their median.
     pub fn error_us(&self) -> Option<super::Spread> {
-        let centre = self.target_fps.map(Rate::period_ns).or_else(|| median(&self.intervals_ns))?;
+        let centre =
+            self.target_fps.map(Rate::period_ns).or_else(|| usual_interval(&self.intervals_ns))?;
         super::Spread::of(self.intervals_ns.iter().map(|interval| (interval - centre).abs()))
     }
 }

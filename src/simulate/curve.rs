@@ -2,7 +2,7 @@
 
 use super::models::next_tick;
 use crate::measure::SleepPoint;
-use crate::stats::{Percentile, sorted};
+use crate::stats::{median, sorted};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
 /// A figure from a file may be anything. No sleep that says something about pacing is longer.
@@ -94,7 +94,7 @@ impl Curve {
             if let Some(tick) = tick {
                 errors = errors.iter().map(|error| off_tick(request + error, tick)).collect();
             }
-            let usual = (10 * median(&errors)?).max(MILLISECOND);
+            let usual = (10 * median(errors.iter().copied())?).max(MILLISECOND);
             stalls.extend(errors.extract_if(.., |error| *error > usual));
             points.push(Point::new(request, &errors));
         }
@@ -125,10 +125,6 @@ impl Curve {
     }
 }
 
-fn median(errors: &[Nanos]) -> Option<Nanos> {
-    Percentile::P50.of(&sorted(errors.iter().copied()))
-}
-
 /// A point's own samples, or else samples that have its percentiles.
 fn errors(point: &SleepPoint) -> Vec<Nanos> {
     if !point.errors_ns.is_empty() {
@@ -154,8 +150,10 @@ fn errors(point: &SleepPoint) -> Vec<Nanos> {
 /// Between two steps of a staircase, blending errors would be wrong by up to a tick. Sleeps taken
 /// back to back on such a timer all last whole ticks, and the shortest lasts one.
 fn find_tick(points: &[(Nanos, Vec<Nanos>)]) -> Option<Nanos> {
-    let lengths: Vec<Nanos> =
-        points.iter().filter_map(|(request, errors)| Some(request + median(errors)?)).collect();
+    let lengths: Vec<Nanos> = points
+        .iter()
+        .filter_map(|(request, errors)| Some(request + median(errors.iter().copied())?))
+        .collect();
     let rough = *lengths.first()?;
     if rough < FINEST_TICK.max(2 * points[0].0) || lengths.len() < 3 {
         return None;

@@ -34,6 +34,11 @@ pub fn sorted<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
     values
 }
 
+/// The nearest-rank median: of an even count, the lower of the middle two.
+pub fn median<T: Ord + Copy>(values: impl IntoIterator<Item = T>) -> Option<T> {
+    Percentile::P50.of(&sorted(values))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,6 +51,11 @@ mod tests {
         assert_eq!(Percentile::MAX.of(&values), Some(200));
         assert_eq!(Percentile(700).of(&values[..100]), Some(7));
         assert_eq!(Percentile::P50.of::<i64>(&[]), None);
+    }
+
+    #[test]
+    fn a_median_is_one_of_the_samples() {
+        assert_eq!([median([9, 1, 5]), median([9, 1, 5, 7]), median([])], [Some(5), Some(5), None]);
     }
 
     #[test]

@@ -41,6 +41,12 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
+/// An error's message and those of its causes, outermost first.
+#[cfg(feature = "gui")]
+pub fn with_causes(error: impl Into<anyhow::Error>) -> String {
+    format!("{:#}", error.into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use crate::advice::Finding;
 use crate::capture::{Stutter, stutters, total};
-use crate::stats::{Percentile, sorted};
+use crate::stats::median;
 use crate::time::{Nanos, format_duration};
 
 /// The hitches that are looked at. Ten million frames would tell no more than these.
@@ -92,7 +92,7 @@ impl Beat {
         let (gaps, lengths): (Vec<f64>, Vec<Nanos>) = followed.unzip();
         Some(Self {
             period: gaps.iter().sum::<f64>() / gaps.len() as f64,
-            length: Percentile::P50.of(&sorted(lengths))?,
+            length: median(lengths)?,
             repeats: gaps.len(),
             hitches: hitches.len(),
         })

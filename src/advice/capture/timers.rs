@@ -3,7 +3,7 @@
 use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
 use crate::advice::Finding;
 use crate::capture::total;
-use crate::stats::{Percentile, sorted};
+use crate::stats::median;
 use crate::time::Nanos;
 
 const MS: f64 = 1e6;
@@ -38,7 +38,7 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
         }
     }
     let singles = misses.len() + off == frames.len();
-    let centred = (Percentile::P50.of(&sorted(misses.iter().copied()))? as f64).abs() < 0.06 * MS;
+    let centred = (median(misses.iter().copied())? as f64).abs() < 0.06 * MS;
     ((centred || locked) && misses.len() >= 16).then(|| {
         Finding::new(
             "coarse-timer",

@@ -1,6 +1,5 @@
 //! The Live page: a paced loop's frame times, next to an object with and without interpolation.
 
-mod charts;
 mod controls;
 mod frame_times;
 mod lanes;

@@ -1,7 +1,7 @@
 //! The Live page's frames, arranged for its plots.
 
-use crate::live::{Live, Player, Source};
-use crate::stats::{Histogram, Percentile, sorted};
+use super::{Live, Player, Source};
+use crate::stats::{Histogram, median};
 use crate::time::{Nanos, Rate};
 
 impl Live {
@@ -47,7 +47,7 @@ impl Live {
 impl Source {
     /// The rate of a recording's median frame, to two decimals: what stands for its cap.
     pub fn usual_rate(intervals: &[Nanos]) -> Option<Rate> {
-        let median = Percentile::P50.of(&sorted(intervals.iter().copied()))?;
-        Rate::try_from((1e11 / median as f64).round() / 100.0).ok()
+        let usual = median(intervals.iter().copied())?;
+        Rate::try_from((1e11 / usual as f64).round() / 100.0).ok()
     }
 }
