@@ -1,15 +1,16 @@
 //! The adaptive limiter beside its peers, on the real clock, in shuffled rounds of one run.
+//! Each has a thread of its own, so that none pays the scheduler for another's spinning.
 //!
 //! `cargo bench --bench limiters -- [--fps 60,144] [--load 0,2] [--rounds 8] [--sdl3 LIBRARY]`
 #![expect(clippy::disallowed_methods, reason = "the peers take an `Instant`")]
 
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use spin_sleep::{SpinSleeper, SpinStrategy};
-use tickscope::internal::{Load, activity, thread_cpu_time};
+use tickscope::internal::{Load, Seat, activity, thread_cpu_time};
 use tickscope::{Limiter, Method, Rate};
 
 const TOLERANCE: Duration = Duration::from_micros(10);
@@ -39,7 +40,7 @@ struct Args {
 struct Peer {
     name: String,
     /// Returns when the next frame is due.
-    wait: Box<dyn FnMut()>,
+    wait: Box<dyn FnMut() + Send>,
     frames: u64,
     on_time: u64,
     wall: Duration,
@@ -48,7 +49,7 @@ struct Peer {
 }
 
 impl Peer {
-    fn new(name: impl Into<String>, wait: impl FnMut() + 'static) -> Self {
+    fn new(name: impl Into<String>, wait: impl FnMut() + Send + 'static) -> Self {
         let (name, wait) = (name.into(), Box::new(wait));
         Self {
             name,
@@ -67,7 +68,11 @@ impl Peer {
     }
 
     /// Another library's wait, on the same schedule as ours.
-    fn other(name: impl Into<String>, rate: Rate, wait_for: impl Fn(Duration) + 'static) -> Self {
+    fn other(
+        name: impl Into<String>,
+        rate: Rate,
+        wait_for: impl Fn(Duration) + Send + 'static,
+    ) -> Self {
         let (period, mut slot) = (rate.period(), Instant::now());
         Self::new(name, move || {
             slot += period;
@@ -78,7 +83,7 @@ impl Peer {
         })
     }
 
-    fn round(&mut self, period: Duration) {
+    fn round(mut self, period: Duration) -> Self {
         // The first wait restarts the schedule, and the second warms up.
         (self.wait)();
         let before = (voluntary_switches(), thread_cpu_time());
@@ -96,6 +101,7 @@ impl Peer {
         // Both totals cover the warm-up frame too.
         self.wall += last - start + period;
         self.wakeups = (|| Some(self.wakeups? + voluntary_switches()? - before.0?))();
+        self
     }
 
     fn cpu_percent(&self) -> f64 {
@@ -103,7 +109,7 @@ impl Peer {
     }
 }
 
-fn peers(rate: Rate, sdl3: Option<&Rc<libloading::Library>>) -> Vec<Peer> {
+fn peers(rate: Rate, sdl3: Option<&Arc<libloading::Library>>) -> Vec<Peer> {
     let mut peers = vec![
         Peer::ours(PLAIN, rate, Method::SleepDeadline),
         Peer::ours("pure spin", rate, Method::Spin),
@@ -118,14 +124,14 @@ fn peers(rate: Rate, sdl3: Option<&Rc<libloading::Library>>) -> Vec<Peer> {
         }));
     }
     peers.push(match sdl3 {
-        Some(library) => Peer::other("SDL3", rate, delay_precise(Rc::clone(library))),
+        Some(library) => Peer::other("SDL3", rate, delay_precise(Arc::clone(library))),
         None => Peer::ours("sliced (SDL3 not named)", rate, Method::Sliced),
     });
     peers
 }
 
 #[expect(unsafe_code, reason = "calls a C library")]
-fn delay_precise(library: Rc<libloading::Library>) -> impl Fn(Duration) {
+fn delay_precise(library: Arc<libloading::Library>) -> impl Fn(Duration) {
     // SAFETY: SDL3 declares `void SDL_DelayPrecise(Uint64 ns)`.
     let delay = *unsafe { library.get::<extern "C" fn(u64)>("SDL_DelayPrecise") }
         .expect("SDL 3.2 or later");
@@ -141,7 +147,7 @@ fn main() {
     // SAFETY: loading SDL3 runs no code with preconditions.
     let sdl3 = args
         .sdl3
-        .map(|path| Rc::new(unsafe { libloading::Library::new(path) }.expect("SDL3 loads")));
+        .map(|path| Arc::new(unsafe { libloading::Library::new(path) }.expect("SDL3 loads")));
     let loads = if args.load.is_empty() { vec![0, Load::every_core()] } else { args.load };
     let mut rng = fastrand::Rng::with_seed(1);
     for &threads in &loads {
@@ -153,12 +159,16 @@ fn main() {
                     || peer.name == PLAIN
                     || args.only.iter().any(|part| peer.name.contains(part))
             });
+            let seats: Vec<Seat> =
+                peers.iter().map(|_| Seat::new().expect("a thread starts")).collect();
             let mut order: Vec<usize> = (0..peers.len()).collect();
             let (start, before) = (Instant::now(), activity());
             for _ in 0..args.rounds {
                 rng.shuffle(&mut order);
-                for &peer in &order {
-                    peers[peer].round(rate.period());
+                for &place in &order {
+                    let peer = peers.remove(place);
+                    let round = seats[place].run(move || peer.round(rate.period()));
+                    peers.insert(place, round.expect("the round ends"));
                 }
             }
             let stolen =

@@ -7,9 +7,6 @@ use crate::time::{Nanos, Rate, format_duration};
 /// What every verdict says of its own limits.
 pub const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It cannot see a cap set by a driver or a compositor.";
 
-/// CPU figures closer than this, in points of a core, are the same for any purpose.
-const SAME_CPU: f64 = 0.05;
-
 /// What the advice is for.
 #[derive(Debug, Clone, Copy)]
 pub struct Wishes {
@@ -27,10 +24,10 @@ pub fn recommend(
     let ranked = standings(measurements, rate, wishes.tolerance);
     let (pick, others) = ranked.split_first()?;
     let is_tie =
-        |other: &&Standing| pick.qualifies() && other.qualifies() && costs_the_same(pick, other);
+        |other: &&Standing| pick.qualifies() && other.qualifies() && pick.costs_the_same(other);
     let ties: Vec<String> = others.iter().filter(is_tie).map(|tie| tie.method.to_owned()).collect();
     let could_win = |other: &Standing| {
-        let cheaper = other.cpu.value < pick.cpu.value && !costs_the_same(pick, other);
+        let cheaper = other.cpu.value < pick.cpu.value && !pick.costs_the_same(other);
         !other.surely_fails() && (cheaper || !pick.qualifies())
     };
     let settled = if pick.qualifies() { pick.surely_qualifies() } else { pick.surely_fails() };
@@ -51,13 +48,6 @@ pub fn recommend(
         display,
         extra: Extra::new(),
     })
-}
-
-/// Whether the run cannot tell the two costs apart. A round or two give intervals so wide that
-/// they overlap anything, but they do tell a sleep from a spin.
-fn costs_the_same(a: &Standing, b: &Standing) -> bool {
-    let (less, more) = (a.cpu.value.min(b.cpu.value), a.cpu.value.max(b.cpu.value));
-    more - less <= SAME_CPU || (a.cpu.overlaps(b.cpu) && more <= 3.0 * less + 1.0)
 }
 
 fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
@@ -93,7 +83,7 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
 mod tests {
     use super::*;
     use crate::measure::Plan;
-    use crate::measure::testing::{FINE, Oversleep, measure, plan};
+    use crate::measure::testing::{FINE, Oversleep, measure, measure_on_fair_cores, plan};
     use crate::time::{MICROSECOND as US, MILLISECOND as MS, Primitive};
 
     fn advise(run: &Measurements, tolerance: Nanos) -> Recommendation {
@@ -147,6 +137,19 @@ mod tests {
         assert_eq!(winners(&advise(&run, 250 * US)), ["adaptive"]);
         let frames = |load| run.row("adaptive", Rate::whole(60), load).unwrap().frames;
         assert!(frames(4) > 250 && frames(4) > frames(0));
+    }
+
+    #[test]
+    fn the_pick_repeats_on_either_side_of_the_limit() {
+        // A plain sleep is 2.5 points behind the best on the first host, and 8 on the second.
+        for (sleep_charge, best) in [(40 * US, "sleep-deadline"), (130 * US, "adaptive")] {
+            let wins = (0..20).filter(|&seed| {
+                let run = measure_on_fair_cores(&plan(60), sleep_charge, seed);
+                winners(&advise(&run, 250 * US)).contains(&best)
+            });
+            let wins = wins.count();
+            assert!(wins >= 18, "{best} won {wins} of 20");
+        }
     }
 
     #[test]

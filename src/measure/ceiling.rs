@@ -95,11 +95,17 @@ fn holds(
     let Ok(mut pace) = method.start(rate, clock) else { return false };
     let (end, period, mut samples) = (clock.now() + time, rate.period_ns(), Samples::default());
     let rng = &mut fastrand::Rng::with_seed(0);
-    Loop { clock, pace: pace.as_mut(), tuning, period, work: Work::default(), rng, cancel }.run(
-        1,
-        end,
-        &mut samples,
-    );
+    Loop {
+        clock,
+        pace: pace.as_mut(),
+        tuning,
+        period,
+        work: Work::default(),
+        rng,
+        cancel,
+        unhurried: false,
+    }
+    .run(1, end, &mut samples);
     let expected = samples.intervals.len() as f64 * period as f64;
     (samples.intervals.iter().sum::<Nanos>() as f64 / expected - 1.0).abs() <= TOLERANCE
 }

@@ -3,6 +3,7 @@
 mod ceiling;
 mod clocks;
 mod contenders;
+mod entrant;
 mod host;
 mod hybrid;
 mod load;
@@ -12,6 +13,7 @@ mod record;
 mod rig;
 mod round;
 mod run;
+mod seat;
 mod sleeps;
 mod standing;
 #[cfg(test)]
@@ -31,6 +33,7 @@ pub use record::{
     Spread, WindowFrames,
 };
 pub use run::Progress;
+pub use seat::Seat;
 pub use standing::{Cell, Standing, standings};
 pub use work::Work;
 pub use worker::{Event, Worker};

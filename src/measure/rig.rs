@@ -2,7 +2,8 @@
 
 use std::io;
 
-use super::{ClockReport, Load, clocks};
+use super::entrant::{Entrant, Turn};
+use super::{ClockReport, Load, Seat, clocks};
 use crate::os::{self, Activity};
 use crate::time::{Clock, Nanos, Primitive, RealClock};
 
@@ -14,6 +15,9 @@ pub trait Rig {
 
     /// Keeps this many threads busy from now on.
     fn set_load(&mut self, threads: u32) -> io::Result<()>;
+
+    /// Has the entrant take its turn, on its own thread and with nothing else open.
+    fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant>;
 
     /// The sleeps that the machine has.
     fn primitives(&self) -> &'static [Primitive];
@@ -28,6 +32,7 @@ pub trait Rig {
 pub struct ThisMachine {
     clock: RealClock,
     load: Option<(u32, Load)>,
+    seats: Vec<Seat>,
 }
 
 impl Rig for ThisMachine {
@@ -47,6 +52,14 @@ impl Rig for ThisMachine {
         Ok(())
     }
 
+    fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant> {
+        self.reset();
+        while self.seats.len() <= entrant.seat {
+            self.seats.push(Seat::new()?);
+        }
+        self.seats[entrant.seat].run(move || entrant.take(&turn, &mut RealClock::new()))?
+    }
+
     fn primitives(&self) -> &'static [Primitive] {
         os::PRIMITIVES
     }
@@ -62,5 +75,56 @@ impl Rig for ThisMachine {
 
     fn activity(&mut self) -> Activity {
         os::activity()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::sync::mpsc::{self, Sender};
+    use std::thread::{self, ThreadId};
+
+    use super::super::Work;
+    use super::super::round::Samples;
+    use super::super::run::Cancel;
+    use super::*;
+    use crate::limiter::{Method, Pace, Tuning};
+    use crate::time::Rate;
+
+    struct Witness(usize, Sender<(usize, ThreadId)>);
+
+    impl Pace for Witness {
+        fn wait(&mut self, _: &mut dyn Clock, _: &Tuning) {
+            self.1.send((self.0, thread::current().id())).unwrap();
+        }
+
+        fn set_rate(&mut self, _: Rate) {}
+    }
+
+    #[test]
+    fn every_entrant_paces_on_one_thread_that_no_other_uses() {
+        let (mut rig, (witness, seen)) = (ThisMachine::default(), mpsc::channel());
+        for seat in [2, 0, 1, 0, 2] {
+            let entrant = Entrant {
+                seat,
+                method: Method::Spin,
+                rate: Rate::whole(60),
+                load: 0,
+                tuning: Tuning::default(),
+                work: Work::default(),
+                pace: Box::new(Witness(seat, witness.clone())),
+                rng: fastrand::Rng::with_seed(1),
+                samples: Samples::default(),
+                learning: 0,
+                weight: 1,
+                active: true,
+                resting: false,
+            };
+            rig.play(entrant, Turn { end: 0, unhurried: false, cancel: Cancel::default() })
+                .unwrap();
+        }
+        let pairs: HashSet<_> = seen.try_iter().collect();
+        let threads: HashSet<_> = pairs.iter().map(|pair| pair.1).collect();
+        assert_eq!((pairs.len(), threads.len()), (3, 3));
     }
 }

@@ -29,6 +29,8 @@ pub struct Loop<'a> {
     pub work: Work,
     pub rng: &'a mut fastrand::Rng,
     pub cancel: &'a Cancel,
+    /// Whether there is time for even a short round to wait for a late frame to be repaid.
+    pub unhurried: bool,
 }
 
 /// The times of one frame.
@@ -61,21 +63,28 @@ impl Loop<'_> {
         samples.intervals.reserve(room);
         samples.work_end_intervals.reserve(if self.work.is_none() { 0 } else { room });
         let frame_time = self.period.max(self.work.mean());
-        let extra = if end - begun >= 6 * frame_time { MOST_EXTRA_FRAMES } else { 0 };
+        let patient = self.unhurried || end - begun >= 6 * frame_time;
+        let extra = if patient { MOST_EXTRA_FRAMES } else { 0 };
         // Part of a pattern such as 16, 17, 17 would pass for an error in the rate too.
         let cycle =
             Some(self.pace.cycle() as usize).filter(|&cycle| cycle <= room / 2).unwrap_or(1);
-        let is_late = |frame: &Frame| cycle == 1 && frame.end - frame.start > frame_time + LATE;
+        // Two late frames in a row are an ordinary interval apart, and the debt stands.
+        let owes_after = |frame: &Frame, owed: bool| {
+            let error = frame.end - frame.start - frame_time;
+            cycle == 1 && (error > LATE || owed && error >= -LATE)
+        };
 
         // A limiter that has been waiting for its turn is late, so this only restarts its schedule.
         self.pace.wait(self.clock, self.tuning);
         let start = self.clock.now();
         let mut last = self.frame(start);
+        let mut owed = owes_after(&last, false);
         for done in 1..warm_up + extra {
-            if (done >= warm_up && !is_late(&last)) || self.cancel.is_set() {
+            if (done >= warm_up && !owed) || self.cancel.is_set() {
                 break;
             }
             last = self.frame(last.end);
+            owed = owes_after(&last, owed);
         }
 
         let (cpu, wakeups) = (self.clock.cpu_time(), self.clock.usage().wakeups);
@@ -88,8 +97,9 @@ impl Loop<'_> {
                 samples.work_time += frame.work_end - frame.start;
             }
             (frames, work_cpu, last) = (frames + 1, work_cpu + frame.work_cpu, frame);
+            owed = owes_after(&frame, owed);
             if frames.is_multiple_of(cycle) && frame.end + cycle as Nanos * frame_time / 2 >= end {
-                if overtime == extra || !is_late(&frame) {
+                if overtime == extra || !owed {
                     break;
                 }
                 overtime += 1;
@@ -104,6 +114,39 @@ impl Loop<'_> {
                 wakeups,
                 extra: Extra::new(),
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::limiter::Method;
+    use crate::time::{MILLISECOND as MS, Rate, VirtualClock};
+
+    #[test]
+    fn late_frames_on_a_short_rounds_edge_do_not_pass_for_an_error_in_the_rate() {
+        for (first, count) in (1..10).flat_map(|first| [(first, 1), (first, 2)]) {
+            let late = first * 10 * MS..(first + count) * 10 * MS;
+            let mut clock = VirtualClock::new(move |_: Nanos, deadline: Nanos| {
+                deadline + if late.contains(&deadline) { 4 * MS } else { 0 }
+            });
+            let mut pace = Method::SleepDeadline.start(Rate::whole(100), &mut clock).unwrap();
+            clock.stall(10 * MS);
+            let mut samples = Samples::default();
+            Loop {
+                clock: &mut clock,
+                pace: pace.as_mut(),
+                tuning: &Tuning::default(),
+                period: 10 * MS,
+                work: Work::default(),
+                rng: &mut fastrand::Rng::with_seed(1),
+                cancel: &Cancel::default(),
+                unhurried: true,
+            }
+            .run(1, 60 * MS, &mut samples);
+            let drift: Nanos = samples.intervals.iter().map(|interval| interval - 10 * MS).sum();
+            assert_eq!(drift, 0, "{count} late from frame {first}: {:?}", samples.intervals);
         }
     }
 }

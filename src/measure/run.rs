@@ -174,6 +174,7 @@ fn overhead(session: &mut Session) -> Option<Overhead> {
         work: super::Work::default(),
         rng,
         cancel: session.cancel,
+        unhurried: false,
     }
     .run(1, end, &mut samples);
     let frames = Some(samples.intervals.len() as f64).filter(|&frames| frames > 0.0)?;

@@ -11,6 +11,9 @@ const RATE_TOLERANCE: f64 = 0.001;
 /// A method is level with the best when its share on time is within this many points.
 const POINTS: f64 = 3.0;
 
+/// CPU figures closer than this, in points of a core, are the same for any purpose.
+const SAME_CPU: f64 = 0.05;
+
 /// One method, over every condition.
 #[derive(Debug, Clone)]
 pub struct Standing<'a> {
@@ -108,6 +111,20 @@ impl Standing<'_> {
     pub fn surely_fails(&self) -> bool {
         self.surely_off_rate()
             || self.cells.iter().any(|cell| cell.on_time.high < cell.best.low - POINTS)
+    }
+
+    /// Whether its own intervals reach the bar where that now stands.
+    pub fn may_catch_up(&self) -> bool {
+        !self.surely_off_rate()
+            && self.cells.iter().all(|cell| cell.on_time.high >= cell.best.value - POINTS)
+    }
+
+    /// Whether the run cannot tell the two costs apart. A round or two give intervals so wide that
+    /// they overlap anything, but they do tell a sleep from a spin.
+    pub fn costs_the_same(&self, other: &Standing) -> bool {
+        let (a, b) = (self.cpu, other.cpu);
+        let (less, more) = (a.value.min(b.value), a.value.max(b.value));
+        more - less <= SAME_CPU || (a.overlaps(b) && more <= 3.0 * less + 1.0)
     }
 
     pub fn surely_off_rate(&self) -> bool {

@@ -3,32 +3,24 @@
 use std::io;
 
 use super::contenders::{self, Stage};
-use super::round::{Loop, Samples};
+use super::entrant::{Entrant, Turn};
+use super::round::Samples;
 use super::run::Session;
-use super::{Extra, Pacing, Presenting, Spread, margin_from_curve, sleeps, standings};
-use crate::limiter::{Method, Pace, Tuning};
-use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
+use super::{margin_from_curve, sleeps, standings};
+use crate::limiter::{Method, Tuning};
+use crate::time::{MILLISECOND, Nanos, SECOND};
 
 /// Passes that every method takes part in. Two are the fewest that show a spread.
 const OPENING_PASSES: u32 = 2;
 
+/// The share of the time before [`Stage::Final`].
+const HEATS_PERCENT: Nanos = 40;
+
 /// The frames in which `adaptive` learns the host before it is first measured, given the time.
 const LEARNING_FRAMES: Nanos = 30;
 
-/// One method at one rate under one load. Its limiter lives on from round to round.
-struct Entrant {
-    method: Method,
-    rate: Rate,
-    load: u32,
-    tuning: Tuning,
-    pace: Box<dyn Pace>,
-    samples: Samples,
-    /// The length of its rounds, relative to the others'. A slow rate needs longer ones.
-    weight: Nanos,
-    active: bool,
-    /// Whether its method sat out the last pass in every condition.
-    resting: bool,
-}
+/// A run this many times the shortest possible can make up for rounds that run over.
+const UNHURRIED: Nanos = 8;
 
 /// Paces until `end`, and keeps `session.measurements.pacing` up to date as it goes.
 pub fn play(
@@ -49,14 +41,23 @@ pub fn play(
         {
             let pace = method.start(rate, session.rig.clock()).map_err(io::Error::other)?;
             let weight = plan.frame_time(rate).max(8 * MILLISECOND);
-            let samples = Samples::default();
+            let affordable = (plan.duration() / 100).min(SECOND) / plan.frame_time(rate);
+            let learning = if method == Method::Adaptive {
+                affordable.clamp(1, LEARNING_FRAMES) - 1
+            } else {
+                0
+            };
             entrants.push(Entrant {
+                seat: entrants.len(),
                 method,
                 rate,
                 load,
                 tuning,
+                work: plan.work,
                 pace,
-                samples,
+                rng: session.rng.fork(),
+                samples: Samples::default(),
+                learning: learning as u32,
                 weight,
                 active: true,
                 resting: false,
@@ -72,14 +73,16 @@ pub fn play(
             break;
         }
         let passes_left = passes_left(pass, left, whole, weight);
-        let pass_end = session.now() + left / passes_left;
+        let learning: Nanos = entrants.iter().map(Entrant::learning_time).sum();
+        let pass_end = session.now() + learning + (left - learning) / passes_left;
         if plan.loads.contains(&0) && passes_left > 1 {
             session.rig.set_load(0)?;
             sleeps::top_up(session, left / passes_left / 10);
         }
         play_pass(session, &mut entrants, pass, pass_end)?;
         if pass + 1 >= OPENING_PASSES && passes_left > 1 {
-            let stage = if 2 * (end - session.now()) > whole {
+            let played = whole - (end - session.now());
+            let stage = if 100 * played < HEATS_PERCENT * whole {
                 Stage::Heats
             } else {
                 Stage::Final { pass }
@@ -109,7 +112,7 @@ fn passes_left(pass: u32, left: Nanos, whole: Nanos, weight: Nanos) -> Nanos {
 
 fn play_pass(
     session: &mut Session,
-    entrants: &mut [Entrant],
+    entrants: &mut Vec<Entrant>,
     pass: u32,
     end: Nanos,
 ) -> io::Result<()> {
@@ -126,68 +129,28 @@ fn play_pass(
         entrant.resting = !going_on.contains(&(entrant.method, entrant.rate));
     }
     let mut weight_left: Nanos = order.iter().map(|&index| entrants[index].weight).sum();
+    let mut learning_left: Nanos = entrants.iter().map(Entrant::learning_time).sum();
     for index in order {
         if session.cancel.is_set() {
             break;
         }
-        let entrant = &mut entrants[index];
+        let entrant = entrants.remove(index);
         session.rig.set_load(entrant.load)?;
-        session.rig.reset();
-        entrant.method.open(session.rig.clock()).map_err(io::Error::other)?;
-        let (now, period) = (session.now(), entrant.rate.period_ns());
-        let time =
-            (i128::from(end - now) * i128::from(entrant.weight) / i128::from(weight_left)) as Nanos;
+        let (now, method) = (session.now(), entrant.method);
+        let shared = i128::from(end - now - learning_left);
+        let time = (shared * i128::from(entrant.weight) / i128::from(weight_left)) as Nanos;
         weight_left -= entrant.weight;
-        let learns = entrant.method == Method::Adaptive && pass == 0;
-        let learning =
-            (session.plan.duration() / 100).min(SECOND) / session.plan.frame_time(entrant.rate);
-        let warm_up = if learns { learning.clamp(1, LEARNING_FRAMES) } else { 1 };
-        Loop {
-            clock: session.rig.clock(),
-            pace: entrant.pace.as_mut(),
-            tuning: &entrant.tuning,
-            period,
-            work: session.plan.work,
-            rng: &mut session.rng,
-            cancel: session.cancel,
-        }
-        .run(warm_up as u32, now + time + (warm_up - 1) * period, &mut entrant.samples);
-        session.report_progress(&format!("Pacing: {}", entrant.method));
+        learning_left -= entrant.learning_time();
+        let turn = Turn {
+            end: now + time + entrant.learning_time(),
+            unhurried: session.plan.duration() >= UNHURRIED * session.plan.least_pacing(),
+            cancel: session.cancel.clone(),
+        };
+        entrants.insert(index, session.rig.play(entrant, turn)?);
+        session.report_progress(&format!("Pacing: {method}"));
     }
     session.measurements.pacing =
         entrants.iter().filter_map(|entrant| entrant.row(session.plan.tolerance)).collect();
     session.report("Pacing");
     Ok(())
-}
-
-impl Entrant {
-    fn row(&self, tolerance: Nanos) -> Option<Pacing> {
-        let Samples { intervals, work_end_intervals, work_time, rounds } = &self.samples;
-        let mut row = Pacing::new(
-            self.method.id(),
-            self.rate,
-            self.load,
-            intervals.clone(),
-            rounds.clone(),
-            tolerance,
-        )?;
-        row.dropped_early = self.resting;
-        row.budget_limited = self.pace.budget_limited();
-        if self.method == Method::Hybrid {
-            row.margin_us = Some(self.tuning.margin as f64 / 1e3);
-            row.spin = Some(self.tuning.spin.id().to_owned());
-        }
-        let period = self.rate.period_ns();
-        row.presenting = Spread::of(
-            work_end_intervals.iter().map(|interval| (interval - period).abs()),
-        )
-        .map(|error| Presenting {
-            wait_after_error_us: error,
-            wait_after_latency_ms: *work_time as f64 / 1e6 / intervals.len() as f64,
-            wait_before_latency_ms: 1e3 / row.achieved_fps,
-            wait_after_intervals_ns: work_end_intervals.clone(),
-            extra: Extra::new(),
-        });
-        Some(row)
-    }
 }
