@@ -5,14 +5,18 @@ use std::fmt::Write;
 
 use assert_cmd::Command;
 use fastrand::Rng;
-use tickscope::internal::captures::{Analysis, Input, Progress, Selection, read};
+use tickscope::internal::captures::{Analysis, Input, Progress, Selection, Series, read};
 
 const SIXTY: f64 = 1e3 / 60.0;
 
 fn analyse(text: &str) -> Analysis {
+    analyse_part(text, Selection::default())
+}
+
+fn analyse_part(text: &str, selection: Selection) -> Analysis {
     let progress = Progress::default();
     let capture = read(Input::new("log", text.as_bytes(), &progress).unwrap()).unwrap();
-    Analysis::of(&capture, Selection::default()).unwrap()
+    Analysis::of(&capture, selection).unwrap()
 }
 
 fn ids_of(analysis: Analysis) -> Vec<String> {
@@ -143,6 +147,30 @@ fn bursts_of_generated_frames_are_not_blamed_on_the_limiter() {
     assert_eq!(log("Frame Gen Multiplier", "2"), ["generated-frames"]);
     assert_eq!(log("FrameType", "AMD_AFMF"), ["generated-frames"]);
     assert_eq!(log("FrameType", "Application"), [""; 0]);
+}
+
+#[test]
+fn frame_generation_outside_the_range_hides_nothing() {
+    let rows = ["game,Application,17\n".repeat(600), "game,AMD_AFMF,8.3\n".repeat(600)].concat();
+    let log = format!("Application,FrameType,MsBetweenPresents\n{rows}");
+    let found = |range: &str| {
+        ids_of(analyse_part(
+            &log,
+            Selection { range: range.parse().unwrap(), ..Selection::default() },
+        ))
+    };
+    assert_eq!([found("..9s"), found("9s..")], [["whole-ms-limiter"], ["generated-frames"]]);
+}
+
+#[test]
+fn stutter_that_only_the_screen_shows_is_told_and_not_explained() {
+    let rows = "game,16.667,8.333\ngame,16.667,25\n".repeat(300);
+    let log = format!("Application,MsBetweenPresents,MsBetweenDisplayChange\n{rows}");
+    let displayed = Selection { series: Series::Displayed, ..Selection::default() };
+    for verdict in [analyse(&log).verdict, analyse_part(&log, displayed).verdict] {
+        assert!(verdict.contains("300 of 600") && verdict.contains("on the screen"), "{verdict}");
+        assert!(!verdict.contains("no pattern"), "{verdict}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! fifteen frames.
 #![cfg(feature = "cli")]
 
+use std::fmt::Write;
 use std::io::{self, Read};
 
 use proptest::prelude::*;
@@ -160,6 +161,38 @@ fn a_sampled_log_gets_no_verdict_and_is_told_what_to_change() {
     }
 }
 
+/// MangoHud's log of these frames, with a row for each, or with the newest `every` so many ms.
+fn mangohud(frames: &[f64], every: Option<f64>) -> Capture {
+    let (mut text, mut now, mut due) = ("fps,frametime,elapsed\n".to_owned(), 0.0, frames[0]);
+    for [frame, next] in frames.array_windows() {
+        now += frame;
+        while due < now + next - 1e-6 {
+            writeln!(text, "{:.3},{frame},{:.0}", 1e3 / frame, due * 1e6).unwrap();
+            due += every.unwrap_or(*next);
+        }
+    }
+    parse(text)
+}
+
+#[test]
+fn a_log_sampled_near_the_frame_rate_is_known_by_its_hitches() {
+    let frames: Vec<f64> = (0..600).map(|at| if at % 60 == 30 { 50.0 } else { 16.667 }).collect();
+    assert!(mangohud(&frames, None).sampling.is_none());
+    for every in [16.0, 16.667, 17.0, 18.0] {
+        assert!(mangohud(&frames, Some(every)).sampling.is_some(), "{every}");
+    }
+}
+
+#[test]
+fn a_sampled_logs_slow_scene_weighs_as_long_as_it_lasted_and_it_takes_no_range() {
+    // Ten seconds at 125 fps and ten at 25 are 75 fps.
+    let capture = mangohud(&[vec![8.0; 1_250], vec![40.0; 251]].concat(), Some(100.0));
+    let figures = Analysis::of(&capture, Selection::default()).unwrap().figures;
+    assert!((figures.average_fps.unwrap() - 75.0).abs() < 2.0, "{figures:?}");
+    let part = Selection { range: "1s..".parse().unwrap(), ..Selection::default() };
+    assert!(Analysis::of(&capture, part).unwrap_err().contains("leave the range out"));
+}
+
 #[test]
 fn a_mangohud_log_that_lost_its_rate_column_is_still_known_to_be_sampled() {
     let capture = parse(fixture("mangohud-sampled.csv").replace("fps,", "").replace("83.3,", ""));
@@ -177,6 +210,9 @@ fn a_summary_is_refused_with_the_file_to_open_instead() {
         ("00, t, Hardware monitoring log v1.6\n02, t, Power\n80, t, 5\n", "PresentMon"),
         ("Frame\n1\n2\n", "frametimes.csv"),
         ("FPS\n60\n59\n", "frametimes.csv"),
+        ("Framerate (fps)\n141\n144\n", "holds rates"),
+        ("FPS (avg)\n141\n144\n", "holds rates"),
+        ("Frames per second\n60\n59\n", "holds rates"),
     ] {
         assert!(refusal(text).contains(instead), "{text}");
     }
@@ -191,6 +227,13 @@ fn a_column_takes_its_unit_from_its_name_its_cells_or_its_size() {
         ("Frame;Frametime [ms]\n1;12,5\n", false),
         ("12.5 ms\n12500 us\n", false),
         ("12,5\n", false),
+        ("Durations in us\n12500\n", false),
+        ("Among Us\n12.5\n", false),
+        ("Frame times over 60 s\n12.5\n", false),
+        ("Game at 80 fps\n12.5\n", false),
+        ("frame,interval,frametime_ms\n1,1,12.5\n", false),
+        ("delta,dt_us\n1,12500\n", false),
+        ("frametime_ms\n12.5\nframetime_us\n12500\nframetime\n12.5\n", false),
         ("0.0125\n", true),
         ("12500000\n", true),
     ] {
@@ -240,6 +283,15 @@ fn a_bad_row_in_a_cumulative_log_makes_no_hitch() {
         (&capture.streams[0].presented[..], capture.skipped_rows),
         (&[10_000_000; 2][..], 1)
     );
+}
+
+#[test]
+fn a_lost_row_in_a_cumulative_log_makes_no_hitch() {
+    for lost in ["", "\n", "3,20,extra\n"] {
+        let capture = parse(format!("Frame, Time (ms)\n1,0\n2,10\n{lost}4,30\n5,40\n"));
+        assert_eq!(capture.streams[0].presented, [10_000_000; 2], "{lost}");
+        assert!(capture.warnings.last().unwrap().starts_with("Gaps in the frame numbers"));
+    }
 }
 
 #[test]

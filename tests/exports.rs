@@ -175,7 +175,7 @@ fn a_preset_of_settings_exports_to_all_but_the_csv_and_claims_no_measurement() {
     }
 }
 
-const MARKUP: &str = "=1+1;=2 */ \"\r\nfps_limit=1\n# [x](http://a.example) <script>`<b>` | @me \x1b[2J\u{202e} ??/ \\";
+const MARKUP: &str = "=1+1;=2 */ \"\r\nfps_limit=1\n# [x](http://a.example) <script>`<b>` | @me GH-1 :x: \x1b[2J\u{202e} ??/ \\";
 
 fn replace_text(value: &mut Value) {
     match value {
@@ -201,7 +201,7 @@ fn text_from_a_preset_stays_text_in_every_target() {
     for target in Target::ALL {
         let text = target.export(&preset).unwrap().text;
         let banned: &[&str] = match target.id {
-            "markdown" => &["<", "[x]", "@me", "http://", "\n# ", "> # ", " | @"],
+            "markdown" => &["<", "[x]", "@me", "GH-1", ":x:", "http://", "\n# ", "> # ", " | @"],
             "html" => &["<script", "<b>", "src=", "href="],
             "csv" => &["\n=", "\n\"=", ";="],
             _ => &["*/", "??/", " \\", "\nfps_limit=1"],

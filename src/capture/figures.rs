@@ -8,6 +8,9 @@ use crate::time::{MILLISECOND, Nanos};
 /// A frame is judged against the median of its block of about this many.
 const BLOCK: usize = 120;
 
+/// The frames on each side that show whether a slow one is part of a slower scene, or of a lower cap.
+const SCENE: usize = 60;
+
 /// The sum of intervals, which from a file may pass what an integer holds.
 pub fn total(intervals: &[Nanos]) -> f64 {
     intervals.iter().map(|&interval| i128::from(interval)).sum::<i128>() as f64
@@ -34,15 +37,35 @@ pub fn blocks(mut intervals: &[Nanos]) -> impl Iterator<Item = (&[Nanos], Nanos)
     })
 }
 
+fn stands_out(length: Nanos, usual: Nanos) -> bool {
+    let excess = length.saturating_sub(usual);
+    excess > usual / 2 && excess >= 2 * MILLISECOND
+}
+
+/// Whether most frames on either side of this one are about as slow. Its block may be mostly of
+/// another scene.
+fn is_in_slow_scene(intervals: &[Nanos], place: usize) -> bool {
+    let before = place.checked_sub(SCENE).map(|start| &intervals[start..place]);
+    let after = intervals.get(place + 1..=place + SCENE);
+    before.into_iter().chain(after).any(|side| {
+        let alike = side.iter().filter(|&&other| !stands_out(intervals[place], other)).count();
+        // Frames that are slow by turns are stutter, so a bare majority is not enough.
+        alike > SCENE * 3 / 4
+    })
+}
+
 pub fn stutters(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
     let frames =
         blocks(intervals).flat_map(|(block, usual)| block.iter().map(move |&l| (l, usual)));
     let mut now = 0.0;
-    frames.filter_map(move |(length, usual)| {
+    frames.enumerate().filter_map(move |(place, (length, usual))| {
         let at = now;
         now += length as f64;
-        let excess = length.saturating_sub(usual);
-        (excess > usual / 2 && excess >= 2 * MILLISECOND).then_some(Stutter { at, length, usual })
+        (stands_out(length, usual) && !is_in_slow_scene(intervals, place)).then_some(Stutter {
+            at,
+            length,
+            usual,
+        })
     })
 }
 
@@ -159,7 +182,18 @@ mod tests {
 
     #[test]
     fn a_slower_scene_is_no_stutter() {
-        let frames = [[8 * MILLISECOND; 240], [20 * MILLISECOND; 240]].concat();
-        assert_eq!(stutters(&frames).count(), 0);
+        for before in 240..360 {
+            let scenes = [(8, before), (20, 200), (8, 240)];
+            let frames = scenes.map(|(ms, count)| vec![ms * MILLISECOND; count]).concat();
+            assert_eq!(stutters(&frames).count(), 0, "after {before} frames");
+        }
+    }
+
+    #[test]
+    fn a_burst_of_slow_frames_counts_in_full_and_so_do_slow_frames_by_turns() {
+        let mut frames = vec![8 * MILLISECOND; 480];
+        frames[250..280].fill(20 * MILLISECOND);
+        assert_eq!(stutters(&frames).count(), 30);
+        assert_eq!(stutters(&[8 * MILLISECOND, 25 * MILLISECOND].repeat(300)).count(), 300);
     }
 }

@@ -83,8 +83,8 @@ pub struct Stream {
     pub displayed: Vec<Nanos>,
     /// The places in `presented` of frames that never reached the screen, where that was logged.
     pub dropped: Option<Vec<u32>>,
-    /// Whether the log says that frame generation was on.
-    pub generated: bool,
+    /// The places in `presented` at which the log says that frame generation was on.
+    pub generated: Vec<u32>,
 }
 
 /// How a log that does not hold every frame was taken.
@@ -92,7 +92,7 @@ pub struct Stream {
 pub struct Sampling {
     /// The mean time from row to row.
     pub row_interval: Option<f64>,
-    /// The mean of the log's own frame-rate column, where its frame times cannot give a rate.
+    /// The rate, where samples over their total time would not give it.
     pub average_fps: Option<f64>,
 }
 

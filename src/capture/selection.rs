@@ -95,6 +95,8 @@ pub struct Excerpt<'a> {
     pub presented: &'a [Nanos],
     pub displayed: &'a [Nanos],
     pub dropped: Option<usize>,
+    /// Whether the log says that frame generation was on for any of them.
+    pub generated: bool,
     /// When the chosen series' first frame began, in nanoseconds.
     pub(super) start: f64,
 }
@@ -127,16 +129,18 @@ impl Capture {
         if whole.is_empty() {
             return Err("this log does not say when the stream's frames were displayed".to_owned());
         }
+        if self.sampling.is_some() && range != Range::default() {
+            return Err("a sampled log misses most frames, so a range of time cannot be found in it; leave the range out".to_owned());
+        }
         let places = range.places(&stream.presented);
-        let before = |drops: &[u32], end: usize| drops.partition_point(|&at| (at as usize) < end);
+        let before = |marks: &[u32], end: usize| marks.partition_point(|&at| (at as usize) < end);
+        let inside = |marks: &[u32]| before(marks, places.end) - before(marks, places.start);
         let excerpt = Excerpt {
             stream,
             series,
             start: super::total(&whole[..range.places(whole).start]),
-            dropped: stream
-                .dropped
-                .as_ref()
-                .map(|d| before(d, places.end) - before(d, places.start)),
+            dropped: stream.dropped.as_deref().map(inside),
+            generated: inside(&stream.generated) > 0,
             presented: &stream.presented[places],
             displayed: &stream.displayed[range.places(&stream.displayed)],
         };

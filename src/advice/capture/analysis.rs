@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
 use crate::advice::Finding;
-use crate::capture::{Capture, Figures, Format, Lows, Range, Selection};
+use crate::capture::{Capture, Figures, Format, Lows, Range, Selection, Series};
 use crate::measure::Extra;
 use crate::time::{Nanos, format_duration};
 
@@ -40,11 +40,14 @@ impl Analysis {
             let figures = Figures::of(frames)?;
             let Some(sampling) = capture.sampling else { return Some(figures) };
             let own = figures.average_fps.filter(|_| capture.format != Format::Afterburner);
-            let logged = sampling.average_fps.filter(|_| selection.range == Range::default());
-            Some(figures.sampled(logged.or(own)))
+            Some(figures.sampled(sampling.average_fps.or(own)))
         };
         let findings = if capture.sampling.is_some() { Vec::new() } else { diagnose(&excerpt) };
         let chosen = figures(excerpt.intervals()).ok_or("there are no frames")?;
+        let displayed = figures(excerpt.displayed);
+        let verdict = capture
+            .sampling_notice()
+            .unwrap_or_else(|| verdict(selection.series, &chosen, displayed.as_ref(), &findings));
         let stream = excerpt.stream;
         let percent = |count: usize| count as f64 * 100.0 / excerpt.presented.len().max(1) as f64;
         Ok(Self {
@@ -57,8 +60,8 @@ impl Analysis {
             series: selection.series.id(),
             dropped: excerpt.dropped,
             dropped_percent: excerpt.dropped.map(percent),
-            displayed: figures(excerpt.displayed),
-            verdict: capture.sampling_notice().unwrap_or_else(|| verdict(&chosen, &findings)),
+            displayed,
+            verdict,
             figures: chosen,
             findings,
         })
@@ -131,14 +134,30 @@ impl Analysis {
     }
 }
 
-fn verdict(figures: &Figures, findings: &[Finding]) -> String {
+fn verdict(
+    series: Series,
+    figures: &Figures,
+    displayed: Option<&Figures>,
+    findings: &[Finding],
+) -> String {
     let ids: Vec<&str> = findings.iter().map(|finding| finding.id.as_str()).collect();
     match figures.stutter_frames.unwrap_or(0) {
         _ if !ids.is_empty() => format!("Found: {}.", ids.join(", ")),
         _ if figures.frames < FEWEST_FRAMES as u64 => {
             "Too few frames to diagnose. Record for ten seconds or more.".to_owned()
         }
-        0 => "No stutter, and no sign of a faulty limiter or timer.".to_owned(),
+        0 => match displayed.and_then(|shown| Some((shown.stutter_frames?, shown.frames))) {
+            Some((count @ 1.., frames)) => format!(
+                "The game handed its frames over without stutter, but {count} of {frames} stuttered \
+                 on the screen. Look at the displayed intervals."
+            ),
+            _ => "No stutter, and no sign of a faulty limiter or timer.".to_owned(),
+        },
+        count if series == Series::Displayed => format!(
+            "{count} of {} frames stuttered on the screen. Causes are sought in the presented \
+             intervals, which show none.",
+            figures.frames
+        ),
         count => format!(
             "{count} of {} frames stuttered, in no pattern that points to a limiter or a timer. \
              A capture cannot tell loading, shader compilation and other programs apart.",

@@ -13,6 +13,7 @@ pub use summary::CaptureSummary;
 
 use super::Finding;
 use crate::capture::Excerpt;
+use crate::stats::median;
 use crate::time::Nanos;
 
 /// Fewer frames show no pattern.
@@ -45,13 +46,12 @@ fn mean_near(frames: &[Nanos], centre: f64, reach: f64) -> f64 {
 fn typical(frames: &[Nanos]) -> f64 {
     // Runs of frames, since single frames at a fixed stride could fall in step with a pattern.
     let runs = frames.chunks(64).step_by(frames.len() / 4_096 + 1);
-    let sample = crate::stats::sorted(runs.flatten().copied());
-    crate::stats::Percentile::P50.of(&sample).unwrap_or_default() as f64
+    median(runs.flatten().copied()).unwrap_or_default() as f64
 }
 
 /// The causes that the frames show. They do not depend on which series is being looked at.
 fn diagnose(excerpt: &Excerpt<'_>) -> Vec<Finding> {
-    if excerpt.stream.generated {
+    if excerpt.generated {
         // Presents then come in bursts by design, and say nothing of the game's limiter.
         let hitches = periodic::stutter(excerpt.displayed, 0.0);
         return [Some(display::generated_frames(excerpt)), hitches].into_iter().flatten().collect();

@@ -6,42 +6,68 @@ use crate::capture::header::{Header, Row};
 use crate::capture::{Capture, Format, Stream, number};
 use crate::time::{MILLISECOND, Nanos};
 
-struct Fraps {
+#[derive(Clone, Copy)]
+struct Columns {
+    frame: usize,
     time: usize,
-    before: Option<f64>,
-    intervals: Vec<Nanos>,
 }
 
-fn time_column(header: &Header) -> Option<usize> {
-    header.find("timems").filter(|_| header.has("frame"))
+impl Columns {
+    fn new(header: &Header) -> Option<Self> {
+        Some(Self { frame: header.find("frame")?, time: header.find("timems")? })
+    }
+}
+
+struct Fraps {
+    columns: Columns,
+    /// The number, if it could be read, and the time of the row above.
+    before: Option<(Option<f64>, f64)>,
+    intervals: Vec<Nanos>,
+    /// Places where the frames' numbers do not follow on.
+    gaps: u64,
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
-    boxed(time_column(header).map(|time| Fraps { time, before: None, intervals: Vec::new() }))
+    boxed(Columns::new(header).map(|columns| Fraps {
+        columns,
+        before: None,
+        intervals: Vec::new(),
+        gaps: 0,
+    }))
 }
 
 impl Reader for Fraps {
     fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
-        // The frame after a bad row has no known start, and must not pass for a hitch.
+        let Columns { frame, time } = self.columns;
+        // The frame after a bad or lost row has no known start, and must not pass for a hitch.
         let before = self.before.take();
-        let now = row.time(self.time, MILLISECOND)?;
-        if let Some(before) = before {
-            let interval = number::frame_time(now - before, MILLISECOND);
-            self.intervals.push(interval.ok_or(Skip::Unreadable(self.time))?);
+        let (count, now) = (number::whole(row.cell(frame)), row.time(time, MILLISECOND)?);
+        if let Some((last_count, last_time)) = before {
+            if count.zip(last_count).is_some_and(|(count, last)| count > last + 1.0) {
+                self.gaps += 1;
+            } else {
+                let interval = number::frame_time(now - last_time, MILLISECOND);
+                self.intervals.push(interval.ok_or(Skip::Unreadable(time))?);
+            }
         }
-        self.before = Some(now);
+        self.before = Some((count, now));
         Ok(())
     }
 
     fn adopt(&mut self, header: &Header) -> bool {
-        time_column(header).map(|time| self.time = time).is_some()
+        Columns::new(header).map(|columns| self.columns = columns).is_some()
     }
 
     fn needs(&self, column: usize) -> bool {
-        column == self.time
+        column == self.columns.time
     }
 
     fn finish(self: Box<Self>) -> Capture {
-        Capture::new(Format::Fraps, "Time (ms)", vec![Stream::of(self.intervals)])
+        let mut capture =
+            Capture::new(Format::Fraps, "Time (ms)", vec![Stream::of(self.intervals)]);
+        capture.warnings.extend((self.gaps > 0).then(|| {
+            format!("Gaps in the frame numbers, whose time was left out: {}.", self.gaps)
+        }));
+        capture
     }
 }

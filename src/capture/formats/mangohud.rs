@@ -3,7 +3,7 @@
 use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
-use crate::capture::{Capture, Format, Sampling, Stream, number};
+use crate::capture::{Capture, Format, Sampling, Stream, number, total};
 use crate::stats::Percentile;
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
 
@@ -34,8 +34,8 @@ struct MangoHud {
     frames: Vec<f64>,
     /// Rate times frame time: about a thousand in milliseconds, and a million in microseconds.
     products: Vec<f64>,
-    /// Frame time over the step of the clock, which is 1 where no frame is missing.
-    ratios: Vec<f64>,
+    /// Frame times with the steps of the clock, which are equal where no frame is missing.
+    pairs: Vec<(f64, f64)>,
     clock: Option<f64>,
     /// The number and the sum of the clock's steps, and the sum of their rows' frame times.
     steps: (f64, f64, f64),
@@ -55,8 +55,8 @@ impl MangoHud {
                     .describe(label, names.find(key).and_then(|at| values.cells.get(at).cloned()));
             }
         }
-        let (frames, products, ratios) = (Vec::new(), Vec::new(), Vec::new());
-        Self { columns, capture, frames, products, ratios, clock: None, steps: (0.0, 0.0, 0.0) }
+        let (frames, products, pairs) = (Vec::new(), Vec::new(), Vec::new());
+        Self { columns, capture, frames, products, pairs, clock: None, steps: (0.0, 0.0, 0.0) }
     }
 }
 
@@ -101,7 +101,7 @@ impl Reader for MangoHud {
         if self.frames.len() < JUDGED_ROWS {
             let rate = fps.and_then(|fps| row.number(fps).ok()).filter(|fps| *fps > 0.0);
             self.products.extend(rate.map(|fps| fps * frame));
-            self.ratios.extend(step.map(|step| frame / step));
+            self.pairs.extend(step.map(|step| (frame, step)));
         }
         self.frames.push(frame);
         Ok(())
@@ -116,24 +116,40 @@ impl Reader for MangoHud {
     }
 
     fn finish(self: Box<Self>) -> Capture {
-        let Self { columns, mut capture, frames, products, ratios, steps, .. } = *self;
+        let Self { columns, mut capture, frames, products, pairs, steps, .. } = *self;
         let in_microseconds = median(products).map_or_else(
             || median(frames.clone()).is_some_and(|frame| frame > 500.0),
             |product| product > 30_000.0,
         );
         let unit = if in_microseconds { MICROSECOND } else { MILLISECOND } as f64;
         let (count, span, covered) = steps;
-        let near_one = |ratio: f64, within: f64| (ratio * unit - 1.0).abs() < within;
+        let near_one = |ratio: f64| (ratio * unit - 1.0).abs() < 0.02;
         // A pause in a full log spoils the sum, but not the median.
-        let complete = median(ratios)
-            .is_none_or(|ratio| near_one(ratio, 0.02) || near_one(covered / span, 0.1));
+        let keeps_pace = median(pairs.iter().map(|(frame, step)| frame / step).collect())
+            .is_none_or(|ratio| near_one(ratio) || near_one(covered / span));
+        // Rows taken at about the frame rate keep pace too, but their clock does not stop for a hitch.
+        let is_unfelt = |[before, own, after]: &[(f64, f64); 3]| {
+            own.0 * unit > 1.5 * own.1.max(before.1).max(after.1) + MILLISECOND as f64
+        };
+        let complete =
+            keeps_pace && pairs.array_windows().filter(|rows| is_unfelt(rows)).count() < 2;
+        let intervals: Vec<_> =
+            frames.into_iter().map(|frame| (frame * unit).round() as Nanos).collect();
         if !complete || columns.frametime.is_none() {
             let clock_unit = if columns.frametime.is_some() { 1.0 } else { 1e3 };
             let row_interval = (count > 0.0).then(|| span / count * clock_unit);
-            capture.sampling = Some(Sampling { row_interval, average_fps: None });
+            capture.sampling =
+                Some(Sampling { row_interval, average_fps: rate_over_scenes(&intervals) });
         }
-        let intervals = frames.into_iter().map(|frame| (frame * unit).round() as Nanos);
-        capture.streams.push(Stream::of(intervals.collect()));
+        capture.streams.push(Stream::of(intervals));
         capture
     }
+}
+
+/// Samples come evenly in time, so a slow scene has more than its share of them, and samples over
+/// their total time is too low. This is the mean rate of short stretches, where that matters.
+fn rate_over_scenes(samples: &[Nanos]) -> Option<f64> {
+    let rate = |stretch: &[Nanos]| stretch.len() as f64 * 1e9 / total(stretch);
+    let weighed = samples.chunks(10).map(|stretch| rate(stretch) * stretch.len() as f64);
+    Some(weighed.sum::<f64>() / samples.len() as f64).filter(|&mean| mean > 1.01 * rate(samples))
 }

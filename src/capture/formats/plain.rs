@@ -6,6 +6,7 @@ use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Stream, number};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, parse_duration};
 
+/// Those that begin with `frame` can hardly mean anything else.
 const NAMES: [&str; 9] = [
     "frametimes",
     "frametime",
@@ -24,25 +25,51 @@ const UNITS: [(Nanos, &[&str]); 4] = [
     (SECOND, &["s", "sec", "seconds"]),
 ];
 
+#[derive(Default)]
 struct Plain {
     column: usize,
     name: String,
     unit: Option<Nanos>,
+    /// The values since the unit last changed.
     values: Vec<f64>,
+    /// The frames before that, and the number of values that they came from.
+    settled: (Vec<Nanos>, usize),
+    warnings: Vec<String>,
 }
 
 fn unit_named(word: &str) -> Option<Nanos> {
     UNITS.iter().find(|(_, words)| words.contains(&word)).map(|(unit, _)| *unit)
 }
 
-/// The reader for the first column that is named as a frame time.
+/// The reader for the column that is most plainly named as a frame time.
 fn named(header: &Header) -> Option<Plain> {
-    header.keys.iter().enumerate().find_map(|(column, key)| {
+    let candidates = header.keys.iter().enumerate().filter_map(|(column, key)| {
         let rest = NAMES.iter().find_map(|name| key.strip_prefix(name))?;
         let unit = unit_named(rest.strip_prefix("in").unwrap_or(rest));
         let fits = unit.is_some() || (rest.is_empty() && key != "frame");
-        fits.then(|| Plain { column, name: header.name(column), unit, values: Vec::new() })
-    })
+        fits.then_some((!key.starts_with("frame"), unit.is_none(), column, unit))
+    });
+    let (_, _, column, unit) = candidates.min()?;
+    Some(Plain { column, name: header.name(column), unit, ..Plain::default() })
+}
+
+/// Whether a lone column's heading is that of rates or frame numbers. `Game at 60 fps` is a title.
+fn names_rates(key: &str) -> bool {
+    let has_rate = ["fps", "framerate", "framespersec"].iter().any(|word| key.contains(word));
+    let has_time = ["time", "interval", "delta"].iter().any(|word| key.contains(word));
+    let is_title = !key.starts_with("fps") && key.contains(|c: char| c.is_ascii_digit());
+    key == "frame" || has_rate && !has_time && !is_title
+}
+
+/// The unit at the end of a heading such as `Time (µs)`, `time_us` or `Times in us`. After a bare
+/// space it is the last word of a title, as in `Among Us` or `Over 60 s`.
+fn closing_unit(heading: &str) -> Option<Nanos> {
+    let heading = heading.to_lowercase().replace(['µ', 'μ'], "u");
+    let heading = heading.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let before = heading.trim_end_matches(char::is_alphanumeric);
+    let lead = before.trim_end();
+    let is_set_off = !lead.ends_with(char::is_alphanumeric) || lead.ends_with(" in");
+    unit_named(&heading[before.len()..]).filter(|_| is_set_off)
 }
 
 pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
@@ -66,17 +93,14 @@ pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     if is_pair(&title) && is_pair(&lines[at]) {
         return Ok(None);
     }
-    if title.cells.len() == 1 && title.any(&["fps", "framerate", "frame"]).is_some() {
+    if matches!(&title.keys[..], [key] if names_rates(key)) {
         return Err("this column holds rates or frame numbers, not frame times; open the log with a row for \
                     each frame (from FRAPS, the file that ends in `frametimes.csv`)"
             .to_owned());
     }
-    let last_word = title.cells.concat().to_lowercase().replace(['µ', 'μ'], "u");
-    let last_word = last_word.rsplit(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
-    let unit = named(&title).and_then(|plain| plain.unit).or(last_word.and_then(unit_named));
-    let name = String::new();
+    let unit = named(&title).and_then(|plain| plain.unit).or(closing_unit(&title.cells.concat()));
     let header = Header { cells: vec!["the column".to_owned()], keys: vec![String::new()] };
-    Ok(Some((at, header, Box::new(Plain { column: 0, name, unit, values: Vec::new() }))))
+    Ok(Some((at, header, Box::new(Plain { unit, ..Plain::default() }))))
 }
 
 impl Plain {
@@ -93,6 +117,35 @@ impl Plain {
             ..=5e5 => (MICROSECOND, "microseconds"),
             _ => (1, "nanoseconds"),
         }
+    }
+
+    fn warn_once(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Turns the values that share a unit into frames.
+    fn settle(&mut self) {
+        let unit = self.unit.unwrap_or_else(|| {
+            let (unit, name) = self.guess_unit();
+            if unit != MILLISECOND {
+                self.warn_once(format!(
+                    "The column names no unit, and was read as {name} from the size of its \
+                     values. To set the unit, give it a header such as frametime_ms."
+                ));
+            }
+            unit
+        });
+        if self.values.len() >= 20 && self.values.is_sorted_by(|a, b| a < b) {
+            let doubt = "Every value is larger than the one before. They were read as frame \
+                         times; if they are timestamps, take their differences first.";
+            self.warn_once(doubt.to_owned());
+        }
+        self.settled.1 += self.values.len();
+        self.settled
+            .0
+            .extend(self.values.drain(..).filter_map(|value| number::frame_time(value, unit)));
     }
 }
 
@@ -111,35 +164,25 @@ impl Reader for Plain {
     }
 
     fn adopt(&mut self, header: &Header) -> bool {
-        let again = named(header).filter(|again| again.unit == self.unit);
-        again.map(|again| self.column = again.column).is_some()
+        let Some(again) = named(header) else { return false };
+        if again.unit != self.unit {
+            self.settle();
+        }
+        (self.column, self.unit) = (again.column, again.unit);
+        true
     }
 
     fn needs(&self, column: usize) -> bool {
         column == self.column
     }
 
-    fn finish(self: Box<Self>) -> Capture {
-        let mut capture = Capture::new(Format::Plain, &self.name, Vec::new());
-        let unit = self.unit.unwrap_or_else(|| {
-            let (unit, name) = self.guess_unit();
-            capture.warnings.extend((unit != MILLISECOND).then(|| {
-                format!(
-                    "The column names no unit, and was read as {name} from the size of its \
-                     values. To set the unit, give it a header such as frametime_ms."
-                )
-            }));
-            unit
-        });
-        if self.values.len() >= 20 && self.values.is_sorted_by(|a, b| a < b) {
-            let doubt = "Every value is larger than the one before. They were read as frame \
-                         times; if they are timestamps, take their differences first.";
-            capture.warnings.push(doubt.to_owned());
-        }
-        let rows = self.values.len();
-        let frames = self.values.into_iter().filter_map(|value| number::frame_time(value, unit));
-        capture.streams.push(Stream::of(frames.collect()));
-        capture.skip_values(rows - capture.streams[0].presented.len());
+    fn finish(mut self: Box<Self>) -> Capture {
+        self.settle();
+        let Self { name, settled: (frames, rows), warnings, .. } = *self;
+        let unread = rows - frames.len();
+        let mut capture =
+            Capture { warnings, ..Capture::new(Format::Plain, name, vec![Stream::of(frames)]) };
+        capture.skip_values(unread);
         capture
     }
 }

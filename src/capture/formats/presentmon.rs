@@ -152,7 +152,7 @@ impl Reader for PresentMon {
         }
         let stream = self.streams.of(row, columns.naming, || columns.stream(row));
         stream.displayed.extend(displayed);
-        stream.generated |= columns.is_generated(row);
+        stream.generated.extend(columns.is_generated(row).then_some(stream.presented.len() as u32));
         stream.present(presented?, dropped);
         for (label, column) in self.facts.drain(..) {
             self.capture.describe(label, Some(row.text(column)));

@@ -61,10 +61,16 @@ fn inline(text: &str) -> String {
             continue;
         }
         for (at, c) in span.text.char_indices() {
-            let after_www = || {
-                span.text
-                    .get(at.saturating_sub(3)..at)
-                    .is_some_and(|w| w.eq_ignore_ascii_case("www"))
+            let follows = |word: &str| {
+                let before = span.text.get(at.saturating_sub(word.len())..at);
+                before.is_some_and(|before| before.eq_ignore_ascii_case(word))
+            };
+            let opens_emoji = || {
+                let name = |c: char| c.is_ascii_alphanumeric() || "_+-".contains(c);
+                let rest = &span.text[at + 1..];
+                let after = rest.trim_start_matches(name);
+                after.starts_with(':')
+                    && rest[..rest.len() - after.len()].contains(|c: char| !c.is_ascii_digit())
             };
             match c {
                 '<' => out.push_str("&lt;"),
@@ -75,7 +81,13 @@ fn inline(text: &str) -> String {
                 '#' => out.push_str("\\#\u{2060}"),
                 '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => out.extend(['\\', c]),
                 ':' if span.text[at..].starts_with("://") => out.push_str("\\:"),
-                '.' if after_www() => out.push_str("\\."),
+                ':' if opens_emoji() => out.push_str(":\u{2060}"),
+                '-' if follows("gh")
+                    && span.text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) =>
+                {
+                    out.push_str("-\u{2060}")
+                }
+                '.' if follows("www") => out.push_str("\\."),
                 _ => out.push(c),
             }
         }
