@@ -165,6 +165,16 @@ fn the_long_delays_of_a_busy_machine_are_not_chased() {
 }
 
 #[test]
+fn where_wake_ups_are_prompt_it_still_buys_accuracy_that_costs_little() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let prompt = move |_: Nanos, deadline: Nanos| {
+        deadline + if rng.u8(..14) == 0 { 35 * US } else { 6 * US }
+    };
+    let (on_time, spin) = run(prompt, 60, 0.1, 500).after(300);
+    assert!(on_time >= 99.0 && spin < 0.3, "{on_time}% on time, {spin}% spun");
+}
+
+#[test]
 fn sleeps_that_end_early_do_not_make_it_early_or_hang() {
     let halved = run(|now: Nanos, deadline: Nanos| now + (deadline - now) / 2, 60, 0.1, 50);
     let instant = run(|now: Nanos, _: Nanos| now, 60, 0.1, 50);

@@ -18,6 +18,12 @@ const PRICE: Nanos = 140;
 /// itself, that comes to about three times what a plain sleep costs.
 const LAVISH: Nanos = 100;
 
+/// Where wake-ups are very prompt, as on a busy core, those two would forgo accuracy that costs
+/// next to nothing. So a late frame is worth at least this many waits' allowance, and the allowance
+/// over [`TRIFLE`] is never lavish.
+const LEAST_PRICE: Nanos = 4;
+const TRIFLE: Nanos = 32;
+
 /// No timer is this much later than usual, but a thread that waits for its core is.
 const HELD_UP: Nanos = 1_000 * MICROSECOND;
 
@@ -64,7 +70,8 @@ impl Naps {
 impl Tactics {
     /// The best tactics for these sleeps, spending at most `allowance` on a wait on average.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
-        let price = PRICE * long.quantile(0.5).max(short.quantile(0.5));
+        let price = (PRICE * long.quantile(0.5).max(short.quantile(0.5)))
+            .max(LEAST_PRICE.saturating_mul(allowance));
         // A nap that overruns by much of its own length has waited for a timer tick.
         let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3).then(|| {
             let best = best_margin(short, price, allowance, |left| left);
@@ -125,7 +132,8 @@ fn best_margin(
     let total = |choice: Choice| choice.cost as f32 + choice.miss_chance * price as f32;
     let mut best = weigh(0);
     for choice in bins.iter().map(|(oversleep, _)| weigh((oversleep - GRACE).max(0))) {
-        let lavish = choice.cost > price / LAVISH && best.miss_chance < 0.1;
+        let lavish =
+            choice.cost > (price / LAVISH).max(allowance / TRIFLE) && best.miss_chance < 0.1;
         if lavish || choice.cost > allowance || choice.cost as f32 > total(best) {
             break;
         }
