@@ -67,8 +67,9 @@ impl Cell<'_> {
             row.outliers
                 .zip(row.short_frames)
                 .map(|(far, short)| format!("Outliers, all kept: {far}. Far too short: {short}")),
-            row.dropped_early
-                .then(|| "It fell behind, so its later turns went to others".to_owned()),
+            row.dropped_early.then(|| {
+                "It could not change the pick, so its later turns went to others".to_owned()
+            }),
         ];
         lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }

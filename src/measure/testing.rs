@@ -190,6 +190,16 @@ mod tests {
     }
 
     #[test]
+    fn a_run_of_many_rates_keeps_to_its_time() {
+        for seconds in [12.0, 15.0, 42.0, 100.0] {
+            let plan = Plan { rates: (55..67).map(Rate::whole).collect(), seconds, ..plan(60) };
+            let took =
+                measure_on_fair_cores(&plan, 30 * MICROSECOND, 1).conditions.unwrap().seconds;
+            assert!((took / seconds - 1.0).abs() < 0.1, "{took} s for {seconds} s");
+        }
+    }
+
+    #[test]
     fn the_known_rates_come_out_and_losers_give_up_their_time() {
         let run = measure(&plan(60), FINE);
         let idle = |method| run.row(method, Rate::whole(60), 0).unwrap();

@@ -6,9 +6,9 @@ use super::contenders::{self, Stage};
 use super::entrant::{Entrant, Turn};
 use super::round::Samples;
 use super::run::Session;
-use super::{margin_from_curve, sleeps, standings};
+use super::{Plan, margin_from_curve, sleeps, standings};
 use crate::limiter::{Method, Tuning};
-use crate::time::{MILLISECOND, Nanos, SECOND};
+use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
 
 /// Passes that every method takes part in. Two are the fewest that show a spread.
 const OPENING_PASSES: u32 = 2;
@@ -41,12 +41,6 @@ pub fn play(
         {
             let pace = method.start(rate, session.rig.clock()).map_err(io::Error::other)?;
             let weight = plan.frame_time(rate).max(8 * MILLISECOND);
-            let affordable = (plan.duration() / 100).min(SECOND) / plan.frame_time(rate);
-            let learning = if method == Method::Adaptive {
-                affordable.clamp(1, LEARNING_FRAMES) - 1
-            } else {
-                0
-            };
             entrants.push(Entrant {
                 seat: entrants.len(),
                 method,
@@ -57,7 +51,7 @@ pub fn play(
                 pace,
                 rng: session.rng.fork(),
                 samples: Samples::default(),
-                learning: learning as u32,
+                learning: if method == Method::Adaptive { learning_frames(plan, rate) } else { 0 },
                 weight,
                 active: true,
                 resting: false,
@@ -97,6 +91,14 @@ pub fn play(
         }
     }
     Ok(())
+}
+
+/// The frames of learning that the run can spare, beyond the warm-up that every round has.
+fn learning_frames(plan: &Plan, rate: Rate) -> u32 {
+    let learners = (plan.rates.len() * plan.loads.len()) as Nanos;
+    let spare = (plan.duration() - plan.least_pacing()) / 4 / learners;
+    let time = (plan.duration() / 100).min(SECOND).min(spare);
+    (time / plan.frame_time(rate)).clamp(1, LEARNING_FRAMES) as u32 - 1
 }
 
 /// How many passes like the next would fill the time that is left. Opening rounds are about 8 frames

@@ -85,7 +85,7 @@ fn inline(text: &str) -> String {
                 '-' if follows("gh")
                     && span.text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) =>
                 {
-                    out.push_str("-\u{2060}")
+                    out.push_str("-\u{2060}");
                 }
                 '.' if follows("www") => out.push_str("\\."),
                 _ => out.push(c),
