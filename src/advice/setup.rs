@@ -17,7 +17,8 @@ pub fn hybrid(
     let spin = row.and_then(|row| row.spin.clone()).unwrap_or_else(|| Spin::Pause.id().to_owned());
     let evidence = match standing {
         Some(standing) => format!(
-            "Measured: {:.1}% on time, for {:.1}% of a core.",
+            "Measured over {} frames: {:.1}% on time, for {:.1}% of a core.",
+            standing.cells.iter().map(|cell| cell.row.frames).fold(0, u64::saturating_add),
             standing.worst_on_time(),
             standing.cpu.value
         ),
