@@ -13,6 +13,8 @@ mod record;
 mod rig;
 mod round;
 mod run;
+#[cfg(test)]
+mod run_tests;
 mod seat;
 mod sleeps;
 mod standing;

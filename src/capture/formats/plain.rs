@@ -6,7 +6,6 @@ use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Stream, number};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, parse_duration};
 
-/// Those that begin with `frame` can hardly mean anything else.
 const NAMES: [&str; 9] = [
     "frametimes",
     "frametime",
@@ -32,8 +31,10 @@ struct Plain {
     unit: Option<Nanos>,
     /// The values since the unit last changed.
     values: Vec<f64>,
-    /// The frames before that, and the number of values that they came from.
-    settled: (Vec<Nanos>, usize),
+    /// The frames before that.
+    frames: Vec<Nanos>,
+    /// The values that those came from, some of which may have been no frame times.
+    rows: usize,
     warnings: Vec<String>,
 }
 
@@ -41,7 +42,8 @@ fn unit_named(word: &str) -> Option<Nanos> {
     UNITS.iter().find(|(_, words)| words.contains(&word)).map(|(unit, _)| *unit)
 }
 
-/// The reader for the column that is most plainly named as a frame time.
+/// The reader for the column that is most plainly named as a frame time: by the word `frame`, then
+/// by a unit, then by coming first.
 fn named(header: &Header) -> Option<Plain> {
     let candidates = header.keys.iter().enumerate().filter_map(|(column, key)| {
         let rest = NAMES.iter().find_map(|name| key.strip_prefix(name))?;
@@ -142,9 +144,8 @@ impl Plain {
                          times; if they are timestamps, take their differences first.";
             self.warn_once(doubt.to_owned());
         }
-        self.settled.1 += self.values.len();
-        self.settled
-            .0
+        self.rows += self.values.len();
+        self.frames
             .extend(self.values.drain(..).filter_map(|value| number::frame_time(value, unit)));
     }
 }
@@ -178,7 +179,7 @@ impl Reader for Plain {
 
     fn finish(mut self: Box<Self>) -> Capture {
         self.settle();
-        let Self { name, settled: (frames, rows), warnings, .. } = *self;
+        let Self { name, frames, rows, warnings, .. } = *self;
         let unread = rows - frames.len();
         let mut capture =
             Capture { warnings, ..Capture::new(Format::Plain, name, vec![Stream::of(frames)]) };
