@@ -25,7 +25,7 @@ pub fn rank(standing: &Standing, recommendation: Option<&Recommendation>) -> Ran
         None if standing.qualifies() => Rank::Level,
         _ if !standing.is_complete() => Rank::Partial,
         _ if standing.may_catch_up() => Rank::Unsure,
-        _ if standing.surely_off_rate() || standing.is_level() => Rank::OffRate,
+        _ if standing.surely_off_rate() => Rank::OffRate,
         _ => Rank::Uneven,
     }
 }

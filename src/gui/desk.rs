@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::widgets::Tone;
+use eframe::egui::Ui;
+
+use super::widgets::{Tone, banner};
 use crate::benchmark::UNMEASURED_NAME;
 use crate::limiter::Method;
 use crate::measure::{Host, available_methods};
@@ -105,6 +107,15 @@ impl Desk {
 
     pub fn ask(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// A banner that says what a benchmark would add, and leads to its page.
+    pub fn offer_benchmark(&mut self, ui: &mut Ui, message: &str) {
+        banner(ui, Tone::Info, message, |ui| {
+            if ui.button("Go to Benchmark").clicked() {
+                self.ask(Request::Go(Page::Benchmark));
+            }
+        });
     }
 
     /// Shows a message at the foot of the window until it is dismissed. Good news replaces good news.

@@ -9,8 +9,6 @@ use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{Clock, Nanos, Rate};
 
 pub struct Entrant {
-    /// Its place among the entrants, which is also the thread that it paces on.
-    pub seat: usize,
     pub method: Method,
     pub rate: Rate,
     pub load: u32,
@@ -30,6 +28,8 @@ pub struct Entrant {
 
 /// The orders for one round.
 pub struct Turn {
+    /// The thread to pace on: the entrant's place among the entrants.
+    pub seat: usize,
     pub end: Nanos,
     /// See [`Loop::unhurried`].
     pub unhurried: bool,
@@ -38,7 +38,7 @@ pub struct Turn {
 
 impl Entrant {
     pub fn learning_time(&self) -> Nanos {
-        Nanos::from(self.learning) * self.rate.period_ns().max(self.work.mean())
+        Nanos::from(self.learning) * self.work.frame_time(self.rate.period_ns())
     }
 
     /// Paces one round. It goes by value, since the round may be on another thread.

@@ -62,7 +62,7 @@ impl Plan {
 
     /// About how long one frame takes at `rate`.
     pub(super) fn frame_time(&self, rate: Rate) -> Nanos {
-        rate.period_ns().max(self.work.mean())
+        self.work.frame_time(rate.period_ns())
     }
 
     /// The time for one warm-up frame and one measured frame of everything, and for the first

@@ -54,10 +54,10 @@ impl Rig for ThisMachine {
 
     fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant> {
         self.reset();
-        while self.seats.len() <= entrant.seat {
+        while self.seats.len() <= turn.seat {
             self.seats.push(Seat::new()?);
         }
-        self.seats[entrant.seat].run(move || entrant.take(&turn, &mut RealClock::new()))?
+        self.seats[turn.seat].run(move || entrant.take(&turn, &mut RealClock::new()))?
     }
 
     fn primitives(&self) -> &'static [Primitive] {
@@ -106,7 +106,6 @@ mod tests {
         let (mut rig, (witness, seen)) = (ThisMachine::default(), mpsc::channel());
         for seat in [2, 0, 1, 0, 2] {
             let entrant = Entrant {
-                seat,
                 method: Method::Spin,
                 rate: Rate::whole(60),
                 load: 0,
@@ -120,7 +119,7 @@ mod tests {
                 active: true,
                 resting: false,
             };
-            rig.play(entrant, Turn { end: 0, unhurried: false, cancel: Cancel::default() })
+            rig.play(entrant, Turn { seat, end: 0, unhurried: false, cancel: Cancel::default() })
                 .unwrap();
         }
         let pairs: HashSet<_> = seen.try_iter().collect();

@@ -62,7 +62,7 @@ impl Loop<'_> {
         let room = ((end - begun).max(0) / self.period * 2 + 8) as usize;
         samples.intervals.reserve(room);
         samples.work_end_intervals.reserve(if self.work.is_none() { 0 } else { room });
-        let frame_time = self.period.max(self.work.mean());
+        let frame_time = self.work.frame_time(self.period);
         let patient = self.unhurried || end - begun >= 6 * frame_time;
         let extra = if patient { MOST_EXTRA_FRAMES } else { 0 };
         // Part of a pattern such as 16, 17, 17 would pass for an error in the rate too.

@@ -95,7 +95,7 @@ impl Standing<'_> {
 
     /// Whether it holds the rate and is level with the best, in each condition.
     pub fn qualifies(&self) -> bool {
-        self.complete && self.holds_rate() && self.is_level()
+        self.complete && self.holds_rate() && self.cells.iter().all(Cell::is_level)
     }
 
     /// Whether it would qualify anywhere within its intervals of confidence.
@@ -132,10 +132,6 @@ impl Standing<'_> {
         self.cells.iter().any(|cell| {
             cell.rate_error.high < -RATE_TOLERANCE || cell.rate_error.low > RATE_TOLERANCE
         })
-    }
-
-    pub fn is_level(&self) -> bool {
-        self.cells.iter().all(Cell::is_level)
     }
 
     /// Its lowest share on time in any condition.

@@ -117,7 +117,7 @@ impl Rig for Modelled {
     }
 
     fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant> {
-        self.situation.seat.set(Some(entrant.seat));
+        self.situation.seat.set(Some(turn.seat));
         let entrant = entrant.take(&turn, &mut self.clock);
         self.situation.seat.set(None);
         entrant

@@ -42,7 +42,6 @@ pub fn play(
             let pace = method.start(rate, session.rig.clock()).map_err(io::Error::other)?;
             let weight = plan.frame_time(rate).max(8 * MILLISECOND);
             entrants.push(Entrant {
-                seat: entrants.len(),
                 method,
                 rate,
                 load,
@@ -144,6 +143,7 @@ fn play_pass(
         weight_left -= entrant.weight;
         learning_left -= entrant.learning_time();
         let turn = Turn {
+            seat: index,
             end: now + time + entrant.learning_time(),
             unhurried: session.plan.duration() >= UNHURRIED * session.plan.least_pacing(),
             cancel: session.cancel.clone(),

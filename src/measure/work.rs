@@ -33,6 +33,11 @@ impl Work {
         self.least.midpoint(self.most)
     }
 
+    /// About how long a frame with this work takes, when it is paced to `period`.
+    pub fn frame_time(self, period: Nanos) -> Nanos {
+        period.max(self.mean())
+    }
+
     pub fn is_none(self) -> bool {
         self.most == 0
     }

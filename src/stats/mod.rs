@@ -6,4 +6,4 @@ mod percentile;
 
 pub use confidence::{Estimate, ratio_over_rounds, share_over_rounds};
 pub use histogram::Histogram;
-pub use percentile::{Percentile, median, sorted};
+pub use percentile::{Percentile, float_median, median, sorted};

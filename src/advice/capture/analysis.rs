@@ -43,8 +43,12 @@ impl Analysis {
             Some(figures.sampled(sampling.average_fps.or(own)))
         };
         let findings = if capture.sampling.is_some() { Vec::new() } else { diagnose(&excerpt) };
-        let chosen = figures(excerpt.intervals()).ok_or("there are no frames")?;
         let displayed = figures(excerpt.displayed);
+        let chosen = match selection.series {
+            Series::Presented => figures(excerpt.presented),
+            Series::Displayed => displayed.clone(),
+        };
+        let chosen = chosen.ok_or("there are no frames")?;
         let verdict = capture
             .sampling_notice()
             .unwrap_or_else(|| verdict(selection.series, &chosen, displayed.as_ref(), &findings));

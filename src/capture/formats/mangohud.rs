@@ -4,7 +4,7 @@ use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Sampling, Stream, number, total};
-use crate::stats::Percentile;
+use crate::stats::float_median;
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
 
 /// The rows from which the unit, and the usual step of the clock, are judged.
@@ -79,11 +79,6 @@ pub fn headless(lines: &[Header]) -> Option<Headless> {
     Some((at, header, Box::new(reader)))
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    Percentile::P50.of(&values)
-}
-
 impl Reader for MangoHud {
     fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
         let Columns { fps, frametime, source, elapsed } = self.columns;
@@ -117,15 +112,15 @@ impl Reader for MangoHud {
 
     fn finish(self: Box<Self>) -> Capture {
         let Self { columns, mut capture, frames, products, pairs, steps, .. } = *self;
-        let in_microseconds = median(products).map_or_else(
-            || median(frames.clone()).is_some_and(|frame| frame > 500.0),
+        let in_microseconds = float_median(products).map_or_else(
+            || float_median(frames.clone()).is_some_and(|frame| frame > 500.0),
             |product| product > 30_000.0,
         );
         let unit = if in_microseconds { MICROSECOND } else { MILLISECOND } as f64;
         let (count, span, covered) = steps;
         let near_one = |ratio: f64| (ratio * unit - 1.0).abs() < 0.02;
         // A pause in a full log spoils the sum, but not the median.
-        let keeps_pace = median(pairs.iter().map(|(frame, step)| frame / step).collect())
+        let keeps_pace = float_median(pairs.iter().map(|(frame, step)| frame / step).collect())
             .is_none_or(|ratio| near_one(ratio) || near_one(covered / span));
         // Rows taken at about the frame rate keep pace too, but their clock does not stop for a hitch.
         let is_unfelt = |[before, own, after]: &[(f64, f64); 3]| {

@@ -4,6 +4,7 @@ use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Stream, number};
+use crate::stats::float_median;
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, parse_duration};
 
 const NAMES: [&str; 9] = [
@@ -109,11 +110,7 @@ impl Plain {
     /// The unit in which the median is a likely frame time. Milliseconds get the benefit of the
     /// doubt.
     fn guess_unit(&self) -> (Nanos, &'static str) {
-        let mut values = self.values.clone();
-        let middle = values.len().saturating_sub(1) / 2;
-        let median =
-            (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1);
-        match median.unwrap_or(1.0) {
+        match float_median(self.values.clone()).unwrap_or(1.0) {
             ..0.11 => (SECOND, "seconds"),
             ..=1e3 => (MILLISECOND, "milliseconds"),
             ..=5e5 => (MICROSECOND, "microseconds"),

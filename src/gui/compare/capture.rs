@@ -12,7 +12,7 @@ use super::{THIS_MACHINE, header};
 use crate::advice::capture::Analysis;
 use crate::capture::{self, Capture, Distribution, Lows, Range, Selection, Timeline};
 use crate::compare::{Beside, Entry};
-use crate::gui::desk::{Desk, Page, Request};
+use crate::gui::desk::{Desk, Request};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{
     DASH, Series, Tone, badge, banner, caption, card, choice, columns, empty_state, facts, field,
@@ -214,11 +214,7 @@ impl CaptureView {
         let preset = opened.unwrap_or(desk.own());
         let Some(run) = &preset.measurements else {
             let message = "Benchmark this machine to set the game beside what it can hold.";
-            return banner(ui, Tone::Info, message, |ui| {
-                if ui.button("Go to Benchmark").clicked() {
-                    desk.ask(Request::Go(Page::Benchmark));
-                }
-            });
+            return desk.offer_benchmark(ui, message);
         };
         self.beside.update(ui.ctx(), (selection, (self.machine, run.recorded.clone())), || {
             let (entry, preset) = (Arc::clone(entry), preset.clone());

@@ -4,9 +4,9 @@ use eframe::egui::{Align, Button, Layout, RichText, ScrollArea, Sides, Ui};
 
 use super::preview::Preview;
 use crate::export::{Export, Group, NoFrames, Target};
-use crate::gui::desk::{Desk, Page, Request};
+use crate::gui::desk::{Desk, Request};
 use crate::gui::theme::{GAP, palette};
-use crate::gui::widgets::{Tone, banner, caption, card, heading, primary, term};
+use crate::gui::widgets::{Tone, caption, card, heading, primary, term};
 
 const LIST_WIDTH: f32 = 140.0;
 
@@ -85,11 +85,7 @@ impl Exports {
         );
         ui.label(unquoted(target.place));
         let Ok((export, preview)) = made else {
-            return banner(ui, Tone::Info, "This preset holds no measured frames.", |ui| {
-                if ui.button("Go to Benchmark").clicked() {
-                    desk.ask(Request::Go(Page::Benchmark));
-                }
-            });
+            return desk.offer_benchmark(ui, "This preset holds no measured frames.");
         };
         // However many remarks there are, the preview keeps half of the room.
         let remarks = ScrollArea::vertical().id_salt("remarks").min_scrolled_height(0.0);

@@ -5,8 +5,8 @@ use eframe::egui::{ScrollArea, TextEdit, Ui};
 use super::preview::Preview;
 use super::{name_edit, padded};
 use crate::export::{Target, contents};
-use crate::gui::desk::{Desk, Page, Request};
-use crate::gui::widgets::{Tone, banner, caption, card, columns, facts, field, heading, primary};
+use crate::gui::desk::{Desk, Request};
+use crate::gui::widgets::{Tone, caption, card, columns, facts, field, heading, primary};
 use crate::preset::{MAX_NOTES, file_stem, to_json};
 
 const NOTES_HEIGHT: f32 = 64.0;
@@ -25,11 +25,7 @@ impl Report {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         if desk.preset.measurements.is_none() && !desk.opened {
             let message = "A report says far more with a benchmark of this machine in it.";
-            banner(ui, Tone::Info, message, |ui| {
-                if ui.button("Go to Benchmark").clicked() {
-                    desk.ask(Request::Go(Page::Benchmark));
-                }
-            });
+            desk.offer_benchmark(ui, message);
         }
         columns::<2>(ui, |column, ui| {
             if column == 0 {
