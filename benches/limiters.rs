@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use spin_sleep::{SpinSleeper, SpinStrategy};
-use tickscope::internal::{Load, Seat, activity, thread_cpu_time};
+use tickscope::internal::{Load, PacingThread, activity, thread_cpu_time};
 use tickscope::{Limiter, Method, Rate};
 
 const TOLERANCE: Duration = Duration::from_micros(10);
@@ -159,8 +159,8 @@ fn main() {
                     || peer.name == PLAIN
                     || args.only.iter().any(|part| peer.name.contains(part))
             });
-            let seats: Vec<Seat> =
-                peers.iter().map(|_| Seat::new().expect("a thread starts")).collect();
+            let seats: Vec<PacingThread> =
+                peers.iter().map(|_| PacingThread::new().expect("a thread starts")).collect();
             let mut order: Vec<usize> = (0..peers.len()).collect();
             let (start, before) = (Instant::now(), activity());
             for _ in 0..args.rounds {

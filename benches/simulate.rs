@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use sysinfo::{Process, ProcessesToUpdate, System};
 use tickscope::internal::motion::{
-    Clock, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Nanos, RealClock, Run, SECOND,
-    Setup, Source,
+    Clock, FrameSource, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Nanos, RealClock,
+    SECOND, Scenario, Setup,
 };
 use tickscope::{Method, Rate};
 
@@ -29,7 +29,7 @@ fn timed<T>(job: impl FnOnce() -> T) -> (T, f64) {
 
 /// The milliseconds that an hour at 144 fps takes, if the host has the method.
 fn hour(method: Method, mode: Mode, machine: Machine) -> Option<f64> {
-    let run = Run::new(Setup { method, ..Setup::new(rate(144), &[mode]) }, machine, HOUR);
+    let run = Scenario::new(Setup { method, ..Setup::new(rate(144), &[mode]) }, machine, HOUR);
     let (outcome, millis) = timed(|| run.simulate());
     outcome.ok().map(|_| millis)
 }
@@ -84,7 +84,7 @@ fn view_cost(live: &mut Live) -> (f64, f64) {
 }
 
 fn live_view() {
-    let source = Source::Simulated(Machine::ideal());
+    let source = FrameSource::Simulated(Machine::ideal());
     let mut live = Live::new(LiveSettings { source, ..LiveSettings::new(rate(1_000)) });
     println!("The Live page's view at 1000 fps, with the simulating of its frames");
     for (when, seconds) in [("at first", 5), ("after an hour", 3_600)] {

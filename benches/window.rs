@@ -5,7 +5,7 @@
 
 use eframe::egui::{self, Context, RawInput, Rect, vec2};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-use tickscope::internal::motion::{Machine, Source};
+use tickscope::internal::motion::{FrameSource, Machine};
 use tickscope::internal::{App, Settings, thread_cpu_time};
 
 struct Headless {
@@ -47,7 +47,7 @@ fn settings(fps: &str, method: &str) -> Settings {
     settings
 }
 
-fn start(source: Source, fps: &str) -> (Headless, App) {
+fn start(source: FrameSource, fps: &str) -> (Headless, App) {
     let (window, mut app) = (Headless::new(), App::new(None, source));
     app.install(&window.ctx);
     app.preview(settings(fps, "adaptive"));
@@ -74,7 +74,7 @@ fn main() {
     let report = |what: &str, ms: f64| println!("{what:44}{ms:7.3} ms  {:5.1} x", ms / plain);
 
     // The loop is simulated on this thread, so its cost is counted too.
-    let model = Source::Simulated(Machine::model("macos").expect("a built-in model"));
+    let model = FrameSource::Simulated(Machine::model("macos").expect("a built-in model"));
     let (mut window, mut app) = start(model.clone(), "60");
     report("A frame of Live at 60 fps", window.cost(|ui| app.show(ui)));
     let (mut window, mut app) = start(model.clone(), "1000");
@@ -93,7 +93,7 @@ fn main() {
         day / hour
     );
 
-    let (mut window, mut app) = start(Source::Real, "240");
+    let (mut window, mut app) = start(FrameSource::Real, "240");
     (0..2).for_each(|_| window.frame(0.01, |ui| app.show(ui)));
     let before = usage().1;
     for method in ["spin", "sleep-deadline", "adaptive", "sliced"].iter().cycle().take(1_000) {

@@ -1,8 +1,8 @@
 //! From settings to a plan, and from a finished run back to a preset.
 
-use crate::advice::{self, Display, Goal, Recommendation, Wishes};
+use crate::advice::{self, Goal, Monitor, Recommendation, Wishes};
 use crate::limiter::Method;
-use crate::measure::{DEFAULT_SECONDS, Host, Measurements, Plan, most_seconds};
+use crate::measure::{BenchmarkPlan, DEFAULT_SECONDS, Host, Measurements, most_seconds};
 use crate::preset::{Preset, Settings};
 use crate::text;
 use crate::time::{Nanos, SECOND, parse_duration};
@@ -33,11 +33,11 @@ pub fn ranked_tolerance(preset: &Preset) -> Nanos {
     stored.map_or(tolerance(&preset.settings), |us| (us * 1e3).round() as Nanos)
 }
 
-pub fn display(settings: &Settings) -> Option<Display> {
+pub fn display(settings: &Settings) -> Option<Monitor> {
     settings
         .display
         .as_ref()
-        .and_then(|display| Some(Display { hz: display.hz?, vrr: display.vrr }))
+        .and_then(|display| Some(Monitor { hz: display.hz?, vrr: display.vrr }))
 }
 
 /// The method in the settings, or why this release cannot run it.
@@ -52,12 +52,12 @@ pub fn parse_method(id: &str) -> Result<Method, String> {
 }
 
 /// The standard run for these settings.
-pub fn plan(settings: &Settings) -> Plan {
-    Plan {
+pub fn plan(settings: &Settings) -> BenchmarkPlan {
+    BenchmarkPlan {
         work: settings.work.unwrap_or_default(),
         tolerance: tolerance(settings),
         tuning: settings.limiter.tuning(),
-        ..Plan::standard(settings.fps)
+        ..BenchmarkPlan::standard(settings.fps)
     }
 }
 
@@ -172,7 +172,7 @@ mod tests {
 
     #[test]
     fn a_longer_run_is_longer_and_within_the_limits() {
-        let mut run = measure(&Plan { seconds: 1.0, ..plan(10_000) }, |_, _, _| 0);
+        let mut run = measure(&BenchmarkPlan { seconds: 1.0, ..plan(10_000) }, |_, _, _| 0);
         let offers = [1.0, 42.0, 90.0].map(|seconds| {
             run.conditions.as_mut().unwrap().seconds = seconds;
             longer_seconds(&run)

@@ -9,9 +9,9 @@ use tempfile::{TempDir, tempdir};
 
 const PRESET: &str = include_str!("fixtures/presets/every-section.json");
 
-struct Desk(TempDir);
+struct SharedState(TempDir);
 
-impl Desk {
+impl SharedState {
     fn new() -> Self {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join("mine.txt"), PRESET).unwrap();
@@ -35,7 +35,7 @@ impl Desk {
 
 #[test]
 fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
-    let desk = Desk::new();
+    let desk = SharedState::new();
     let (line, remarks) = desk.run("export mine.txt --to gamescope", 0);
     assert_eq!(line, "gamescope -r 60 -- %command%\n");
     assert!(remarks.contains("59.94 became 60") && remarks.contains("launch options"));
@@ -46,7 +46,7 @@ fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
 
 #[test]
 fn the_csv_of_frames_reads_back_as_a_capture_with_the_same_figures() {
-    let desk = Desk::new();
+    let desk = SharedState::new();
     fs::write(desk.0.path().join("run.json"), include_bytes!("fixtures/presets/version-1.json"))
         .unwrap();
     desk.run("export run.json --to csv -o frames.csv", 0);
@@ -67,7 +67,7 @@ fn the_csv_of_frames_reads_back_as_a_capture_with_the_same_figures() {
 
 #[test]
 fn a_failed_export_says_why_and_harms_no_file() {
-    let desk = Desk::new();
+    let desk = SharedState::new();
     for (line, code, cause) in [
         ("export mine.txt --to mangohub", 2, "did you mean `mangohud`?"),
         ("export desktop60 --to c", 1, "did you mean `desktop-60`?"),
@@ -84,7 +84,7 @@ fn a_failed_export_says_why_and_harms_no_file() {
 
 #[test]
 fn a_saved_preset_is_listed_and_opens_by_name_until_it_is_deleted() {
-    let desk = Desk::new();
+    let desk = SharedState::new();
     desk.run("presets save mine.txt --as tower", 0);
     assert!(desk.run("presets save desktop-60 --as tower", 1).1.contains("already named"));
     desk.run("presets rename tower desk", 0);

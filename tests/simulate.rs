@@ -2,8 +2,8 @@
 #![cfg(feature = "cli")]
 
 use tickscope::internal::motion::{
-    Figures, Filter, JudderMap, METHODS, MILLISECOND, Machine, Mode, Outcome, Refresh, Run, SECOND,
-    Scene, Setup, WRAP, Work,
+    Filter, JudderMap, METHODS, MILLISECOND, Machine, Mode, MotionFigures, Outcome, Refresh,
+    SECOND, Scenario, Scene, Setup, WRAP, Work,
 };
 use tickscope::{Method, Rate};
 
@@ -12,28 +12,28 @@ fn rate(per_second: u64) -> Rate {
 }
 
 /// Ten seconds on the ideal host, with logic at 60 Hz unless `change` says otherwise.
-fn simulate(fps: u64, mode: Mode, change: impl FnOnce(&mut Run)) -> Outcome {
-    let mut run = Run::new(Setup::new(rate(fps), &[mode]), Machine::ideal(), 10 * SECOND);
+fn simulate(fps: u64, mode: Mode, change: impl FnOnce(&mut Scenario)) -> Outcome {
+    let mut run = Scenario::new(Setup::new(rate(fps), &[mode]), Machine::ideal(), 10 * SECOND);
     change(&mut run);
     run.simulate().unwrap()
 }
 
-fn paced(method: Method, fps: u64, change: impl FnOnce(&mut Run)) -> Outcome {
+fn paced(method: Method, fps: u64, change: impl FnOnce(&mut Scenario)) -> Outcome {
     simulate(fps, Mode::Delta, |run| {
         run.setup.method = method;
         change(run);
     })
 }
 
-fn moved(fps: u64, mode: Mode, change: impl FnOnce(&mut Run)) -> Figures {
+fn moved(fps: u64, mode: Mode, change: impl FnOnce(&mut Scenario)) -> MotionFigures {
     simulate(fps, mode, change).figures
 }
 
-fn rms(figures: &Figures) -> f64 {
+fn rms(figures: &MotionFigures) -> f64 {
     figures.animation_error_ms.unwrap().rms
 }
 
-fn jittery_vsync(run: &mut Run) {
+fn jittery_vsync(run: &mut Scenario) {
     run.setup.display.refresh = Refresh::Vsync;
     run.setup.knobs.jitter = MILLISECOND / 2;
 }
@@ -72,8 +72,9 @@ fn a_millisecond_pattern_holds_the_exact_rate_across_the_wrap_too() {
 #[test]
 fn the_naive_comparison_races_and_then_freezes_at_the_wrap() {
     let [safe, naive] = [false, true].map(|naive| {
-        let near_the_wrap =
-            |run: &mut Run| (run.machine.uptime, run.setup.naive_wrap) = (WRAP - SECOND, naive);
+        let near_the_wrap = |run: &mut Scenario| {
+            (run.machine.uptime, run.setup.naive_wrap) = (WRAP - SECOND, naive)
+        };
         paced(Method::MsPattern, 60, near_the_wrap).intervals_ns
     });
     assert!(safe.iter().all(|interval| (16 * MILLISECOND..=17 * MILLISECOND).contains(interval)));
@@ -211,7 +212,7 @@ fn a_long_hitch_drops_time_unless_logic_has_its_own_thread() {
 
 #[test]
 fn logic_that_cannot_keep_up_slows_the_game_and_does_not_spiral() {
-    let costly = |run: &mut Run| run.setup.knobs.logic_cost = 20 * MILLISECOND;
+    let costly = |run: &mut Scenario| run.setup.knobs.logic_cost = 20 * MILLISECOND;
     let fixed = simulate(60, Mode::Fixed, costly);
     assert_eq!(fixed.intervals_ns.iter().max(), Some(&(300 * MILLISECOND)));
     assert_near(fixed.figures.speed_ratio, 0.85, 0.02);
@@ -302,7 +303,7 @@ fn every_method_runs_on_every_model_or_says_why_not() {
     for machine in Machine::models() {
         for &method in METHODS {
             let setup = Setup { method, ..Setup::new(rate(60), &[Mode::Threaded]) };
-            match Run::new(setup, machine.clone(), SECOND).simulate() {
+            match Scenario::new(setup, machine.clone(), SECOND).simulate() {
                 Ok(outcome) => assert_near(outcome.figures.speed_ratio, 1.0, 0.04),
                 Err(refusal) => {
                     assert!(refusal.to_string().contains("it exists only on"), "{refusal}");
@@ -339,7 +340,7 @@ fn any_mix_of_settings_gives_finite_figures() {
         let mut span = || rng.choice([0, 0, 0, 1, MILLISECOND, SECOND]).unwrap();
         (setup.knobs.jitter, setup.knobs.logic_cost) = (span(), span());
         setup.knobs.work = Work::between(0, span());
-        let mut run = Run::new(setup, rng.choice(Machine::models()).unwrap(), SECOND / 5);
+        let mut run = Scenario::new(setup, rng.choice(Machine::models()).unwrap(), SECOND / 5);
         run.machine.uptime = rng.choice([0, WRAP - SECOND / 10]).unwrap();
         run.machine.counter_hz = rng.choice([1, 32_768, 10_000_000_000]).unwrap();
         run.setup.naive_wrap = rng.u8(..8) == 0;

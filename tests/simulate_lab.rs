@@ -2,7 +2,9 @@
 #![cfg(feature = "cli")]
 
 use tickscope::Rate;
-use tickscope::internal::motion::{Experiment, Figures, Lab, LabSettings, MILLISECOND, SECOND};
+use tickscope::internal::motion::{
+    Experiment, Lab, LabSettings, MILLISECOND, MotionFigures, SECOND,
+};
 
 fn rate(per_second: u64) -> Rate {
     Rate::new(per_second, 1).unwrap()
@@ -19,7 +21,7 @@ fn run(name: &str, seconds: u32) -> Lab {
     lab
 }
 
-fn each<T>(lab: &Lab, read: impl Fn(&Figures) -> T) -> Vec<T> {
+fn each<T>(lab: &Lab, read: impl Fn(&MotionFigures) -> T) -> Vec<T> {
     lab.lanes().iter().map(|lane| read(lane.figures().unwrap())).collect()
 }
 
@@ -29,8 +31,8 @@ fn frames_on_show(lab: &Lab) -> Vec<u64> {
 
 #[test]
 fn each_experiment_breaks_the_lanes_that_it_sets_out_to() {
-    let judders: fn(&Figures) -> bool = |lane| lane.animation_error_ms.unwrap().rms > 0.5;
-    let faults: fn(&Figures) -> bool = |lane| lane.faults > 0;
+    let judders: fn(&MotionFigures) -> bool = |lane| lane.animation_error_ms.unwrap().rms > 0.5;
+    let faults: fn(&MotionFigures) -> bool = |lane| lane.faults > 0;
     for (name, broken, expected) in [
         ("60 Hz logic on 144 Hz", judders, &[true, false, false, false][..]),
         ("A game tied to its frames", |lane| lane.speed_ratio > 1.9, &[true, false, false]),

@@ -2,7 +2,8 @@
 #![cfg(feature = "cli")]
 
 use tickscope::internal::motion::{
-    Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Player, SECOND, Setup, Source, Work,
+    FrameSource, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Player, SECOND, Setup,
+    Work,
 };
 use tickscope::{Method, Rate};
 
@@ -10,12 +11,12 @@ fn rate(per_second: u64) -> Rate {
     Rate::new(per_second, 1).unwrap()
 }
 
-fn live(source: Source, fps: u64) -> Live {
+fn live(source: FrameSource, fps: u64) -> Live {
     Live::new(LiveSettings { source, ..LiveSettings::new(rate(fps)) })
 }
 
 fn ideal(fps: u64) -> Live {
-    live(Source::Simulated(Machine::ideal()), fps)
+    live(FrameSource::Simulated(Machine::ideal()), fps)
 }
 
 fn newest(player: &Player) -> Option<u64> {
@@ -36,7 +37,7 @@ fn until(player: &mut Player, done: impl Fn(&Player) -> bool) {
 
 fn real(fps: u64, mode: Mode, paused: bool) -> Player {
     let setup = Setup { method: Method::SleepDeadline, ..Setup::new(rate(fps), &[mode]) };
-    Player::new(&Source::Real, &setup, paused)
+    Player::new(&FrameSource::Real, &setup, paused)
 }
 
 #[test]
@@ -115,20 +116,20 @@ fn history_is_bounded_by_time_and_by_count() {
 #[test]
 fn a_recording_plays_its_own_intervals_and_has_no_cpu_figure() {
     let intervals = [10, 10, 40].map(|millis| millis * MILLISECOND);
-    let mut live = live(Source::Recorded(intervals.into()), 60);
+    let mut live = live(FrameSource::Recorded(intervals.into()), 60);
     live.update(SECOND);
     assert!(live.main().intervals().eq(intervals.into_iter().cycle().take(75)));
     assert_eq!(live.main().readings().unwrap().cpu_percent, None);
     assert!(live.judder_ms(0).unwrap() > 20.0);
 
-    live.settings.source = Source::Recorded([].into());
+    live.settings.source = FrameSource::Recorded([].into());
     live.update(SECOND);
     assert_eq!(live.main().unavailable(), Some("there are no frames to play"));
 }
 
 #[test]
 fn a_method_that_the_host_lacks_says_why_and_shows_no_figures() {
-    let mut live = live(Source::Simulated(Machine::model("macos").unwrap()), 60);
+    let mut live = live(FrameSource::Simulated(Machine::model("macos").unwrap()), 60);
     live.settings.method = Method::Timerfd;
     live.update(SECOND);
     assert_eq!(
@@ -141,8 +142,11 @@ fn a_method_that_the_host_lacks_says_why_and_shows_no_figures() {
         .iter()
         .find(|&&method| tickscope::Limiter::with_method(rate(60), method).is_err())
         .unwrap();
-    let mut player =
-        Player::new(&Source::Real, &Setup { method: foreign, ..Setup::new(rate(60), &[]) }, false);
+    let mut player = Player::new(
+        &FrameSource::Real,
+        &Setup { method: foreign, ..Setup::new(rate(60), &[]) },
+        false,
+    );
     until(&mut player, |player| player.unavailable().is_some());
 }
 
@@ -194,10 +198,10 @@ fn a_frame_of_hours_ends_with_its_player_even_after_a_pause() {
 fn a_loop_at_its_slowest_gives_way_to_a_thousand_switches_and_then_ends() {
     // Were any wait seen out, this would take 1,000 s a switch.
     let mut setup = Setup::new("0.001".parse().unwrap(), &[Mode::Threaded]);
-    let mut player = Player::new(&Source::Real, &setup, false);
+    let mut player = Player::new(&FrameSource::Real, &setup, false);
     for (switch, &method) in METHODS[..13].iter().cycle().take(1_000).enumerate() {
         setup.method = method;
-        player.set(&Source::Real, &setup);
+        player.set(&FrameSource::Real, &setup);
         if switch < 13 || switch == 999 {
             until(&mut player, |player| newest(player) == Some(0));
         }

@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 use tickscope::Method;
 use tickscope::internal::motion::{
-    Clock, METHODS, Machine, Measurements, Mode, Outcome, Primitive, Run, SECOND, Setup,
+    Clock, METHODS, Machine, Measurements, Mode, Outcome, Primitive, SECOND, Scenario, Setup,
 };
 
 const REQUESTS_US: [i64; 9] = [50, 100, 250, 500, 1_000, 2_000, 8_000, 16_667, 33_333];
@@ -16,7 +16,9 @@ fn replay(points: &Value, load: Option<u32>) -> Result<Machine, String> {
 
 fn simulate(machine: &Machine, method: Method, fps: &str) -> Result<Outcome, String> {
     let setup = Setup { method, ..Setup::new(fps.parse().unwrap(), &[Mode::Delta]) };
-    Run::new(setup, machine.clone(), 5 * SECOND).simulate().map_err(|refusal| refusal.to_string())
+    Scenario::new(setup, machine.clone(), 5 * SECOND)
+        .simulate()
+        .map_err(|refusal| refusal.to_string())
 }
 
 fn point(requested_us: f64, errors_ns: &[i64]) -> Value {

@@ -13,13 +13,13 @@ const LEAST_HEADROOM: Nanos = 300 * MICROSECOND;
 const MOST_HEADROOM: Nanos = MILLISECOND;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Display {
+pub struct Monitor {
     pub hz: Rate,
     pub vrr: bool,
 }
 
 /// The highest cap that suits a display, before anything is measured.
-pub fn cap_for(display: Display) -> Rate {
+pub fn cap_for(display: Monitor) -> Rate {
     if display.vrr { vrr_ceiling(display.hz, LEAST_HEADROOM) } else { display.hz }
 }
 
@@ -28,7 +28,7 @@ fn vrr_ceiling(hz: Rate, headroom: Nanos) -> Rate {
 }
 
 /// Advice for someone who wants `fps` on `display`, with a limiter that paced as in `row`.
-pub fn advise(display: Display, fps: Rate, row: &Pacing) -> DisplayAdvice {
+pub fn advise(display: Monitor, fps: Rate, row: &Pacing) -> DisplayAdvice {
     let (cap_fps, vsync, reason) =
         if display.vrr { variable(display.hz, fps, row) } else { fixed(display.hz, fps) };
     DisplayAdvice { cap_fps, vsync, reason, extra: Extra::new() }
@@ -97,7 +97,7 @@ mod tests {
             .map(|error| fps.period_ns() + error)
             .collect();
         advise(
-            Display { hz: hz.parse().unwrap(), vrr },
+            Monitor { hz: hz.parse().unwrap(), vrr },
             fps,
             &Pacing::new("spin", fps, 0, intervals, vec![], 0).unwrap(),
         )

@@ -12,7 +12,7 @@ mod run_findings;
 mod setup;
 pub mod systems;
 
-pub use display::{Display, cap_for};
+pub use display::{Monitor, cap_for};
 pub use goal::Goal;
 pub use pick::{SCOPE, Wishes, recommend};
 pub use player::for_player;

@@ -1,6 +1,6 @@
 //! The choice of a limiter: the cheapest that holds the rate and is level with the best.
 
-use super::{Display, Recommendation, display, setup};
+use super::{Monitor, Recommendation, display, setup};
 use crate::measure::{Extra, Measurements, Standing, standings};
 use crate::time::{Nanos, Rate, format_duration};
 
@@ -11,7 +11,7 @@ pub const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. 
 #[derive(Debug, Clone, Copy)]
 pub struct Wishes {
     pub tolerance: Nanos,
-    pub display: Option<Display>,
+    pub display: Option<Monitor>,
     pub logic_hz: Rate,
 }
 
@@ -82,7 +82,7 @@ fn reason(pick: &Standing, rate: Rate, tolerance: Nanos) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::Plan;
+    use crate::measure::BenchmarkPlan;
     use crate::measure::testing::{FINE, Oversleep, measure, measure_on_fair_cores, plan};
     use crate::time::{MICROSECOND as US, MILLISECOND as MS, Primitive};
 
@@ -106,7 +106,8 @@ mod tests {
 
     #[test]
     fn the_one_prompt_sleep_is_found() {
-        let advice = advise(&measure(&Plan { seconds: 300.0, ..plan(60) }, TIMERFD_ONLY), 250 * US);
+        let advice =
+            advise(&measure(&BenchmarkPlan { seconds: 300.0, ..plan(60) }, TIMERFD_ONLY), 250 * US);
         assert_eq!(winners(&advice), ["timerfd"]);
         assert!(!advice.provisional && !advice.nearest_only);
     }
@@ -114,10 +115,10 @@ mod tests {
     #[test]
     fn the_timestep_is_for_the_rate_that_was_measured() {
         let (fps, sixty) = ("59.94".parse().unwrap(), Rate::whole(60));
-        let run = measure(&Plan { rates: vec![fps], seconds: 2.0, ..plan(60) }, FINE);
+        let run = measure(&BenchmarkPlan { rates: vec![fps], seconds: 2.0, ..plan(60) }, FINE);
         let wishes = Wishes {
             tolerance: MS,
-            display: Some(Display { hz: sixty, vrr: false }),
+            display: Some(Monitor { hz: sixty, vrr: false }),
             logic_hz: sixty,
         };
         let timestep = recommend(&run, fps, &wishes).unwrap().timestep.unwrap();
@@ -182,16 +183,20 @@ mod tests {
 
     #[test]
     fn thin_data_gives_a_provisional_pick_and_no_tie_with_a_spin() {
-        let advice =
-            advise(&measure(&Plan { seconds: 2.0, loads: vec![0], ..plan(60) }, FINE), 250 * US);
+        let advice = advise(
+            &measure(&BenchmarkPlan { seconds: 2.0, loads: vec![0], ..plan(60) }, FINE),
+            250 * US,
+        );
         assert!(advice.provisional);
         assert!(!winners(&advice).contains(&"spin"));
     }
 
     #[test]
     fn when_nothing_holds_the_rate_the_nearest_is_named_as_such() {
-        let advice =
-            advise(&measure(&Plan { work: "20ms".parse().unwrap(), ..plan(60) }, FINE), 250 * US);
+        let advice = advise(
+            &measure(&BenchmarkPlan { work: "20ms".parse().unwrap(), ..plan(60) }, FINE),
+            250 * US,
+        );
         assert!(advice.nearest_only && advice.ties.is_empty());
         assert!(advice.reason.contains("50.00 fps"), "{}", advice.reason);
     }

@@ -166,22 +166,25 @@ fn budget_limited(row: &Pacing) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::Plan;
+    use crate::measure::BenchmarkPlan;
     use crate::measure::testing::{FINE, Oversleep, measure, plan};
     use crate::time::MILLISECOND as MS;
 
-    fn ids(plan: &Plan, host: Oversleep) -> Vec<String> {
+    fn ids(plan: &BenchmarkPlan, host: Oversleep) -> Vec<String> {
         findings(&measure(plan, host), 250_000).into_iter().map(|finding| finding.id).collect()
     }
 
-    fn idle(methods: &[Method]) -> Plan {
-        Plan { methods: methods.to_vec(), loads: vec![0], seconds: 10.0, ..plan(60) }
+    fn idle(methods: &[Method]) -> BenchmarkPlan {
+        BenchmarkPlan { methods: methods.to_vec(), loads: vec![0], seconds: 10.0, ..plan(60) }
     }
 
     #[test]
     fn a_clean_run_raises_nothing() {
         assert_eq!(ids(&idle(&plan(60).methods), FINE), [""; 0]);
-        assert_eq!(ids(&Plan { loads: vec![0, 4], ..idle(&[Method::Hybrid]) }, FINE), [""; 0]);
+        assert_eq!(
+            ids(&BenchmarkPlan { loads: vec![0, 4], ..idle(&[Method::Hybrid]) }, FINE),
+            [""; 0]
+        );
     }
 
     #[test]
@@ -189,19 +192,20 @@ mod tests {
         let coarse: Oversleep = |_, _, rng| rng.i64(0..15 * MS);
         assert_eq!(ids(&idle(&[Method::Sleep]), FINE), ["rate-not-held"]);
         assert_eq!(
-            ids(&Plan { work: "20ms".parse().unwrap(), ..idle(&[Method::Spin]) }, FINE),
+            ids(&BenchmarkPlan { work: "20ms".parse().unwrap(), ..idle(&[Method::Spin]) }, FINE),
             ["rate-not-held"]
         );
         assert_eq!(ids(&idle(&[Method::Spin]), FINE), ["spin-cost"]);
         assert!(ids(&idle(&[Method::SleepDeadline]), coarse).contains(&"short-frames".to_owned()));
         assert!(ids(&idle(&[Method::Adaptive]), coarse).contains(&"budget-limited".to_owned()));
-        let both = Plan { loads: vec![0, 4], ..idle(&[Method::SpinSleep, Method::Hybrid]) };
+        let both =
+            BenchmarkPlan { loads: vec![0, 4], ..idle(&[Method::SpinSleep, Method::Hybrid]) };
         assert_eq!(ids(&both, FINE), ["worse-under-load"]);
     }
 
     #[test]
     fn a_rounded_period_is_not_blamed_on_the_machine() {
-        let run = measure(&Plan { loads: vec![4], ..idle(&[Method::MsTruncated]) }, FINE);
+        let run = measure(&BenchmarkPlan { loads: vec![4], ..idle(&[Method::MsTruncated]) }, FINE);
         assert!(findings(&run, 250_000)[0].message.ends_with("It counts in whole milliseconds."));
     }
 

@@ -99,7 +99,7 @@ pub fn present(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::Plan;
+    use crate::measure::BenchmarkPlan;
     use crate::measure::testing::{FINE, measure, plan};
 
     #[test]
@@ -119,7 +119,11 @@ mod tests {
     fn widely_varying_work_waits_before_presenting() {
         let side = |work: &str| {
             let run = measure(
-                &Plan { work: work.parse().unwrap(), methods: vec![Method::Spin], ..plan(100) },
+                &BenchmarkPlan {
+                    work: work.parse().unwrap(),
+                    methods: vec![Method::Spin],
+                    ..plan(100)
+                },
                 FINE,
             );
             present(&run, &run.pacing[0], 250_000)

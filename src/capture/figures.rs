@@ -110,7 +110,7 @@ impl Lows {
 
 /// What a sampled log cannot tell, or too few frames cannot, is none.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Figures {
+pub struct FrameFigures {
     pub frames: u64,
     pub seconds: Option<f64>,
     /// Frames over total time.
@@ -126,7 +126,7 @@ pub struct Figures {
     pub stutter_percent: Option<f64>,
 }
 
-impl Figures {
+impl FrameFigures {
     /// The figures of these frames, if there are any.
     pub fn of(intervals: &[Nanos]) -> Option<Self> {
         let sorted = sorted(intervals.iter().copied());
@@ -171,7 +171,7 @@ mod tests {
     fn the_three_lows_follow_their_definitions() {
         let mut frames = vec![10 * MILLISECOND; 297];
         frames.extend([20, 30, 50].map(|ms| ms * MILLISECOND));
-        let figures = Figures::of(&frames).unwrap();
+        let figures = FrameFigures::of(&frames).unwrap();
         let lows =
             Lows { percentile_fps: 100.0, average_of_worst_fps: 30.0, time_weighted_fps: 20.0 };
         assert_eq!((figures.low_1_percent, figures.low_0_1_percent), (Some(lows), None));

@@ -12,7 +12,7 @@ mod selection;
 mod table;
 
 pub use error::{CaptureError, Problem};
-pub use figures::{Figures, Lows, Stutter, blocks, stutters, total};
+pub use figures::{FrameFigures, Lows, Stutter, blocks, stutters, total};
 pub use input::{Input, Progress};
 pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, percentile_curve};
 pub use record::{Capture, Format, Sampling, Stream};

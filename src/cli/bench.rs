@@ -14,7 +14,7 @@ use super::report;
 use crate::advice::{cap_for, is_disturbance};
 use crate::benchmark;
 use crate::limiter::Method;
-use crate::measure::{Event, Host, Measurements, Plan, Work, Worker};
+use crate::measure::{BenchmarkPlan, Event, Host, Measurements, Work, Worker};
 use crate::preset::{Destination, Opened, Origin, Settings, to_json};
 use crate::time::{Clock, Rate, RealClock, SECOND};
 
@@ -114,7 +114,7 @@ fn settings(args: &Args, mut settings: Settings) -> anyhow::Result<Settings> {
     Ok(settings)
 }
 
-fn plan(args: &Args, settings: &Settings) -> Plan {
+fn plan(args: &Args, settings: &Settings) -> BenchmarkPlan {
     fn chosen<T: Copy + Eq + Hash>(given: &[T], default: Vec<T>) -> Vec<T> {
         let mut seen = HashSet::new();
         if given.is_empty() {
@@ -125,7 +125,7 @@ fn plan(args: &Args, settings: &Settings) -> Plan {
     }
 
     let standard = benchmark::plan(settings);
-    Plan {
+    BenchmarkPlan {
         rates: chosen(&args.fps, standard.rates),
         methods: chosen(&args.methods, standard.methods),
         loads: chosen(args.load.as_slice(), standard.loads),
@@ -135,7 +135,7 @@ fn plan(args: &Args, settings: &Settings) -> Plan {
 }
 
 /// Waits for the run. The bar is drawn only when an event comes, which is between rounds.
-fn measure(plan: Plan) -> anyhow::Result<(Host, Measurements)> {
+fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
     if !std::io::stderr().is_terminal() {
         output::note(&format!("measuring for {} s; leave the machine alone", plan.seconds));
     }

@@ -6,8 +6,8 @@ use super::args;
 use super::output::{self, Page, Usage};
 use crate::limiter::{Method, Tuning};
 use crate::measure::Work;
-use crate::motion::{Display, Knobs, Refresh, Scene, Setup, millis};
-use crate::simulate::{JudderMap, Machine, Outcome, Refusal, Run};
+use crate::motion::{DisplayModel, Knobs, Refresh, Scene, Setup, millis};
+use crate::simulate::{JudderMap, Machine, Outcome, Refusal, Scenario};
 use crate::stats::Histogram;
 use crate::text;
 use crate::time::{Nanos, Rate, format_duration, parse_duration};
@@ -132,7 +132,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 impl Args {
-    fn to_run(&self) -> anyhow::Result<Run> {
+    fn to_run(&self) -> anyhow::Result<Scenario> {
         let (mut machine, tuning) = self.machine()?;
         machine.uptime = self.uptime;
         machine.counter_hz = self.counter_hz.unwrap_or(machine.counter_hz);
@@ -147,7 +147,7 @@ impl Args {
             method: if naive_wrap { Method::MsPattern } else { self.method },
             naive_wrap,
             fps,
-            display: Display { hz: self.display_hz.unwrap_or(fps), refresh },
+            display: DisplayModel { hz: self.display_hz.unwrap_or(fps), refresh },
             logic: self.logic_hz,
             modes: vec![self.timestep.unwrap_or(Mode::Interpolated)],
             filter: self.filter,
@@ -155,7 +155,7 @@ impl Args {
             seed: self.seed,
             knobs: Knobs { tuning, work, logic_cost, jitter, ..Knobs::default() },
         };
-        Ok(Run { setup, machine, length: self.seconds, hitch })
+        Ok(Scenario { setup, machine, length: self.seconds, hitch })
     }
 
     /// A replayed machine brings the margin that was measured on it.
@@ -199,7 +199,7 @@ struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn new(Run { setup, machine, .. }: &'a Run, outcome: &'a Outcome) -> Self {
+    fn new(Scenario { setup, machine, .. }: &'a Scenario, outcome: &'a Outcome) -> Self {
         let figures = outcome.figures.of_scene(setup.scene).into_iter();
         let figures = figures.map(|figure| (figure.key.to_owned(), figure.value.into()));
         Self {
@@ -222,7 +222,7 @@ fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     output::print(&(serde_json::to_string(value)? + "\n"))
 }
 
-fn page(Run { setup, machine, length, .. }: &Run, outcome: &Outcome) -> Page {
+fn page(Scenario { setup, machine, length, .. }: &Scenario, outcome: &Outcome) -> Page {
     let Outcome { figures, error_us, .. } = outcome;
     let mut page = Page::default();
     page.heading(&format!("Simulated, not measured: {}", format_duration(*length as f64)));

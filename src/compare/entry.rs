@@ -14,13 +14,13 @@ const PRESET_BYTES: u64 = 32 << 20;
 pub struct Entry {
     /// The file's name without its folder, or the preset's name.
     pub name: String,
-    pub source: Source,
+    pub contents: Contents,
     /// Each names its file.
     pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Source {
+pub enum Contents {
     Preset(Box<Preset>),
     Capture(Box<Capture>),
 }
@@ -49,7 +49,7 @@ impl Entry {
         let capture = capture::read(input)?;
         let warnings =
             capture.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
-        Ok(Self { name, source: Source::Capture(Box::new(capture)), warnings })
+        Ok(Self { name, contents: Contents::Capture(Box::new(capture)), warnings })
     }
 
     pub fn name_of(path: &Path) -> String {
@@ -61,20 +61,24 @@ impl Entry {
     }
 
     pub fn of_preset(name: impl Into<String>, preset: Preset) -> Self {
-        Self { name: name.into(), source: Source::Preset(Box::new(preset)), warnings: Vec::new() }
+        Self {
+            name: name.into(),
+            contents: Contents::Preset(Box::new(preset)),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn preset(&self) -> Option<&Preset> {
-        match &self.source {
-            Source::Preset(preset) => Some(preset),
-            Source::Capture(_) => None,
+        match &self.contents {
+            Contents::Preset(preset) => Some(preset),
+            Contents::Capture(_) => None,
         }
     }
 
     pub fn capture(&self) -> Option<&Capture> {
-        match &self.source {
-            Source::Capture(capture) => Some(capture),
-            Source::Preset(_) => None,
+        match &self.contents {
+            Contents::Capture(capture) => Some(capture),
+            Contents::Preset(_) => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Entry, Source};
+use super::{Contents, Entry};
 
 /// One property, on each side.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -24,11 +24,11 @@ impl Fact {
 type Rows = Vec<(String, String)>;
 
 pub fn host(files: &[&Entry]) -> Vec<Fact> {
-    let rows = |file: &Entry| match &file.source {
-        Source::Preset(preset) => {
+    let rows = |file: &Entry| match &file.contents {
+        Contents::Preset(preset) => {
             preset.host.as_ref().map(crate::measure::Host::rows).unwrap_or_default()
         }
-        Source::Capture(capture) => capture.system.clone(),
+        Contents::Capture(capture) => capture.system.clone(),
     };
     lined_up(files, |file| {
         rows(file).into_iter().map(|(label, value)| (label.to_owned(), value)).collect()

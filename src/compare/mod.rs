@@ -10,7 +10,7 @@ mod side;
 use serde::Serialize;
 
 pub use self::beside::Beside;
-pub use self::entry::{Entry, Source};
+pub use self::entry::{Contents, Entry};
 pub use self::facts::Fact;
 pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::figure::bare;
-use super::{Entry, Options, Quantity, Source};
+use super::{Contents, Entry, Options, Quantity};
 use crate::advice::Finding;
 use crate::advice::capture::Analysis;
 use crate::capture::{Capture, Selection, landmarks, percentile_curve, total};
@@ -53,9 +53,9 @@ impl Side {
         tolerance: Nanos,
     ) -> (Self, Vec<Nanos>) {
         let mut side = Self { name: entry.name.clone(), ..Self::default() };
-        let errors = match &entry.source {
-            Source::Preset(preset) => side.take_preset(preset, options, tolerance),
-            Source::Capture(capture) => side.take_capture(capture, selection, tolerance),
+        let errors = match &entry.contents {
+            Contents::Preset(preset) => side.take_preset(preset, options, tolerance),
+            Contents::Capture(capture) => side.take_capture(capture, selection, tolerance),
         };
         let errors = errors.unwrap_or_else(|why| {
             side.shows = why;

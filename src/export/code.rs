@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::draft::{Draft, inert};
+use super::builder::{ExportBuilder, inert};
 use super::{Export, Group, Target};
 use crate::limiter::{Method, Tuning};
 use crate::preset::Preset;
@@ -112,24 +112,24 @@ fn method(preset: &Preset) -> Option<Method> {
     preset.settings.limiter.method.parse().ok()
 }
 
-fn draft<'a>(target: &'a Target, preset: &'a Preset) -> Draft<'a> {
-    let mut draft = Draft::new(target, preset);
-    draft.check_mode(&["interpolated"]);
-    draft
+fn builder<'a>(target: &'a Target, preset: &'a Preset) -> ExportBuilder<'a> {
+    let mut builder = ExportBuilder::new(target, preset);
+    builder.check_mode(&["interpolated"]);
+    builder
 }
 
-fn finish(draft: Draft, template: &impl Template) -> Export {
+fn finish(builder: ExportBuilder, template: &impl Template) -> Export {
     let code = template.render().expect("numbers and text always print");
     // A checkout on Windows may have changed the template's line ends.
-    draft.finish("//", &code.replace('\r', ""))
+    builder.finish("//", &code.replace('\r', ""))
 }
 
 fn library(target: &Target, preset: &Preset) -> Export {
-    let mut draft = draft(target, preset);
+    let mut builder = builder(target, preset);
     let limiter = &preset.settings.limiter;
     let method = method(preset).unwrap_or_else(|| {
         let name = inert(&limiter.method);
-        draft.warn(format!("This release has no method `{name}`, so the code uses `adaptive`."));
+        builder.warn(format!("This release has no method `{name}`, so the code uses `adaptive`."));
         Method::Adaptive
     });
     let system = match method {
@@ -139,9 +139,9 @@ fn library(target: &Target, preset: &Preset) -> Export {
         _ => None,
     };
     if method == Method::Hybrid && limiter.tuning().spin == Spin::Yield {
-        draft.warn("The library's `hybrid` pauses as it spins. `rust-spin-sleep` can yield.");
+        builder.warn("The library's `hybrid` pauses as it spins. `rust-spin-sleep` can yield.");
     }
-    draft.quote(method);
+    builder.quote(method);
     let program = Library {
         fps: preset.settings.fps,
         logic_hz: preset.settings.timestep.logic_hz,
@@ -150,11 +150,11 @@ fn library(target: &Target, preset: &Preset) -> Export {
         margin: Margin::of(preset),
         cpu_budget: limiter.cpu_budget_percent,
     };
-    finish(draft, &program)
+    finish(builder, &program)
 }
 
 /// With `any_margin`, a method that only sleeps or only spins becomes a margin of none or all.
-fn portable(draft: &mut Draft, preset: &Preset, any_margin: bool) -> Portable {
+fn portable(builder: &mut ExportBuilder, preset: &Preset, any_margin: bool) -> Portable {
     let limiter = &preset.settings.limiter;
     let hybrid = Margin::of(preset);
     let (nearest, margin) = match method(preset) {
@@ -184,11 +184,11 @@ fn portable(draft: &mut Draft, preset: &Preset, any_margin: bool) -> Portable {
     };
     if nearest.id() != limiter.method {
         let name = inert(&limiter.method);
-        draft.warn(format!(
+        builder.warn(format!(
             "This code works as `{nearest}` does, in place of the preset's `{name}`."
         ));
     }
-    draft.quote(nearest);
+    builder.quote(nearest);
     Portable {
         fps: preset.settings.fps.fraction(),
         logic_hz: preset.settings.timestep.logic_hz.fraction(),
@@ -199,13 +199,13 @@ fn portable(draft: &mut Draft, preset: &Preset, any_margin: bool) -> Portable {
 }
 
 fn spin_sleep(target: &Target, preset: &Preset) -> Export {
-    let mut draft = draft(target, preset);
-    let program = SpinSleep { code: portable(&mut draft, preset, false) };
-    finish(draft, &program)
+    let mut builder = builder(target, preset);
+    let program = SpinSleep { code: portable(&mut builder, preset, false) };
+    finish(builder, &program)
 }
 
 fn header(target: &Target, preset: &Preset) -> Export {
-    let mut draft = draft(target, preset);
-    let header = Header { code: portable(&mut draft, preset, true) };
-    finish(draft, &header)
+    let mut builder = builder(target, preset);
+    let header = Header { code: portable(&mut builder, preset, true) };
+    finish(builder, &header)
 }

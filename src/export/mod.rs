@@ -1,9 +1,9 @@
 //! A preset as an engine's settings, as code, or as a report.
 
+mod builder;
 mod catalogue;
 mod code;
 mod contents;
-mod draft;
 mod frames;
 mod report;
 mod settings;

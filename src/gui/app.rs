@@ -9,16 +9,16 @@ use eframe::egui::{
 
 use super::benchmark::BenchmarkPage;
 use super::compare::ComparePage;
-use super::desk::{Desk, Page, Request};
 use super::dialog::{Dialog, Outcome};
 use super::live::LivePage;
 use super::motion::MotionPage;
 use super::remembered::Remembered;
 use super::share::SharePage;
+use super::shared::{Page, Request, SharedState};
 use super::theme::{self, GAP, TITLE, palette};
 use super::widgets::{Tone, banner};
 use super::{picture, shortcuts, top_bar};
-use crate::live::Source;
+use crate::live::FrameSource;
 use crate::preset::{self, Opened, Preset, Settings, Store};
 use crate::text::{one_line, with_causes};
 use crate::time::{Rate, SECOND};
@@ -27,7 +27,7 @@ use crate::time::{Rate, SECOND};
 const MOST_NOTICES: usize = 3;
 
 pub struct App {
-    pub(super) desk: Desk,
+    pub(super) shared: SharedState,
     pub(super) page: Page,
     pub(super) live: LivePage,
     pub(super) benchmark: BenchmarkPage,
@@ -45,28 +45,28 @@ pub struct App {
 
 impl App {
     /// `source` is where the Live page's frames come from.
-    pub fn new(store: Option<Store>, source: Source) -> Self {
+    pub fn new(store: Option<Store>, source: FrameSource) -> Self {
         let (remembered, damaged) = Remembered::recall(store.as_ref());
         let (last_run, run_damaged) = store.as_ref().map_or((None, None), Store::recall_benchmark);
-        let mut desk = Desk::new(store);
-        desk.still = remembered.still;
+        let mut shared = SharedState::new(store);
+        shared.still = remembered.still;
         if let Some(run) = last_run {
-            desk.preset = run;
+            shared.preset = run;
         }
         damaged
             .into_iter()
             .chain(run_damaged)
-            .for_each(|warning| desk.notify(Tone::Caution, warning));
+            .for_each(|warning| shared.notify(Tone::Caution, warning));
         Self {
             page: Page::Live,
-            live: LivePage::new(source, &remembered, &desk),
+            live: LivePage::new(source, &remembered, &shared),
             benchmark: BenchmarkPage::new(remembered.benchmark.clone()),
             motion: MotionPage::default(),
             compare: ComparePage::default(),
             share: SharePage::default(),
             dialog: Dialog::default(),
-            kept: desk.preset.clone(),
-            desk,
+            kept: shared.preset.clone(),
+            shared,
             remembered,
             help: false,
             painted: None,
@@ -75,7 +75,7 @@ impl App {
 
     /// Runs these settings on the Live page, from the next frame on.
     pub fn preview(&mut self, settings: Settings) {
-        self.desk.ask(Request::TryLive(settings));
+        self.shared.ask(Request::TryLive(settings));
     }
 
     /// Sets the context up. Call it once, before the first [`show`](Self::show).
@@ -87,29 +87,29 @@ impl App {
     /// Builds one frame of the window.
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_input(ui.ctx());
-        self.benchmark.poll(&mut self.desk);
+        self.benchmark.poll(&mut self.shared);
         self.help |= top_bar::show(
             ui,
             self.page,
             self.benchmark.is_running(),
-            &mut self.desk,
+            &mut self.shared,
             &mut self.remembered,
         );
         self.notices(ui);
-        let desk = &mut self.desk;
+        let shared = &mut self.shared;
         match self.page {
-            Page::Live => self.live.show(ui, desk),
-            Page::Benchmark => self.benchmark.show(ui, desk),
-            Page::Motion => self.motion.show(ui, desk),
-            Page::Compare => self.compare.show(ui, desk),
-            Page::Share => self.share.show(ui, desk),
+            Page::Live => self.live.show(ui, shared),
+            Page::Benchmark => self.benchmark.show(ui, shared),
+            Page::Motion => self.motion.show(ui, shared),
+            Page::Compare => self.compare.show(ui, shared),
+            Page::Share => self.share.show(ui, shared),
         }
         drop_target(ui);
         self.help = self.help && shortcuts::sheet(ui.ctx());
         let outcome = self.dialog.show(ui.ctx());
         self.follow(outcome);
         while let Some(request) =
-            (!self.desk.requests.is_empty()).then(|| self.desk.requests.remove(0))
+            (!self.shared.requests.is_empty()).then(|| self.shared.requests.remove(0))
         {
             self.carry_out(request);
             ui.ctx().request_repaint();
@@ -118,15 +118,15 @@ impl App {
 
     /// Keeps the settings, and this machine's last run with its notes, for the next start.
     pub fn remember(&mut self) -> Result<(), preset::Error> {
-        let Some(store) = &self.desk.store else { return Ok(()) };
-        self.remembered.still = self.desk.still;
+        let Some(store) = &self.shared.store else { return Ok(()) };
+        self.remembered.still = self.shared.still;
         self.live.remember(&mut self.remembered);
         self.remembered.benchmark = self.benchmark.form.clone();
         self.remembered.keep(store)?;
         // Another window may have kept a newer run since this one started.
-        if *self.desk.own() != self.kept {
-            store.remember_benchmark(self.desk.own())?;
-            self.kept = self.desk.own().clone();
+        if *self.shared.own() != self.kept {
+            store.remember_benchmark(self.shared.own())?;
+            self.kept = self.shared.own().clone();
         }
         Ok(())
     }
@@ -146,12 +146,12 @@ impl App {
                 pasted,
             )
         });
-        self.desk.elapsed =
+        self.shared.elapsed =
             ((time - self.painted.replace(time).unwrap_or(time)) * SECOND as f64) as i64;
         // Systems give thousandths at best, and zero when they do not know.
         let refresh =
             refresh.filter(|&hz| hz >= 10.0).map(|hz| (f64::from(hz) * 1e3).round() / 1e3);
-        self.desk.refresh = refresh.and_then(|hz| Rate::try_from(hz).ok());
+        self.shared.refresh = refresh.and_then(|hz| Rate::try_from(hz).ok());
         self.remembered.size = Some((size * ctx.zoom_factor()).into());
         if !dropped.is_empty() {
             self.open(dropped);
@@ -167,9 +167,9 @@ impl App {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         match picture::collect(ctx) {
-            Some(Ok(request)) => self.desk.ask(request),
+            Some(Ok(request)) => self.shared.ask(request),
             Some(Err(error)) => {
-                self.desk.notify(Tone::Bad, format!("The picture could not be made: {error}"));
+                self.shared.notify(Tone::Bad, format!("The picture could not be made: {error}"));
             }
             None => {}
         }
@@ -178,7 +178,7 @@ impl App {
     /// One preset is shown as its author saw it. Captures, and several files, go to Compare.
     pub fn open(&mut self, paths: Vec<PathBuf>) {
         if self.benchmark.is_running() {
-            return self.desk.notify(
+            return self.shared.notify(
                 Tone::Caution,
                 "Stop the benchmark, or let it finish, before opening a file.",
             );
@@ -204,13 +204,13 @@ impl App {
                 opened
                     .warnings
                     .into_iter()
-                    .for_each(|warning| self.desk.notify(Tone::Caution, warning));
+                    .for_each(|warning| self.shared.notify(Tone::Caution, warning));
                 self.compare.add(opened.preset.clone());
                 if self.page != Page::Compare {
-                    self.desk.ask(Request::Show(Box::new(opened.preset)));
+                    self.shared.ask(Request::Show(Box::new(opened.preset)));
                 }
             }
-            Err(error) => self.desk.notify(Tone::Bad, with_causes(error)),
+            Err(error) => self.shared.notify(Tone::Bad, with_causes(error)),
         }
     }
 
@@ -218,7 +218,7 @@ impl App {
         match outcome {
             Some(Outcome::Open(paths)) => self.open(paths),
             Some(Outcome::Saved(path)) => {
-                self.desk.notify(Tone::Good, format!("Saved {}", path.display()));
+                self.shared.notify(Tone::Good, format!("Saved {}", path.display()));
             }
             None => {}
         }
@@ -245,13 +245,13 @@ impl App {
                 self.follow(outcome);
             }
             Request::Show(preset) => {
-                self.desk.show_opened(*preset);
+                self.shared.show_opened(*preset);
                 if self.page != Page::Share {
                     self.go(Page::Benchmark);
                 }
             }
             Request::Export(settings) => {
-                self.desk.preset.settings = settings;
+                self.shared.preset.settings = settings;
                 self.share.show_code();
                 self.go(Page::Share);
             }
@@ -260,12 +260,12 @@ impl App {
                     "Your edits to “{}” stay on the Compare page until you quit. Save the preset to keep them.",
                     preset.name
                 );
-                self.desk.notify(Tone::Caution, message);
+                self.shared.notify(Tone::Caution, message);
                 self.compare.add(*preset);
             }
             Request::Remember => {
                 if let Err(error) = self.remember() {
-                    self.desk.notify(
+                    self.shared.notify(
                         Tone::Caution,
                         format!("This will not be here at the next start: {}", with_causes(error)),
                     );
@@ -276,12 +276,12 @@ impl App {
                 self.benchmark.run_settings(settings);
             }
             Request::TryLive(settings) => {
-                self.live.run_here(&settings, &mut self.desk);
+                self.live.run_here(&settings, &mut self.shared);
                 self.go(Page::Live);
             }
-            Request::Replay(preset) => match self.live.replay(&preset, &mut self.desk) {
+            Request::Replay(preset) => match self.live.replay(&preset, &mut self.shared) {
                 Ok(()) => self.go(Page::Live),
-                Err(reason) => self.desk.notify(Tone::Bad, reason),
+                Err(reason) => self.shared.notify(Tone::Bad, reason),
             },
             Request::Play { name, intervals } => {
                 self.live.play(&name, intervals);
@@ -291,21 +291,23 @@ impl App {
     }
 
     fn notices(&mut self, ui: &mut Ui) {
-        if self.desk.notices.is_empty() {
+        if self.shared.notices.is_empty() {
             return;
         }
         let frame = Frame::new().fill(palette(ui).page).inner_margin(GAP);
         Panel::bottom("notices").resizable(false).frame(frame).show(ui, |ui| {
             let mut dismissed = false;
             for (index, (tone, message)) in
-                self.desk.notices.iter().rev().take(MOST_NOTICES).enumerate()
+                self.shared.notices.iter().rev().take(MOST_NOTICES).enumerate()
             {
                 banner(ui, *tone, &one_line(message), |ui| {
                     dismissed |= index == 0 && ui.button("Dismiss").clicked();
                 });
             }
             if dismissed {
-                self.desk.notices.truncate(self.desk.notices.len().saturating_sub(MOST_NOTICES));
+                self.shared
+                    .notices
+                    .truncate(self.shared.notices.len().saturating_sub(MOST_NOTICES));
             }
         });
     }

@@ -7,7 +7,7 @@ use eframe::egui::{Ui, ViewportBuilder, Visuals};
 
 use super::widgets::Tone;
 use super::{App, logo};
-use crate::live::Source;
+use crate::live::FrameSource;
 use crate::os;
 use crate::preset::Store;
 use crate::text::with_causes;
@@ -60,9 +60,10 @@ pub(super) fn explain(error: &eframe::Error) -> anyhow::Error {
 /// Shows the window, with `files` open, until it is closed. `report` is given any late warning.
 pub fn run(files: Vec<PathBuf>, report: fn(&str)) -> anyhow::Result<()> {
     let store = Store::user();
-    let mut app = App::new(store.as_ref().ok().cloned(), Source::Real);
+    let mut app = App::new(store.as_ref().ok().cloned(), FrameSource::Real);
     if let Err(error) = store {
-        app.desk.notify(Tone::Caution, format!("Nothing will be kept for the next start: {error}"));
+        app.shared
+            .notify(Tone::Caution, format!("Nothing will be kept for the next start: {error}"));
     }
     app.dialog.native = true;
     app.open(files);

@@ -3,7 +3,6 @@
 mod app;
 mod benchmark;
 mod compare;
-mod desk;
 mod dialog;
 mod frames_window;
 mod launch;
@@ -13,6 +12,7 @@ mod motion;
 mod picture;
 mod remembered;
 mod share;
+mod shared;
 mod shortcuts;
 #[cfg(test)]
 mod testing;

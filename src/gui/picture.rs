@@ -2,7 +2,7 @@
 
 use eframe::egui::{ColorImage, Context, Id, Rect, Ui};
 
-use super::desk::Request;
+use super::shared::Request;
 use crate::preset::file_stem;
 
 /// A picture's title and its file, or why there is none.

@@ -5,8 +5,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::App;
-use super::desk::Page;
-use crate::live::Source;
+use super::shared::Page;
+use crate::live::FrameSource;
 use crate::measure::Host;
 use crate::measure::testing::{FINE, measure, plan};
 use crate::preset::{Preset, Settings, Store};
@@ -14,12 +14,12 @@ use crate::simulate::Machine;
 
 /// The window at its smallest, on a page. Live runs on the virtual clock, a quarter second a step.
 pub fn window(page: Page, store: Option<Store>) -> Harness<'static, App> {
-    let app = App::new(store, Source::Simulated(Machine::ideal()));
+    let app = App::new(store, FrameSource::Simulated(Machine::ideal()));
     let builder = Harness::builder()
         .with_size(vec2(1_000.0, 640.0))
         .with_context_setup(super::theme::install);
     let mut harness = builder.build_ui_state(|ui, app: &mut App| app.show(ui), app);
-    harness.state_mut().desk.ask(super::desk::Request::Go(page));
+    harness.state_mut().shared.ask(super::shared::Request::Go(page));
     harness.run_steps(3);
     harness
 }

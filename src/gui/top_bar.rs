@@ -2,8 +2,8 @@
 
 use eframe::egui::{Align, Button, Frame, Layout, Margin, Panel, RichText, Stroke, Ui};
 
-use super::desk::{Desk, Page, Request};
 use super::remembered::Remembered;
+use super::shared::{Page, Request, SharedState};
 use super::theme::{GAP, PAD, palette};
 use super::widgets::{caption, heading};
 use super::{logo, shortcuts};
@@ -18,7 +18,7 @@ pub fn show(
     ui: &mut Ui,
     current: Page,
     locked: bool,
-    desk: &mut Desk,
+    shared: &mut SharedState,
     remembered: &mut Remembered,
 ) -> bool {
     let frame = Frame::new().fill(palette(ui).card).inner_margin(Margin::symmetric(PAD as i8, 0));
@@ -30,16 +30,18 @@ pub fn show(
             if locked {
                 ui.disable();
             }
-            tabs(ui, current, desk);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| actions(ui, desk, remembered))
-                .inner
+            tabs(ui, current, shared);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                actions(ui, shared, remembered)
+            })
+            .inner
         });
         row.inner
     });
     bar.inner
 }
 
-fn tabs(ui: &mut Ui, current: Page, desk: &mut Desk) {
+fn tabs(ui: &mut Ui, current: Page, shared: &mut SharedState) {
     let palette = palette(ui);
     for (index, (page, name, job)) in Page::ALL.into_iter().enumerate() {
         let label =
@@ -56,12 +58,12 @@ fn tabs(ui: &mut Ui, current: Page, desk: &mut Desk) {
             );
         }
         if tab.clicked() || ui.is_enabled() && shortcuts::pressed(ui, shortcut) {
-            desk.ask(Request::Go(page));
+            shared.ask(Request::Go(page));
         }
     }
 }
 
-fn actions(ui: &mut Ui, desk: &mut Desk, remembered: &mut Remembered) -> bool {
+fn actions(ui: &mut Ui, shared: &mut SharedState, remembered: &mut Remembered) -> bool {
     let mut help = shortcuts::pressed(ui, shortcuts::HELP);
     ui.menu_button("View", |ui| {
         caption(ui, "Theme");
@@ -71,7 +73,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk, remembered: &mut Remembered) -> bool {
             }
         }
         ui.separator();
-        ui.checkbox(&mut desk.still, "Keep previews still")
+        ui.checkbox(&mut shared.still, "Keep previews still")
             .on_hover_text("Objects stay put. Their marks still show the motion.");
         help |= ui
             .add(
@@ -89,11 +91,11 @@ fn actions(ui: &mut Ui, desk: &mut Desk, remembered: &mut Remembered) -> bool {
         "Save the run and settings on show, to attach to a bug report",
         shortcuts::SAVE,
     ) {
-        let file_name = format!("{}.json", file_stem(&desk.preset.name));
-        desk.ask(Request::Save { file_name, bytes: to_json(&desk.preset).into_bytes() });
+        let file_name = format!("{}.json", file_stem(&shared.preset.name));
+        shared.ask(Request::Save { file_name, bytes: to_json(&shared.preset).into_bytes() });
     }
     if action("Open…", "Open presets, or captures of real games", shortcuts::OPEN) {
-        desk.ask(Request::Open);
+        shared.ask(Request::Open);
     }
     help
 }

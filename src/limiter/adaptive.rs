@@ -2,13 +2,13 @@
 
 use super::oversleep::{GRACE, Oversleeps};
 use super::pace::{Tuning, Wait};
-use super::tactics::{NAP, Tactics};
+use super::wake_times::{NAP, WakeTimes};
 use crate::time::{Clock, Nanos, Primitive, Spin};
 
-/// A memory with fewer samples than this changes fast, so tactics follow it wait by wait.
+/// A memory with fewer samples than this changes fast, so wake times follow it wait by wait.
 const YOUNG: f32 = 32.0;
 
-/// Waits between two choices of tactics after that, and the most between two naps.
+/// Waits between two choices of wake times after that, and the most between two naps.
 const REVIEW_EVERY: u32 = 32;
 
 /// Unspent budget is saved up for this many waits.
@@ -24,8 +24,8 @@ const MOST_NAPS: u32 = 64;
 pub struct Adaptive {
     long: Oversleeps,
     short: Oversleeps,
-    tactics: Tactics,
-    /// The allowance for which the tactics were chosen.
+    wake_times: WakeTimes,
+    /// The allowance for which the wake times were chosen.
     allowance: Nanos,
     waits_since_review: u32,
     waits_since_nap: u32,
@@ -49,7 +49,7 @@ impl Adaptive {
         {
             self.long.settle();
             self.short.settle();
-            self.tactics = Tactics::choose(&self.long, &self.short, allowance);
+            self.wake_times = WakeTimes::choose(&self.long, &self.short, allowance);
             (self.allowance, self.waits_since_review) = (allowance, 0);
         }
     }
@@ -64,11 +64,12 @@ impl Adaptive {
         } else {
             let changed = self.long.record(woke - until);
             if changed {
-                (self.short, self.tactics.naps) = (Oversleeps::default(), None);
+                (self.short, self.wake_times.naps) = (Oversleeps::default(), None);
             }
             changed
         };
-        if changed || woke - until > self.tactics.lead + GRACE && self.long.count() < 4.0 * YOUNG {
+        if changed || woke - until > self.wake_times.lead + GRACE && self.long.count() < 4.0 * YOUNG
+        {
             self.waits_since_review = REVIEW_EVERY;
         }
         woke
@@ -77,7 +78,7 @@ impl Adaptive {
     /// Whether to try a nap now, at the start of a wait, where waking late from it does no harm.
     fn should_probe(&self, left: Nanos) -> bool {
         let wanted = self.short.count() < 8.0 || self.waits_since_nap >= REVIEW_EVERY;
-        wanted && left > self.tactics.lead + 2 * (NAP + self.long.quantile(0.9))
+        wanted && left > self.wake_times.lead + 2 * (NAP + self.long.quantile(0.9))
     }
 }
 
@@ -88,7 +89,7 @@ impl Wait for Adaptive {
         self.waits_since_nap = self.waits_since_nap.saturating_add(1);
         self.cut_lately = self.cut_lately.saturating_sub(1);
 
-        let contended = self.tactics.contended;
+        let contended = self.wake_times.contended;
         clock.begin_precise(contended);
         let start = clock.now();
         let mut now = start;
@@ -97,12 +98,13 @@ impl Wait for Adaptive {
         }
         let untried = self.long.count() == 0.0;
         let wake_at = deadline
-            - if untried { allowance.min((deadline - now) / 2) } else { self.tactics.lead };
-        if wake_at - now > self.tactics.naps.map_or(GRACE, |_| NAP) {
+            - if untried { allowance.min((deadline - now) / 2) } else { self.wake_times.lead };
+        if wake_at - now > self.wake_times.naps.map_or(GRACE, |_| NAP) {
             now = self.sleep(clock, now, wake_at);
         }
         for _ in 0..MOST_NAPS {
-            let Some(naps) = self.tactics.naps.filter(|naps| naps.count(deadline - now) > 0) else {
+            let Some(naps) = self.wake_times.naps.filter(|naps| naps.count(deadline - now) > 0)
+            else {
                 break;
             };
             let left = deadline - now;
@@ -133,6 +135,6 @@ impl Wait for Adaptive {
     }
 
     fn budget_limited(&self) -> bool {
-        self.tactics.outpriced || self.cut_lately > 0
+        self.wake_times.outpriced || self.cut_lately > 0
     }
 }

@@ -12,10 +12,10 @@ mod pace;
 mod relative;
 mod sleeper;
 mod sliced;
-mod tactics;
 #[cfg(test)]
 mod tests;
 mod waits;
+mod wake_times;
 
 pub use catalogue::{Method, UnknownMethod};
 pub use grid::LatePolicy;

@@ -1,6 +1,6 @@
 //! The Live page's frames, arranged for its plots.
 
-use super::{Live, Player, Source};
+use super::{FrameSource, Live, Player};
 use crate::stats::{Histogram, median};
 use crate::time::{Nanos, Rate};
 
@@ -44,7 +44,7 @@ impl Live {
     }
 }
 
-impl Source {
+impl FrameSource {
     /// The rate of a recording's median frame, to two decimals: what stands for its cap.
     pub fn usual_rate(intervals: &[Nanos]) -> Option<Rate> {
         let usual = median(intervals.iter().copied())?;

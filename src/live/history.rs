@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::collections::vec_deque::Iter;
 
 use crate::measure::Spread;
-use crate::motion::{Figures, Frame, LaneFrame, Tally, animation_error};
+use crate::motion::{Frame, LaneFrame, MotionFigures, Tally, animation_error};
 use crate::time::{Nanos, Rate, SECOND};
 
 /// Frames are kept for this long, within the two counts.
@@ -28,7 +28,7 @@ pub struct Readings {
     /// Whether `adaptive` says that its CPU budget cannot buy accuracy.
     pub budget_limited: bool,
     /// Each lane's motion. `judder_ms` is the timestep's own, and `beat_ms` the display's.
-    pub lanes: Vec<Figures>,
+    pub lanes: Vec<MotionFigures>,
 }
 
 /// What one lane drew in one frame.

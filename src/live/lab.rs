@@ -1,7 +1,7 @@
 //! The Motion page's view model: any timesteps side by side.
 
-use super::{Mark, Player, Source};
-use crate::motion::{Figures, Knobs, Refresh, Setup};
+use super::{FrameSource, Mark, Player};
+use crate::motion::{Knobs, MotionFigures, Refresh, Setup};
 use crate::simulate::Machine;
 use crate::stats::Histogram;
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
@@ -54,7 +54,7 @@ impl<'a> LaneView<'a> {
     }
 
     /// The figures of its recent frames.
-    pub fn figures(self) -> Option<&'a Figures> {
+    pub fn figures(self) -> Option<&'a MotionFigures> {
         self.player.readings()?.lanes.get(self.index)
     }
 
@@ -78,7 +78,7 @@ impl Lab {
     /// `window`.
     pub fn update(&mut self, elapsed: Nanos, window: Rate) {
         let LabSettings { machine, setup, paused, .. } = &self.settings;
-        let source = machine.clone().map_or(Source::Real, Source::Simulated);
+        let source = machine.clone().map_or(FrameSource::Real, FrameSource::Simulated);
         let loops = self.loops();
         let wanted = Some((machine.clone(), Setup { knobs: Knobs::default(), ..setup.clone() }));
         let was_real = matches!(self.made_for, Some((None, _)));

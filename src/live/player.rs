@@ -18,7 +18,7 @@ const HEAD_START: Nanos = 500 * MILLISECOND;
 
 /// Where frames come from.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Source {
+pub enum FrameSource {
     /// A real thread on this machine. Its figures are measured.
     Real,
     /// The virtual clock, advanced in step with real time. No thread is started.
@@ -36,7 +36,7 @@ enum Feed {
 
 /// Runs a loop and keeps its recent frames. Call [`update`](Self::update) before each repaint.
 pub struct Player {
-    source: Source,
+    source: FrameSource,
     setup: Setup,
     feed: Feed,
     history: History,
@@ -54,7 +54,7 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn new(source: &Source, setup: &Setup, paused: bool) -> Self {
+    pub fn new(source: &FrameSource, setup: &Setup, paused: bool) -> Self {
         let mut player = Self {
             source: source.clone(),
             setup: setup.clone(),
@@ -74,7 +74,7 @@ impl Player {
 
     /// Takes up whatever has changed, which costs nothing if nothing has. Figures from before a
     /// change are forgotten, and the objects go on from where they are.
-    pub fn set(&mut self, source: &Source, setup: &Setup) {
+    pub fn set(&mut self, source: &FrameSource, setup: &Setup) {
         let before = std::mem::replace(&mut self.setup.knobs, setup.knobs);
         if (source, setup) != (&self.source, &self.setup)
             || before != setup.knobs && !self.turn_knobs()
@@ -211,17 +211,17 @@ impl Player {
 
     fn open(&self, before: Feed, from: f64) -> Result<Feed, String> {
         let (simulation, recording) = match &self.source {
-            Source::Real => {
+            FrameSource::Real => {
                 let mut thread =
                     if let Feed::Thread(thread) = before { thread } else { PacedThread::spawn()? };
                 thread.load(&self.setup, from);
                 thread.run(self.paused);
                 return Ok(Feed::Thread(thread));
             }
-            Source::Simulated(machine) => {
+            FrameSource::Simulated(machine) => {
                 Simulation::new(&self.setup, machine, from).map(|run| (run, None))
             }
-            Source::Recorded(intervals) => {
+            FrameSource::Recorded(intervals) => {
                 Recording::start(intervals, &self.setup, from).map(|(run, tape)| (run, Some(tape)))
             }
         }
@@ -286,7 +286,7 @@ impl Player {
     }
 
     fn read(&mut self) {
-        let waits = !matches!(self.source, Source::Recorded(_));
+        let waits = !matches!(self.source, FrameSource::Recorded(_));
         self.readings =
             self.history.readings(self.setup.modes.len(), self.setup.fps, self.tolerance, waits);
         self.since_read = 0;

@@ -1,6 +1,6 @@
 //! The Live page's view model: one loop with two lanes, and a second method to compare with.
 
-use super::{Player, Source};
+use super::{FrameSource, Player};
 use crate::limiter::{Method, Tuning};
 use crate::measure::Work;
 use crate::motion::{Knobs, Setup};
@@ -10,7 +10,7 @@ use crate::timestep::Mode;
 /// Everything that the page lets a person change. Edit it freely: the next update takes it up.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LiveSettings {
-    pub source: Source,
+    pub source: FrameSource,
     pub method: Method,
     pub tuning: Tuning,
     /// The cap.
@@ -36,7 +36,7 @@ impl LiveSettings {
     pub fn new(display: Rate) -> Self {
         let knobs = Knobs::default();
         Self {
-            source: Source::Real,
+            source: FrameSource::Real,
             method: Method::Adaptive,
             tuning: knobs.tuning,
             fps: display,
@@ -100,7 +100,7 @@ impl Live {
             player.update(elapsed);
         };
         drive(&mut self.main, &settings.setup(settings.method, &Self::LANES));
-        match settings.overlay.filter(|_| !matches!(settings.source, Source::Recorded(_))) {
+        match settings.overlay.filter(|_| !matches!(settings.source, FrameSource::Recorded(_))) {
             Some(method) => {
                 let setup = settings.setup(method, &[]);
                 let start = || Player::new(&settings.source, &setup, settings.paused);

@@ -1,7 +1,8 @@
 //! Each method's highest holdable rate: predicted from its sleep curve, then tried.
 
+use super::cancel::Cancel;
 use super::round::{Loop, Samples};
-use super::run::{Cancel, Session};
+use super::session::Session;
 use super::{Extra, HoldableRate, Measurements, Work, margin_from_curve};
 use crate::limiter::{Method, Tuning};
 use crate::time::{Clock, HostModel, MILLISECOND, Nanos, Primitive, Rate, VirtualClock};
@@ -44,7 +45,7 @@ pub fn find(
     end: Nanos,
 ) -> Vec<HoldableRate> {
     let (measurements, cancel, best_wait) =
-        (&session.measurements, session.cancel, session.rig.clock().best_wait());
+        (&session.measurements, session.cancel, session.host.clock().best_wait());
     let tuning_at = |rate: Rate| Tuning {
         margin: margin_from_curve(measurements, rate).unwrap_or(tuning.margin),
         ..tuning
@@ -64,8 +65,8 @@ pub fn find(
         for &rate in rates[predicted.unwrap_or(rates.len())..].iter().flat_map(|rate| [rate, rate])
         {
             let time = (5 * rate.period_ns()).max(25 * MILLISECOND);
-            session.rig.reset();
-            let clock = session.rig.clock();
+            session.host.reset();
+            let clock = session.host.clock();
             if clock.now() + time > end || cancel.is_set() {
                 continue 'methods;
             }

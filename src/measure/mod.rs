@@ -1,26 +1,28 @@
 //! Measuring this machine: its clocks, its sleeps, and its pacing under each method.
 
+mod bench_host;
+mod cancel;
 mod ceiling;
 mod clocks;
 mod contenders;
-mod entrant;
 mod host;
 mod hybrid;
 mod load;
 mod pacing_row;
+mod pacing_thread;
+mod passes;
 mod plan;
 mod record;
-mod rig;
 mod round;
 mod run;
 #[cfg(test)]
 mod run_tests;
-mod seat;
+mod session;
 mod sleeps;
 mod standing;
 #[cfg(test)]
 pub mod testing;
-mod tournament;
+mod trial;
 pub mod window;
 mod work;
 mod worker;
@@ -29,13 +31,13 @@ pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
 pub use pacing_row::{Pacing, Presenting, Round, condition_name, frontier};
-pub use plan::{DEFAULT_SECONDS, Plan, available_methods, most_seconds};
+pub use pacing_thread::PacingThread;
+pub use plan::{BenchmarkPlan, DEFAULT_SECONDS, available_methods, most_seconds};
 pub use record::{
     ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
     Spread, WindowFrames,
 };
-pub use run::Progress;
-pub use seat::Seat;
+pub use session::Progress;
 pub use standing::{Cell, Standing, standings};
 pub use work::Work;
 pub use worker::{Event, Worker};

@@ -16,7 +16,7 @@ const MOST_FRAMES: f64 = 1_000_000.0;
 const LEAST_SURVEY: Nanos = 400_000_000;
 
 #[derive(Debug, Clone)]
-pub struct Plan {
+pub struct BenchmarkPlan {
     pub rates: Vec<Rate>,
     pub methods: Vec<Method>,
     /// The busy threads of each condition.
@@ -42,7 +42,7 @@ pub fn most_seconds(rates: &[Rate]) -> f64 {
     rates.iter().map(|rate| (MOST_FRAMES / rate.as_f64()).floor()).fold(MOST_SECONDS, f64::min)
 }
 
-impl Plan {
+impl BenchmarkPlan {
     /// Every method of this system at one rate, idle and with every core busy.
     pub fn standard(rate: Rate) -> Self {
         Self {
@@ -116,18 +116,21 @@ mod tests {
 
     #[test]
     fn an_impossible_plan_is_refused_with_its_limit() {
-        let plan = || Plan {
+        let plan = || BenchmarkPlan {
             methods: vec![Method::Spin],
             loads: vec![0],
-            ..Plan::standard(Rate::whole(1))
+            ..BenchmarkPlan::standard(Rate::whole(1))
         };
         assert_eq!(plan().check(), Ok(()));
         for (plan, limit) in [
-            (Plan { seconds: 2.0, ..plan() }, "at least 3.4 seconds"),
-            (Plan { seconds: f64::NAN, ..plan() }, "at most 3600"),
-            (Plan { loads: vec![5_000], ..plan() }, "1024 threads"),
-            (Plan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() }, "100 seconds"),
-            (Plan { methods: vec![], ..plan() }, "one method"),
+            (BenchmarkPlan { seconds: 2.0, ..plan() }, "at least 3.4 seconds"),
+            (BenchmarkPlan { seconds: f64::NAN, ..plan() }, "at most 3600"),
+            (BenchmarkPlan { loads: vec![5_000], ..plan() }, "1024 threads"),
+            (
+                BenchmarkPlan { rates: vec![Rate::whole(10_000)], seconds: 101.0, ..plan() },
+                "100 seconds",
+            ),
+            (BenchmarkPlan { methods: vec![], ..plan() }, "one method"),
         ] {
             let message = plan.check().unwrap_err();
             assert!(message.contains(limit), "{message}");

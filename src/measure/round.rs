@@ -1,6 +1,6 @@
 //! One unbroken stretch of paced frames. Nothing in its loop allocates, locks or prints.
 
-use super::run::Cancel;
+use super::cancel::Cancel;
 use super::{Extra, Round, Work};
 use crate::limiter::{Pace, Tuning};
 use crate::time::{Clock, MICROSECOND, Nanos};

@@ -1,99 +1,38 @@
 //! A whole run: its phases, and how they share the time.
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::rig::Rig;
+use super::bench_host::BenchHost;
+use super::cancel::Cancel;
 use super::round::{Loop, Samples};
+use super::session::{Observer, Session};
 use super::sleeps::{IDLE_SWEEP_US, LOADED_SWEEP_US, sweep};
 use super::{
-    Conditions, Extra, Measurements, Overhead, Plan, Skipped, ceiling, hybrid, tournament,
+    BenchmarkPlan, Conditions, Extra, Measurements, Overhead, Skipped, ceiling, hybrid, passes,
 };
 use crate::limiter::{Method, Pace, Tuning};
 use crate::os::Activity;
 use crate::time::{Clock, MILLISECOND, Nanos, Rate, SECOND};
 
-/// Asks a run to stop. What it has measured is kept.
-#[derive(Debug, Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Progress {
-    pub phase: String,
-    /// From 0 to 1.
-    pub done: f32,
-    pub seconds_left: f64,
-}
-
-/// Told of progress between rounds, never during one, and of the results so far when they grow.
-pub type Observer<'a> = dyn FnMut(Progress, Option<&Measurements>) + 'a;
-
-/// What the phases of a run share.
-pub struct Session<'a> {
-    pub plan: &'a Plan,
-    pub rig: &'a mut dyn Rig,
-    pub cancel: &'a Cancel,
-    pub rng: fastrand::Rng,
-    pub measurements: Measurements,
-    observer: &'a mut Observer<'a>,
-    start: Nanos,
-}
-
-impl Session<'_> {
-    pub fn now(&mut self) -> Nanos {
-        self.rig.clock().now()
-    }
-
-    fn progress(&mut self, phase: &str) -> Progress {
-        let done = ((self.now() - self.start) as f64 / self.plan.duration() as f64).min(1.0);
-        Progress {
-            phase: phase.to_owned(),
-            done: done as f32,
-            seconds_left: (1.0 - done) * self.plan.seconds,
-        }
-    }
-
-    pub fn report_progress(&mut self, phase: &str) {
-        let progress = self.progress(phase);
-        (self.observer)(progress, None);
-    }
-
-    pub fn report(&mut self, phase: &str) {
-        let progress = self.progress(phase);
-        (self.observer)(progress, Some(&self.measurements));
-    }
-}
-
 /// Carries out a plan that has passed its check. `seed` decides the order of the turns.
 pub fn run<'a>(
-    plan: &'a Plan,
-    rig: &'a mut dyn Rig,
+    plan: &'a BenchmarkPlan,
+    host: &'a mut dyn BenchHost,
     seed: u64,
     cancel: &'a Cancel,
     observer: &'a mut Observer<'a>,
 ) -> io::Result<Measurements> {
-    let (start, before) = (rig.clock().now(), rig.activity());
+    let (start, before) = (host.clock().now(), host.activity());
     let measurements = Measurements {
         tickscope_version: Some(env!("CARGO_PKG_VERSION").to_owned()),
         work: Some(plan.work).filter(|work| !work.is_none()),
-        best_wait: Some(rig.clock().best_wait().id().to_owned()),
-        counter_hz: Some(rig.clock().counter_hz()),
+        best_wait: Some(host.clock().best_wait().id().to_owned()),
+        counter_hz: Some(host.clock().counter_hz()),
         ..Measurements::default()
     };
     let mut session = Session {
         plan,
-        rig,
+        host,
         cancel,
         rng: fastrand::Rng::with_seed(seed),
         measurements,
@@ -101,12 +40,12 @@ pub fn run<'a>(
         start,
     };
     let outcome = phases(&mut session);
-    session.rig.set_load(0)?;
-    session.rig.reset();
+    session.host.set_load(0)?;
+    session.host.reset();
     outcome?;
     session.measurements.partial = cancel.is_set();
     session.measurements.conditions =
-        Some(conditions(before, session.rig.activity(), session.now() - start));
+        Some(conditions(before, session.host.activity(), session.now() - start));
     Ok(session.measurements)
 }
 
@@ -119,7 +58,7 @@ fn phases(session: &mut Session) -> io::Result<()> {
 
     session.report_progress("Clocks");
     let methods = usable_methods(session);
-    session.measurements.clocks = session.rig.examine_clocks(percent(0.4).min(400 * MILLISECOND));
+    session.measurements.clocks = session.host.examine_clocks(percent(0.4).min(400 * MILLISECOND));
     session.measurements.overhead = overhead(session);
     session.report("Sleep accuracy");
     session.measurements.sleep = sweep(session, IDLE_SWEEP_US, 0, percent(10.0));
@@ -132,18 +71,18 @@ fn phases(session: &mut Session) -> io::Result<()> {
     if let Some(&load) =
         plan.loads.iter().filter(|&&load| load > 0 && !session.cancel.is_set()).max()
     {
-        session.rig.set_load(load)?;
+        session.host.set_load(load)?;
         let loaded = sweep(session, LOADED_SWEEP_US, load, percent(2.0));
         session.measurements.sleep.extend(loaded);
-        tuning.spin = hybrid::best_spin(session.rig.clock(), percent(0.3));
+        tuning.spin = hybrid::best_spin(session.host.clock(), percent(0.3));
     }
-    tournament::play(session, &methods, tuning, end)
+    passes::play(session, &methods, tuning, end)
 }
 
 fn usable_methods(session: &mut Session) -> Vec<Method> {
     let mut usable = Vec::new();
     for &method in &session.plan.methods {
-        match method.open(session.rig.clock()) {
+        match method.open(session.host.clock()) {
             Ok(()) => usable.push(method),
             Err(reason) => session.measurements.unavailable.push(Skipped {
                 method: method.id().to_owned(),
@@ -152,7 +91,7 @@ fn usable_methods(session: &mut Session) -> Vec<Method> {
             }),
         }
     }
-    session.rig.reset();
+    session.host.reset();
     usable
 }
 
@@ -165,7 +104,7 @@ fn overhead(session: &mut Session) -> Option<Overhead> {
     }
 
     let (end, mut samples) = (session.now() + MILLISECOND, Samples::default());
-    let (clock, tuning, rng) = (session.rig.clock(), &session.plan.tuning, &mut session.rng);
+    let (clock, tuning, rng) = (session.host.clock(), &session.plan.tuning, &mut session.rng);
     Loop {
         clock,
         pace: &mut Never,

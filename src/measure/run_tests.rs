@@ -1,6 +1,6 @@
 //! Whole runs on modelled hosts.
 
-use super::Plan;
+use super::BenchmarkPlan;
 use super::testing::{FINE, measure, measure_on_fair_cores, measure_until, plan};
 use crate::limiter::Method;
 use crate::time::{MICROSECOND, Rate};
@@ -10,7 +10,7 @@ fn a_run_keeps_to_its_time_and_measures_every_method() {
     for (fps, seconds, work) in
         [(60, 42.0, "0"), (60, 1.5, "0"), (60, 5.0, "0"), (30, 10.0, "50ms"), (1_000, 1.0, "0")]
     {
-        let plan = Plan { seconds, work: work.parse().unwrap(), ..plan(fps) };
+        let plan = BenchmarkPlan { seconds, work: work.parse().unwrap(), ..plan(fps) };
         let run = measure(&plan, FINE);
         let took = run.conditions.as_ref().unwrap().seconds;
         assert!((took / seconds - 1.0).abs() < 0.1, "{took} s for {seconds} s at {fps} fps");
@@ -22,7 +22,8 @@ fn a_run_keeps_to_its_time_and_measures_every_method() {
 #[test]
 fn a_run_of_many_rates_keeps_to_its_time() {
     for seconds in [12.0, 15.0, 42.0, 100.0] {
-        let plan = Plan { rates: (55..67).map(Rate::whole).collect(), seconds, ..plan(60) };
+        let plan =
+            BenchmarkPlan { rates: (55..67).map(Rate::whole).collect(), seconds, ..plan(60) };
         let took = measure_on_fair_cores(&plan, 30 * MICROSECOND, 1).conditions.unwrap().seconds;
         assert!((took / seconds - 1.0).abs() < 0.1, "{took} s for {seconds} s");
     }
@@ -47,7 +48,7 @@ fn the_known_rates_come_out_and_losers_give_up_their_time() {
 fn a_method_is_not_held_up_for_what_the_others_used() {
     let share = |methods: Vec<Method>| {
         let shares = (0..5).map(|seed| {
-            let plan = Plan { methods: methods.clone(), ..plan(60) };
+            let plan = BenchmarkPlan { methods: methods.clone(), ..plan(60) };
             let run = measure_on_fair_cores(&plan, 30 * MICROSECOND, seed);
             run.row("timerfd", Rate::whole(60), 4).unwrap().on_time_percent
         });
@@ -66,7 +67,7 @@ fn learning_takes_no_frames_from_the_others() {
 
 #[test]
 fn work_is_not_counted_as_the_cost_of_waiting() {
-    let run = measure(&Plan { work: "2ms..6ms".parse().unwrap(), ..plan(100) }, FINE);
+    let run = measure(&BenchmarkPlan { work: "2ms..6ms".parse().unwrap(), ..plan(100) }, FINE);
     let row = run.row("sleep-deadline", Rate::whole(100), 0).unwrap();
     assert!((row.cpu_percent - 0.1).abs() < 0.005, "{}", row.cpu_percent);
     let presenting = row.presenting.as_ref().unwrap();
@@ -95,7 +96,7 @@ fn a_cancelled_run_keeps_what_it_measured() {
 #[test]
 fn a_method_of_another_system_is_reported_and_not_replaced() {
     let run = measure(
-        &Plan { methods: vec![Method::MachWait, Method::Spin], seconds: 2.0, ..plan(60) },
+        &BenchmarkPlan { methods: vec![Method::MachWait, Method::Spin], seconds: 2.0, ..plan(60) },
         FINE,
     );
     assert_eq!(run.unavailable[0].reason, "it exists only on macOS");

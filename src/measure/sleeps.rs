@@ -1,6 +1,6 @@
 //! The sleep curve: how late each primitive ends, for each length of sleep.
 
-use super::run::Session;
+use super::session::Session;
 use super::{Extra, SleepPoint, Spread};
 use crate::time::{MICROSECOND, Nanos, Primitive};
 
@@ -35,7 +35,7 @@ fn frame_length(session: &Session, lengths_us: &[Nanos]) -> Nanos {
 /// Adds about `time` of sleeps to the idle curves' frame-length points. A host drifts, so those
 /// points describe the pacing only if they are sampled among its rounds.
 pub fn top_up(session: &mut Session, time: Nanos) {
-    let (requested, primitives) = (frame_length(session, IDLE_SWEEP_US), session.rig.primitives());
+    let (requested, primitives) = (frame_length(session, IDLE_SWEEP_US), session.host.primitives());
     let share = time / primitives.len() as Nanos;
     for &primitive in primitives.iter().filter(|_| share >= requested) {
         let mut more = Point {
@@ -68,7 +68,7 @@ pub fn sweep(
 ) -> Vec<SleepPoint> {
     let nearest = frame_length(session, lengths_us);
     let mut points = Vec::new();
-    for &primitive in session.rig.primitives() {
+    for &primitive in session.host.primitives() {
         points.extend(lengths_us.iter().map(|us| Point {
             primitive,
             requested: us * MICROSECOND,
@@ -110,8 +110,8 @@ pub fn sweep(
 
 /// Sleeps until the point has had `time` in all, or has `most` samples, but at least once.
 fn sample(session: &mut Session, point: &mut Point, time: Nanos, most: usize) {
-    session.rig.reset();
-    let (clock, cancel) = (session.rig.clock(), session.cancel);
+    session.host.reset();
+    let (clock, cancel) = (session.host.clock(), session.cancel);
     if clock.open(point.primitive).is_err() {
         return;
     }

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use std::io;
 use std::rc::Rc;
 
-use super::entrant::{Entrant, Turn};
-use super::rig::Rig;
-use super::run::{Cancel, run};
-use super::{ClockReport, Measurements, Plan};
+use super::bench_host::BenchHost;
+use super::cancel::Cancel;
+use super::run::run;
+use super::trial::{RoundOrder, Trial};
+use super::{BenchmarkPlan, ClockReport, Measurements};
 use crate::limiter::Method;
 use crate::os::Activity;
 use crate::time::{
@@ -21,12 +22,12 @@ pub type Oversleep = fn(Primitive, u32, &mut fastrand::Rng) -> Nanos;
 /// Every sleep ends 50 to 70 µs late.
 pub const FINE: Oversleep = |_, _, rng| rng.i64(50 * MICROSECOND..70 * MICROSECOND);
 
-/// What the rig tells its model.
+/// What the host tells its model.
 #[derive(Default)]
 struct Situation {
     load: Cell<u32>,
-    /// The entrant whose thread is running, if it is not the run's own.
-    seat: Cell<Option<usize>>,
+    /// The trial whose thread is running, if it is not the run's own.
+    thread: Cell<Option<usize>>,
 }
 
 struct Model {
@@ -48,7 +49,7 @@ impl Model {
     /// Takes `used` from the running thread's credit, and returns what is left of it.
     fn charge(&mut self, used: Nanos) -> Option<&mut Nanos> {
         let counts = self.sleep_charge > 0 && self.situation.load.get() > 0;
-        let credit = self.credits.entry(self.situation.seat.get()).or_default();
+        let credit = self.credits.entry(self.situation.thread.get()).or_default();
         counts.then(|| {
             *credit = (*credit - used).max(0);
             credit
@@ -104,7 +105,7 @@ struct Modelled {
     situation: Rc<Situation>,
 }
 
-impl Rig for Modelled {
+impl BenchHost for Modelled {
     fn clock(&mut self) -> &mut dyn Clock {
         &mut self.clock
     }
@@ -116,11 +117,11 @@ impl Rig for Modelled {
         Ok(())
     }
 
-    fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant> {
-        self.situation.seat.set(Some(turn.seat));
-        let entrant = entrant.take(&turn, &mut self.clock);
-        self.situation.seat.set(None);
-        entrant
+    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial> {
+        self.situation.thread.set(Some(turn.thread));
+        let trial = trial.take(&turn, &mut self.clock);
+        self.situation.thread.set(None);
+        trial
     }
 
     fn primitives(&self) -> &'static [Primitive] {
@@ -138,25 +139,29 @@ impl Rig for Modelled {
 }
 
 /// The standard plan for the modelled host, whatever system the tests run on.
-pub fn plan(fps: u64) -> Plan {
+pub fn plan(fps: u64) -> BenchmarkPlan {
     let portable =
         Method::ALL.iter().copied().take_while(|&method| method != Method::WinSleep).collect();
-    Plan { methods: portable, loads: vec![0, 4], ..Plan::standard(Rate::whole(fps)) }
+    BenchmarkPlan {
+        methods: portable,
+        loads: vec![0, 4],
+        ..BenchmarkPlan::standard(Rate::whole(fps))
+    }
 }
 
-pub fn measure(plan: &Plan, oversleep: Oversleep) -> Measurements {
+pub fn measure(plan: &BenchmarkPlan, oversleep: Oversleep) -> Measurements {
     measure_until(plan, oversleep, 2.0)
 }
 
 /// Cancels the run once this much of it is done.
-pub fn measure_until(plan: &Plan, oversleep: Oversleep, done: f32) -> Measurements {
+pub fn measure_until(plan: &BenchmarkPlan, oversleep: Oversleep, done: f32) -> Measurements {
     run_on(plan, Model::new(oversleep, 7), done)
 }
 
 /// A run on a host whose scheduler, like Linux's, shares a busy core fairly: each sleep uses up
 /// `sleep_charge` of a thread's credit, and one that has none left waits some milliseconds for more.
 /// When idle, one sleep in 300 is also half a millisecond late for no reason.
-pub fn measure_on_fair_cores(plan: &Plan, sleep_charge: Nanos, seed: u64) -> Measurements {
+pub fn measure_on_fair_cores(plan: &BenchmarkPlan, sleep_charge: Nanos, seed: u64) -> Measurements {
     let oversleep: Oversleep = |primitive, load, rng| {
         FINE(primitive, load, rng)
             + if load == 0 && rng.u32(..300) == 0 { MILLISECOND / 2 } else { 0 }
@@ -164,14 +169,14 @@ pub fn measure_on_fair_cores(plan: &Plan, sleep_charge: Nanos, seed: u64) -> Mea
     run_on(plan, Model { sleep_charge, ..Model::new(oversleep, seed) }, 2.0)
 }
 
-fn run_on(plan: &Plan, mut model: Model, done: f32) -> Measurements {
+fn run_on(plan: &BenchmarkPlan, mut model: Model, done: f32) -> Measurements {
     let (situation, seed) = (Rc::clone(&model.situation), model.rng.u64(..));
-    let mut rig = Modelled { clock: VirtualClock::new(model), situation };
+    let mut host = Modelled { clock: VirtualClock::new(model), situation };
     let cancel = Cancel::default();
     let mut observer = |progress: super::Progress, _: Option<&Measurements>| {
         if progress.done >= done {
             cancel.set();
         }
     };
-    run(plan, &mut rig, seed, &cancel, &mut observer).unwrap()
+    run(plan, &mut host, seed, &cancel, &mut observer).unwrap()
 }

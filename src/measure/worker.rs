@@ -3,9 +3,10 @@
 use std::sync::mpsc::{self, Receiver};
 use std::{io, thread};
 
-use super::rig::ThisMachine;
-use super::run::{Cancel, run};
-use super::{Host, Measurements, Plan, Progress};
+use super::bench_host::ThisMachine;
+use super::cancel::Cancel;
+use super::run::run;
+use super::{BenchmarkPlan, Host, Measurements, Progress};
 use crate::os::{self, MeasuringGuard};
 use crate::time::{Clock, MILLISECOND, Nanos, Primitive, RealClock};
 
@@ -33,7 +34,7 @@ impl Worker {
     ///
     /// A window passes `repaint`. It is called now and then between two rounds, and the run rests
     /// while the window paints, so that the painting is in no round.
-    pub fn start(plan: Plan, repaint: Option<Box<dyn Fn() + Send>>) -> io::Result<Self> {
+    pub fn start(plan: BenchmarkPlan, repaint: Option<Box<dyn Fn() + Send>>) -> io::Result<Self> {
         let (sender, events) = mpsc::channel();
         let cancel = Cancel::default();
         let stop = cancel.clone();

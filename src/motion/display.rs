@@ -33,7 +33,7 @@ impl Refresh {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Display {
+pub struct DisplayModel {
     /// The refresh rate; with VRR, the highest.
     pub hz: Rate,
     pub refresh: Refresh,
@@ -42,14 +42,14 @@ pub struct Display {
 /// A running display. Times count from the loop's first frame.
 #[derive(Debug, Clone)]
 pub struct Screen {
-    display: Display,
+    display: DisplayModel,
     shortest: Steps,
     /// With VRR, the earliest that the next frame can be shown.
     ready: Nanos,
 }
 
 impl Screen {
-    pub fn new(display: Display) -> Self {
+    pub fn new(display: DisplayModel) -> Self {
         Self { display, shortest: Steps::new(display.hz, SECOND as u64), ready: 0 }
     }
 
@@ -94,7 +94,7 @@ mod tests {
             (Refresh::Vsync, [10, 10, 20, 40]),
             (Refresh::Vrr, [0, 10, 20, 33]),
         ] {
-            let mut screen = Screen::new(Display { hz: Rate::whole(100), refresh });
+            let mut screen = Screen::new(DisplayModel { hz: Rate::whole(100), refresh });
             let shown = [0, 4, 10, 33].map(|time| screen.present(time * MILLISECOND) / MILLISECOND);
             assert_eq!(shown, expected, "{refresh:?}");
         }

@@ -3,13 +3,13 @@
 use super::scene::Body;
 use super::{Knobs, LaneFrame, Scene, Setup};
 use crate::time::{Clock, Nanos};
-use crate::timestep::{Filter, Mode, Plan, Stepper};
+use crate::timestep::{Filter, FrameSteps, Mode, Stepper};
 
 /// The state of the logic after its latest steps.
 #[derive(Debug, Clone, Copy)]
 pub struct Snapshot {
     body: Body,
-    plan: Plan,
+    plan: FrameSteps,
     updates: u64,
     /// When those steps began to run.
     time: Nanos,

@@ -8,10 +8,10 @@ mod scene;
 mod setup;
 mod tally;
 
-pub use display::{Display, Refresh};
+pub use display::{DisplayModel, Refresh};
 pub use frame::{Frame, LaneFrame};
 pub use game_loop::{GameLoop, LoopClock};
 pub use lane::{Logic, Snapshot};
 pub use scene::{SPRITE_CELLS, Scene, WALL, sprite_cells};
 pub use setup::{Knobs, Setup};
-pub use tally::{Figures, Magnitude, Tally, animation_error, millis};
+pub use tally::{Magnitude, MotionFigures, Tally, animation_error, millis};

@@ -1,6 +1,6 @@
 //! What a game loop is asked to do.
 
-use super::{Display, Refresh, Scene};
+use super::{DisplayModel, Refresh, Scene};
 use crate::limiter::{Method, Tuning};
 use crate::measure::Work;
 use crate::time::{Nanos, Rate};
@@ -14,7 +14,7 @@ pub struct Setup {
     pub naive_wrap: bool,
     /// The cap.
     pub fps: Rate,
-    pub display: Display,
+    pub display: DisplayModel,
     pub logic: Rate,
     /// One lane for each, all driven by the same frames. No more than there are modes.
     pub modes: Vec<Mode>,
@@ -57,7 +57,7 @@ impl Setup {
             method: Method::Adaptive,
             naive_wrap: false,
             fps,
-            display: Display { hz: fps, refresh: Refresh::Free },
+            display: DisplayModel { hz: fps, refresh: Refresh::Free },
             logic: Rate::whole(60),
             modes: modes.to_vec(),
             filter: Filter::None,
@@ -72,7 +72,7 @@ impl Setup {
     }
 
     pub(super) fn timing(&self) -> Timing {
-        let Display { hz, refresh } = self.display;
+        let DisplayModel { hz, refresh } = self.display;
         let (frames, lead) = match refresh {
             Refresh::Free => (self.fps, Some(hz.period_ns() / 2)),
             Refresh::Vrr if self.fps < hz => (self.fps, None),

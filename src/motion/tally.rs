@@ -22,7 +22,7 @@ pub struct Level {
 
 /// How a lane moved. The first frame is only the point from which the rest are counted.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Figures {
+pub struct MotionFigures {
     pub achieved_fps: f64,
     /// Simulated time over real time.
     pub speed_ratio: f64,
@@ -75,7 +75,7 @@ impl SceneFigure {
     }
 }
 
-impl Figures {
+impl MotionFigures {
     pub fn of_scene(&self, scene: Scene) -> Vec<SceneFigure> {
         let figure = |key, label, value, unit| SceneFigure { key, label, value, unit };
         let faults = |key, label| vec![figure(key, label, Some(f64::from(self.faults)), "")];
@@ -220,9 +220,9 @@ impl Tally {
     }
 
     /// None until some time has passed.
-    pub fn figures(&self) -> Option<Figures> {
+    pub fn figures(&self) -> Option<MotionFigures> {
         let elapsed = (self.last.start - self.first.start) as f64;
-        (elapsed > 0.0).then(|| Figures {
+        (elapsed > 0.0).then(|| MotionFigures {
             achieved_fps: self.renders as f64 * 1e9 / elapsed,
             speed_ratio: (self.last.shown - self.first.shown) / elapsed,
             updates: self.updates,

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::{Machine, Run};
+use super::{Machine, Scenario};
 use crate::limiter::Method;
 use crate::motion::{Magnitude, Refresh, Setup};
 use crate::time::{Rate, SECOND};
@@ -56,7 +56,7 @@ impl JudderMap {
         (setup.method, setup.logic) = (Method::Spin, Rate::whole(logic_hz));
         setup.display.refresh = Refresh::Vsync;
         // Whole rates repeat every second. A frame is judged once the next has been drawn.
-        let outcome = Run::new(setup, Machine::ideal(), SECOND + 1).simulate();
+        let outcome = Scenario::new(setup, Machine::ideal(), SECOND + 1).simulate();
         outcome
             .ok()
             .and_then(|outcome| outcome.figures.animation_error_ms)

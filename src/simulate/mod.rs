@@ -6,13 +6,13 @@ mod machine;
 mod models;
 mod naive_wrap;
 mod replay;
-mod run;
+mod scenario;
 mod simulation;
 
 pub use judder_map::JudderMap;
 pub use machine::Machine;
 pub use naive_wrap::WRAP;
-pub use run::{Outcome, Run};
+pub use scenario::{Outcome, Scenario};
 pub use simulation::Simulation;
 
 /// Why something cannot be simulated.

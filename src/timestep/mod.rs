@@ -16,4 +16,4 @@ pub use fixed::FixedTimestep;
 #[cfg(feature = "cli")]
 pub use mode::Mode;
 #[cfg(feature = "cli")]
-pub use stepper::{Plan, Stepper, Timing};
+pub use stepper::{FrameSteps, Stepper, Timing};

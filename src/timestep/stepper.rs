@@ -20,7 +20,7 @@ pub struct Timing {
 
 /// What to do in one frame. Times are in nanoseconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Plan {
+pub struct FrameSteps {
     pub steps: u32,
     /// The length of each step.
     pub step: f64,
@@ -32,7 +32,7 @@ pub struct Plan {
     pub dropped: f64,
 }
 
-impl Plan {
+impl FrameSteps {
     /// The simulated time that the frame shows.
     pub fn shown(&self) -> f64 {
         self.newest - (1.0 - self.blend) * self.step
@@ -52,7 +52,7 @@ pub struct Stepper {
     /// Steps that are due and have not run.
     backlog: u32,
     total_steps: u64,
-    plan: Plan,
+    plan: FrameSteps,
 }
 
 impl Stepper {
@@ -72,12 +72,12 @@ impl Stepper {
             multiple: multiple as u32,
             backlog: 0,
             total_steps: 0,
-            plan: Plan { step: 1e9 / rate.as_f64() / multiple, ..Plan::default() },
+            plan: FrameSteps { step: 1e9 / rate.as_f64() / multiple, ..FrameSteps::default() },
         }
     }
 
     /// The first frame, before which no time has passed.
-    pub fn first(&mut self) -> Plan {
+    pub fn first(&mut self) -> FrameSteps {
         let steps = match self.mode {
             // Half a refresh in hand keeps noise from tipping the count either way.
             Mode::DisplayLocked => {
@@ -91,13 +91,13 @@ impl Stepper {
     }
 
     /// A frame that starts `delta` after the last.
-    pub fn next(&mut self, delta: Nanos) -> Plan {
+    pub fn next(&mut self, delta: Nanos) -> FrameSteps {
         let delta = self.smoother.apply(delta);
         let steps = match self.mode {
             Mode::PerFrame => 1,
             Mode::Delta => {
                 let (step, newest) = (delta as f64, self.plan.newest + delta as f64);
-                self.plan = Plan { steps: 1, step, blend: 1.0, newest, dropped: 0.0 };
+                self.plan = FrameSteps { steps: 1, step, blend: 1.0, newest, dropped: 0.0 };
                 return self.plan;
             }
             Mode::FixedSingle => {
@@ -127,7 +127,7 @@ impl Stepper {
         steps
     }
 
-    fn take(&mut self, steps: u32) -> Plan {
+    fn take(&mut self, steps: u32) -> FrameSteps {
         self.total_steps += u64::from(steps);
         self.plan.steps = steps;
         self.plan.newest = self.total_steps as f64 * self.plan.step;

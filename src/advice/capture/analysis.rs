@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
 use crate::advice::Finding;
-use crate::capture::{Capture, Figures, Format, Lows, Range, Selection, Series};
+use crate::capture::{Capture, Format, FrameFigures, Lows, Range, Selection, Series};
 use crate::measure::Extra;
 use crate::time::{Nanos, format_duration};
 
@@ -22,12 +22,12 @@ pub struct Analysis {
     /// Which intervals `figures` are of.
     pub series: &'static str,
     #[serde(flatten)]
-    pub figures: Figures,
+    pub figures: FrameFigures,
     /// Frames that never reached the screen, where the log says.
     pub dropped: Option<usize>,
     pub dropped_percent: Option<f64>,
     /// The figures of the displayed intervals, where the log has them.
-    pub displayed: Option<Figures>,
+    pub displayed: Option<FrameFigures>,
     pub findings: Vec<Finding>,
     pub verdict: String,
 }
@@ -37,7 +37,7 @@ impl Analysis {
     pub fn of(capture: &Capture, selection: Selection) -> Result<Self, String> {
         let excerpt = capture.excerpt(selection)?;
         let figures = |frames: &[Nanos]| {
-            let figures = Figures::of(frames)?;
+            let figures = FrameFigures::of(frames)?;
             let Some(sampling) = capture.sampling else { return Some(figures) };
             let own = figures.average_fps.filter(|_| capture.format != Format::Afterburner);
             Some(figures.sampled(sampling.average_fps.or(own)))
@@ -73,7 +73,7 @@ impl Analysis {
 
     /// How many frames, of which kind, over how long.
     pub fn extent(&self) -> String {
-        let Figures { frames, seconds, .. } = self.figures;
+        let FrameFigures { frames, seconds, .. } = self.figures;
         match seconds.map(|seconds| format_duration(seconds * 1e9)) {
             Some(length) => format!("{frames} {} frames in {length}", self.series),
             None => format!("{frames} samples"),
@@ -82,7 +82,8 @@ impl Analysis {
 
     /// Each figure's label, its value if it has one, and its meaning.
     pub fn rows(&self) -> [(&'static str, Option<String>, &'static str); 8] {
-        let Figures { average_fps, median_ms, p99_ms, max_ms, stutter_percent, .. } = self.figures;
+        let FrameFigures { average_fps, median_ms, p99_ms, max_ms, stutter_percent, .. } =
+            self.figures;
         let sampled = self.figures.seconds.is_none();
         let average =
             if sampled { "The rate that the samples report." } else { "Frames over total time." };
@@ -140,8 +141,8 @@ impl Analysis {
 
 fn verdict(
     series: Series,
-    figures: &Figures,
-    displayed: Option<&Figures>,
+    figures: &FrameFigures,
+    displayed: Option<&FrameFigures>,
     findings: &[Finding],
 ) -> String {
     let ids: Vec<&str> = findings.iter().map(|finding| finding.id.as_str()).collect();

@@ -17,7 +17,7 @@ use crate::time::MILLISECOND;
 #[serde(default, rename_all = "PascalCase")]
 struct Document {
     info: Option<Info>,
-    runs: Option<Bounded<Run>>,
+    runs: Option<Bounded<CapFrameXRun>>,
     #[serde(rename = "intervals_ns")]
     intervals_ns: Option<Bounded<Cell>>,
     #[serde(rename = "format")]
@@ -40,7 +40,7 @@ struct Info {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
-struct Run {
+struct CapFrameXRun {
     capture_data: Option<Frames>,
 }
 
@@ -99,7 +99,7 @@ pub fn read(mut head: Vec<u8>, start: usize, rest: impl Read) -> Result<Capture,
     }
 }
 
-fn capframex(info: Info, runs: Vec<Run>) -> Result<Capture, Problem> {
+fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
     let mut capture = Capture::new(Format::CapFrameXJson, "MsBetweenPresents", Vec::new());
     let facts = [("System", info.os), ("Processor", info.processor), ("Graphics", info.gpu)];
     for (label, value) in facts {
@@ -181,7 +181,7 @@ impl Weight for Cell {
     }
 }
 
-impl Weight for Run {
+impl Weight for CapFrameXRun {
     fn rows(&self) -> usize {
         let arrays = self.capture_data.iter().flat_map(|frames| {
             [&frames.ms_between_presents, &frames.ms_between_display_change, &frames.dropped]

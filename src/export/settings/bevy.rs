@@ -1,6 +1,6 @@
 //! A Bevy plugin, on `bevy_framepace`.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -16,10 +16,10 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::SpinSleep));
-    draft.check_mode(&["interpolated", "fixed"]);
-    if draft.interpolates() {
-        draft.warn(
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::SpinSleep));
+    builder.check_mode(&["interpolated", "fixed"]);
+    if builder.interpolates() {
+        builder.warn(
             "Bevy does not interpolate by itself: blend the last two states by \
              `Time<Fixed>::overstep_fraction`.",
         );
@@ -34,8 +34,8 @@ pub fn plugin(app: &mut App) {{
         .insert_resource(FramepaceSettings {{ limiter: Limiter::from_framerate({:?}) }})
         .insert_resource(Time::<Fixed>::from_hz({:?}));
 }}",
-        draft.settings.fps.as_f64(),
-        draft.settings.timestep.logic_hz.as_f64()
+        builder.settings.fps.as_f64(),
+        builder.settings.timestep.logic_hz.as_f64()
     );
-    draft.finish("//", &body)
+    builder.finish("//", &body)
 }

@@ -1,6 +1,6 @@
 //! A DXVK config file.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -15,8 +15,8 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, None);
-    let cap = draft.whole_cap();
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    let cap = builder.whole_cap();
     // These two keys work before and after 3.0, which dropped DXVK_FRAME_RATE.
-    draft.finish("#", &format!("dxgi.maxFrameRate = {cap}\nd3d9.maxFrameRate = {cap}"))
+    builder.finish("#", &format!("dxgi.maxFrameRate = {cap}\nd3d9.maxFrameRate = {cap}"))
 }

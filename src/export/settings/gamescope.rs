@@ -1,6 +1,6 @@
 //! A gamescope command line. Launch options are one line, so it has no comments.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -15,12 +15,12 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, None);
-    let cap = draft.whole_cap();
-    let vrr = if draft.vrr() { " --adaptive-sync" } else { "" };
-    draft.warn(
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    let cap = builder.whole_cap();
+    let vrr = if builder.vrr() { " --adaptive-sync" } else { "" };
+    builder.warn(
         "This sets the refresh rate that the game sees, so it caps the game only with vsync on.",
     );
     // `--framerate-limit` would round the cap to a divisor of the display's rate.
-    draft.bare(format!("gamescope -r {cap}{vrr} -- %command%\n"))
+    builder.bare(format!("gamescope -r {cap}{vrr} -- %command%\n"))
 }

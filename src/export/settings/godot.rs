@@ -1,6 +1,6 @@
 //! Project settings for Godot 4.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -19,11 +19,11 @@ fn render(target: &Target, preset: &Preset) -> Export {
     // On Windows it sleeps whole milliseconds and then spins, which no method here does.
     let on_windows = preset.host.as_ref().is_some_and(|host| host.family == "windows");
     let nearest = (!on_windows).then_some(Method::SleepDeadline);
-    let mut draft = Draft::with_own_limiter(target, preset, nearest);
-    draft.check_mode(&["interpolated", "fixed"]);
-    let (cap, ticks) = (draft.whole_cap(), draft.whole_logic_rate());
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, nearest);
+    builder.check_mode(&["interpolated", "fixed"]);
+    let (cap, ticks) = (builder.whole_cap(), builder.whole_logic_rate());
     let mut lines = vec![format!("[application]\nrun/max_fps={cap}\n")];
-    if let Some(vsync) = draft.vsync() {
+    if let Some(vsync) = builder.vsync() {
         lines.push(format!("[display]\nwindow/vsync/vsync_mode={}\n", u8::from(vsync)));
     }
     lines.push(format!("[physics]\ncommon/physics_ticks_per_second={ticks}"));
@@ -32,9 +32,9 @@ fn render(target: &Target, preset: &Preset) -> Export {
     if steps > 8 {
         lines.push(format!("common/max_physics_steps_per_frame={steps}"));
     }
-    lines.push(format!("common/physics_interpolation={}", draft.interpolates()));
-    if draft.interpolates() {
+    lines.push(format!("common/physics_interpolation={}", builder.interpolates()));
+    if builder.interpolates() {
         lines.push("common/physics_jitter_fix=0.0".to_owned());
     }
-    draft.finish(";", &lines.join("\n"))
+    builder.finish(";", &lines.join("\n"))
 }

@@ -1,6 +1,6 @@
 //! A MangoHud config file.
 
-use crate::export::draft::{Draft, decimal};
+use crate::export::builder::{ExportBuilder, decimal};
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -16,18 +16,18 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::SleepCarry));
-    let fps = draft.settings.fps;
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::SleepCarry));
+    let fps = builder.settings.fps;
     if fps.fraction().1 > 1 {
         let whole = fps.as_f64().floor();
-        draft.warn(format!(
+        builder.warn(format!(
             "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
         ));
     }
     let wait = preset.recommendation().and_then(|advice| advice.present.as_ref());
     let order = if wait.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
     // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
-    let sync_keys = match draft.vsync() {
+    let sync_keys = match builder.vsync() {
         Some(true) => "vsync=3\ngl_vsync=1",
         Some(false) => "vsync=1\ngl_vsync=0",
         None => "",
@@ -39,5 +39,5 @@ fn render(target: &Target, preset: &Preset) -> Export {
          {sync_keys}",
         decimal(fps)
     );
-    draft.finish("#", &body)
+    builder.finish("#", &body)
 }

@@ -1,6 +1,6 @@
 //! A profile for RTSS.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -15,8 +15,8 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, None);
-    let fps = draft.settings.fps;
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    let fps = builder.settings.fps;
     let (above, below) = fps.fraction();
     // Its own window writes decimals over a power of ten, and it keeps both parts in 32 bits.
     let (limit, denominator) = match [1, 10, 100, 1_000].into_iter().find(|ten| ten % below == 0) {
@@ -24,11 +24,11 @@ fn render(target: &Target, preset: &Preset) -> Export {
         None if below <= 100_000 => (above, below),
         None => {
             let thousandths = (fps.as_f64() * 1e3).round();
-            draft.warn(format!("{fps} was rounded to {}.", thousandths / 1e3));
+            builder.warn(format!("{fps} was rounded to {}.", thousandths / 1e3));
             (thousandths as u64, 1_000)
         }
     };
     let export =
-        draft.finish(";", &format!("[Framerate]\nLimit={limit}\nLimitDenominator={denominator}"));
+        builder.finish(";", &format!("[Framerate]\nLimit={limit}\nLimitDenominator={denominator}"));
     Export { text: export.text.replace('\n', "\r\n"), ..export }
 }

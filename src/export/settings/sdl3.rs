@@ -1,6 +1,6 @@
 //! The hint that paces SDL3's main callbacks.
 
-use crate::export::draft::{Draft, decimal};
+use crate::export::builder::{ExportBuilder, decimal};
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -16,14 +16,14 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, Some(Method::Sliced));
-    let fps = draft.settings.fps;
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::Sliced));
+    let fps = builder.settings.fps;
     if fps.fraction().1 > 1 {
         let whole = fps.as_f64().floor();
-        draft
+        builder
             .warn(format!("Early releases of SDL3 take whole numbers, and read {fps} as {whole}."));
     }
-    draft.warn("SDL3 has no fixed timestep, so none is exported. The `c` export has one.");
+    builder.warn("SDL3 has no fixed timestep, so none is exported. The `c` export has one.");
     let body = format!(
         "#include <SDL3/SDL.h>
 
@@ -33,5 +33,5 @@ static inline bool set_frame_pacing(void)
 }}",
         decimal(fps)
     );
-    draft.finish("//", &body)
+    builder.finish("//", &body)
 }

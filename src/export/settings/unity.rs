@@ -1,6 +1,6 @@
 //! A Unity script. The frame cap has no place in the project settings.
 
-use crate::export::draft::Draft;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -14,18 +14,18 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, None);
-    draft.check_mode(&["interpolated", "fixed"]);
-    let cap = draft.whole_cap();
-    if draft.interpolates() {
-        draft
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    builder.check_mode(&["interpolated", "fixed"]);
+    let cap = builder.whole_cap();
+    if builder.interpolates() {
+        builder
             .warn("Unity interpolates body by body: set Interpolate on each Rigidbody that moves.");
     }
-    if draft.vsync() == Some(true) {
-        draft
+    if builder.vsync() == Some(true) {
+        builder
             .warn("The run advised vsync, which is off here because Unity ignores a cap under it.");
     }
-    let (steps, seconds) = draft.settings.timestep.logic_hz.fraction();
+    let (steps, seconds) = builder.settings.timestep.logic_hz.fraction();
     let body = format!(
         "using UnityEngine;
 
@@ -41,5 +41,5 @@ public static class FramePacing
     }}
 }}"
     );
-    draft.finish("//", &body)
+    builder.finish("//", &body)
 }

@@ -1,6 +1,6 @@
 //! Engine settings for Unreal.
 
-use crate::export::draft::{Draft, decimal};
+use crate::export::builder::{ExportBuilder, decimal};
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -15,10 +15,10 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut draft = Draft::with_own_limiter(target, preset, None);
-    draft.check_mode(&["interpolated", "fixed"]);
-    draft.warn("Unreal's fixed step is for physics alone. Actors still tick once a frame.");
-    let vsync = draft.vsync().map(|on| format!("r.VSync={}\n", u8::from(on))).unwrap_or_default();
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    builder.check_mode(&["interpolated", "fixed"]);
+    builder.warn("Unreal's fixed step is for physics alone. Actors still tick once a frame.");
+    let vsync = builder.vsync().map(|on| format!("r.VSync={}\n", u8::from(on))).unwrap_or_default();
     // `bUseFixedFrameRate` would override the cap, and slow the game whenever a frame runs long.
     let body = format!(
         "[SystemSettings]
@@ -31,8 +31,8 @@ bUseFixedFrameRate=False
 [/Script/Engine.PhysicsSettings]
 bTickPhysicsAsync=True
 AsyncFixedTimeStepSize={:.9}",
-        decimal(draft.settings.fps),
-        1.0 / draft.settings.timestep.logic_hz.as_f64()
+        decimal(builder.settings.fps),
+        1.0 / builder.settings.timestep.logic_hz.as_f64()
     );
-    draft.finish(";", &body)
+    builder.finish(";", &body)
 }

@@ -3,14 +3,14 @@
 use eframe::egui::{Button, CollapsingHeader, Ui};
 use serde::{Deserialize, Serialize};
 
-use crate::advice::{Display, Goal, cap_for};
+use crate::advice::{Goal, Monitor, cap_for};
 use crate::benchmark;
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::shortcuts;
 use crate::gui::widgets::{
     caption, field, optional_rate_field, parsed_field, primary, rate_field, segmented, slider,
 };
-use crate::measure::{DEFAULT_SECONDS, Extra, Load, Plan, Work};
+use crate::measure::{BenchmarkPlan, DEFAULT_SECONDS, Extra, Load, Work};
 use crate::preset::{DisplaySettings, Settings};
 use crate::time::Rate;
 
@@ -69,8 +69,8 @@ impl Default for Form {
 }
 
 impl Form {
-    fn display(&self, detected: Option<Rate>) -> Option<Display> {
-        Some(Display { hz: self.display_hz.or(detected)?, vrr: self.vrr })
+    fn display(&self, detected: Option<Rate>) -> Option<Monitor> {
+        Some(Monitor { hz: self.display_hz.or(detected)?, vrr: self.vrr })
     }
 
     pub fn settings(&self, detected: Option<Rate>) -> Settings {
@@ -84,7 +84,7 @@ impl Form {
 
     /// Sets what can change without measuring again.
     fn wish(&self, settings: &mut Settings, detected: Option<Rate>) {
-        let stored = |display: Display| DisplaySettings {
+        let stored = |display: Monitor| DisplaySettings {
             hz: Some(display.hz),
             vrr: display.vrr,
             extra: Extra::new(),
@@ -94,8 +94,8 @@ impl Form {
         settings.timestep.logic_hz = self.logic_hz;
     }
 
-    pub fn plan(&self, settings: &Settings) -> Plan {
-        let mut plan = Plan { seconds: self.seconds, ..benchmark::plan(settings) };
+    pub fn plan(&self, settings: &Settings) -> BenchmarkPlan {
+        let mut plan = BenchmarkPlan { seconds: self.seconds, ..benchmark::plan(settings) };
         for &rate in &self.more_fps {
             if !plan.rates.contains(&rate) {
                 plan.rates.push(rate);
@@ -107,11 +107,17 @@ impl Form {
     }
 
     /// Draws the controls. Returns whether the button that starts and stops a run was pressed.
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, running: bool, blocked: bool) -> bool {
-        let before = self.settings(desk.refresh);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        shared: &mut SharedState,
+        running: bool,
+        blocked: bool,
+    ) -> bool {
+        let before = self.settings(shared.refresh);
         ui.add_enabled_ui(!running, |ui| {
-            self.display_controls(ui, desk.refresh);
-            self.goal_control(ui, desk);
+            self.display_controls(ui, shared.refresh);
+            self.goal_control(ui, shared);
         });
         let button = ui.vertical_centered_justified(|ui| match (running, blocked) {
             (true, _) => ui.button("Stop and keep results"),
@@ -125,15 +131,15 @@ impl Form {
         ui.add_enabled_ui(!running, |ui| {
             ui.spacing_mut().indent = 18.0;
             CollapsingHeader::new("For developers")
-                .show_unindented(ui, |ui| self.developer_controls(ui, desk));
+                .show_unindented(ui, |ui| self.developer_controls(ui, shared));
         });
-        let after = self.settings(desk.refresh);
-        if after != before && !desk.opened {
-            if desk.preset.measurements.is_none() {
-                (desk.preset.settings.fps, desk.preset.settings.work) = (after.fps, after.work);
+        let after = self.settings(shared.refresh);
+        if after != before && !shared.opened {
+            if shared.preset.measurements.is_none() {
+                (shared.preset.settings.fps, shared.preset.settings.work) = (after.fps, after.work);
             }
-            self.wish(&mut desk.preset.settings, desk.refresh);
-            benchmark::rank(&mut desk.preset);
+            self.wish(&mut shared.preset.settings, shared.refresh);
+            benchmark::rank(&mut shared.preset);
         }
         pressed
     }
@@ -177,28 +183,28 @@ impl Form {
     }
 
     /// Another machine's run is ranked by its own goal, so the control is that run's while it shows.
-    fn goal_control(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let mut goal = if desk.opened {
-            benchmark::goal(&desk.preset.settings)
+    fn goal_control(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        let mut goal = if shared.opened {
+            benchmark::goal(&shared.preset.settings)
         } else {
             Goal::from_id(&self.goal).unwrap_or_default()
         };
         let tip =
             "What matters most to you. Changing it ranks the run again, with no new measuring.";
         let control = |ui: &mut Ui| field(ui, "Goal", tip, |ui| segmented(ui, &mut goal, &GOALS));
-        if !ui.add_enabled_ui(benchmark::can_rank(&desk.preset), control).inner {
+        if !ui.add_enabled_ui(benchmark::can_rank(&shared.preset), control).inner {
             return;
         }
-        if desk.opened {
-            (desk.preset.settings.goal, desk.preset.settings.tolerance_us) =
+        if shared.opened {
+            (shared.preset.settings.goal, shared.preset.settings.tolerance_us) =
                 (Some(goal.id().to_owned()), None);
-            benchmark::rank(&mut desk.preset);
+            benchmark::rank(&mut shared.preset);
         } else {
             (self.goal, self.tolerance_us) = (goal.id().to_owned(), None);
         }
     }
 
-    fn developer_controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn developer_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
         field(
             ui,
             "Frame work",
@@ -287,7 +293,7 @@ impl Form {
         );
         CollapsingHeader::new("Methods").show_unindented(ui, |ui| {
             ui.spacing_mut().interact_size.y = 16.0;
-            for method in &desk.methods {
+            for method in &shared.methods {
                 let mut included = !self.skipped_methods.iter().any(|id| id == method.id());
                 if ui.checkbox(&mut included, method.id()).on_hover_text(method.summary()).changed()
                 {

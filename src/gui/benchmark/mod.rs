@@ -15,7 +15,7 @@ use std::time::Duration;
 use eframe::egui::{Context, ProgressBar, Sides, Ui};
 
 pub use self::form::Form;
-use super::desk::{Desk, Request};
+use super::shared::{Request, SharedState};
 use super::shortcuts;
 use super::theme::palette;
 use super::widgets::{
@@ -78,8 +78,8 @@ impl BenchmarkPage {
         self.wanted = Some(Wanted { settings: Some(settings), seconds: None });
     }
 
-    fn start(&mut self, wanted: Wanted, ctx: &Context, desk: &mut Desk) {
-        let own = self.form.settings(desk.refresh);
+    fn start(&mut self, wanted: Wanted, ctx: &Context, shared: &mut SharedState) {
+        let own = self.form.settings(shared.refresh);
         // Another preset's display is not this machine's.
         let theirs =
             wanted.settings.map(|settings| Settings { display: own.display.clone(), ..settings });
@@ -97,13 +97,15 @@ impl BenchmarkPage {
                 self.running =
                     Some(Running { worker, settings, progress: Progress::default(), preset: None });
             }
-            Err(reason) => desk.notify(Tone::Bad, format!("The benchmark cannot start: {reason}.")),
+            Err(reason) => {
+                shared.notify(Tone::Bad, format!("The benchmark cannot start: {reason}."))
+            }
         }
     }
 
     /// Takes in what the measuring has sent since the last repaint.
-    pub fn poll(&mut self, desk: &mut Desk) {
-        self.window_frames.poll(desk);
+    pub fn poll(&mut self, shared: &mut SharedState) {
+        self.window_frames.poll(shared);
         let Some(running) = &mut self.running else { return };
         let (mut newest, mut finished) = (None, None);
         for event in running.worker.events.try_iter() {
@@ -120,31 +122,32 @@ impl BenchmarkPage {
                     .or(running.preset.take());
             }
             Some(Ok(results)) => {
-                adopt(benchmark::preset(&running.settings, results.0, results.1), desk);
+                adopt(benchmark::preset(&running.settings, results.0, results.1), shared);
                 self.running = None;
             }
             Some(Err(error)) => {
-                desk.notify(Tone::Bad, format!("The benchmark failed: {error}."));
+                shared.notify(Tone::Bad, format!("The benchmark failed: {error}."));
                 self.running = None;
             }
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         sidebar(ui, "benchmark controls", |ui| {
-            if self.form.show(ui, desk, self.running.is_some(), self.window_frames.is_busy()) {
+            if self.form.show(ui, shared, self.running.is_some(), self.window_frames.is_busy()) {
                 self.toggle();
             }
         });
         if let Some(wanted) = self.wanted.take().filter(|_| !self.window_frames.is_busy()) {
-            self.start(wanted, ui.ctx(), desk);
+            self.start(wanted, ui.ctx(), shared);
         }
         let running = self.running.take();
         // Each view starts at its top, where the recommendation is.
         let view = if running.is_some() {
             "running"
         } else {
-            desk.preset
+            shared
+                .preset
                 .measurements
                 .as_ref()
                 .and_then(|run| run.recorded.as_deref())
@@ -159,26 +162,26 @@ impl BenchmarkPage {
                 }
                 return;
             }
-            Self::provenance(ui, desk);
-            if desk
+            Self::provenance(ui, shared);
+            if shared
                 .preset
                 .measurements
                 .as_ref()
                 .is_some_and(|run| !run.clocks.is_empty() || !run.pacing.is_empty())
             {
-                self.results(ui, &desk.preset, Some(&mut requests));
+                self.results(ui, &shared.preset, Some(&mut requests));
             } else {
-                self.nothing_measured(ui, desk);
+                self.nothing_measured(ui, shared);
             }
-            self.window_frames.show(ui, desk);
+            self.window_frames.show(ui, shared);
         });
         self.running = running;
         for request in requests {
             match request {
-                Action::Ask(request) => desk.ask(request),
+                Action::Ask(request) => shared.ask(request),
                 Action::RunFor(seconds) => {
                     self.wanted = Some(Wanted {
-                        settings: Some(desk.preset.settings.clone()),
+                        settings: Some(shared.preset.settings.clone()),
                         seconds: Some(seconds),
                     });
                     ui.ctx().request_repaint();
@@ -187,25 +190,25 @@ impl BenchmarkPage {
         }
     }
 
-    fn provenance(ui: &mut Ui, desk: &mut Desk) {
-        if !desk.opened {
+    fn provenance(ui: &mut Ui, shared: &mut SharedState) {
+        if !shared.opened {
             return;
         }
-        let whose = desk.preset.host.as_ref().map_or("Settings only".to_owned(), |host| {
-            format!("{}: {}", benchmark::whose(host, &desk.here), one_line(&host.headline()))
+        let whose = shared.preset.host.as_ref().map_or("Settings only".to_owned(), |host| {
+            format!("{}: {}", benchmark::whose(host, &shared.here), one_line(&host.headline()))
         });
         banner(ui, Tone::Info, &format!("{whose}."), |ui| {
             if ui.button("Back to my run").clicked() {
-                desk.show_own();
+                shared.show_own();
             }
         });
         card(ui, |ui| {
-            title(ui, &one_line(&desk.preset.name));
-            for line in desk.preset.notes.lines().take(40) {
+            title(ui, &one_line(&shared.preset.name));
+            for line in shared.preset.notes.lines().take(40) {
                 ui.label(one_line(line));
             }
             ui.horizontal_wrapped(|ui| {
-                let preset = &desk.preset;
+                let preset = &shared.preset;
                 let has_sleeps =
                     preset.measurements.as_ref().is_some_and(|run| !run.sleep.is_empty());
                 let replay = has_sleeps
@@ -227,14 +230,14 @@ impl BenchmarkPage {
                     () if live => Request::TryLive(preset.settings.clone()),
                     () => return,
                 };
-                desk.ask(request);
+                shared.ask(request);
             });
         });
     }
 
-    fn nothing_measured(&mut self, ui: &mut Ui, desk: &Desk) {
-        if desk.opened {
-            card(ui, |ui| facts(ui, 110.0, &desk.preset.settings.rows()));
+    fn nothing_measured(&mut self, ui: &mut Ui, shared: &SharedState) {
+        if shared.opened {
+            card(ui, |ui| facts(ui, 110.0, &shared.preset.settings.rows()));
             return;
         }
         let message = format!(
@@ -304,21 +307,21 @@ enum Action {
 }
 
 /// Makes a finished run this machine's own. One that was stopped does not displace a whole one.
-fn adopt(mut preset: Preset, desk: &mut Desk) {
-    desk.show_own();
-    benchmark::carry_over(&desk.preset, &mut preset);
+fn adopt(mut preset: Preset, shared: &mut SharedState) {
+    shared.show_own();
+    benchmark::carry_over(&shared.preset, &mut preset);
     let is_whole = |preset: &Preset| {
         preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty())
     };
-    if is_whole(&desk.preset) && !is_whole(&preset) {
-        desk.notify(
+    if is_whole(&shared.preset) && !is_whole(&preset) {
+        shared.notify(
             Tone::Caution,
             "The run was stopped early, so your last whole one is kept too.",
         );
-        return desk.show_opened(preset);
+        return shared.show_opened(preset);
     }
-    desk.preset = preset;
-    desk.ask(Request::Remember);
+    shared.preset = preset;
+    shared.ask(Request::Remember);
 }
 
 fn progress(ui: &mut Ui, running: &Running) {

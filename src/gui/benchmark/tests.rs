@@ -3,13 +3,13 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::gui::App;
-use crate::gui::desk::Page;
+use crate::gui::shared::Page;
 use crate::gui::testing::{click, measured_preset, window};
 use crate::preset::{Store, to_json};
 
 fn with_own_run(store: Option<Store>) -> Harness<'static, App> {
     let mut harness = window(Page::Benchmark, store);
-    harness.state_mut().desk.preset = measured_preset();
+    harness.state_mut().shared.preset = measured_preset();
     harness.run();
     harness
 }
@@ -39,7 +39,7 @@ fn a_vrr_display_changes_the_cap_with_no_new_run() {
 fn another_goal_ranks_the_run_again() {
     let mut harness = with_own_run(None);
     click(&mut harness, "Smooth");
-    assert_eq!(harness.state().desk.preset.recommendations[0].tolerance_us, Some(50.0));
+    assert_eq!(harness.state().shared.preset.recommendations[0].tolerance_us, Some(50.0));
     harness.get_by_label_contains("On time is within 50 µs");
 }
 
@@ -91,7 +91,7 @@ fn a_broken_file_gets_a_message_and_changes_nothing() {
     harness.state_mut().open(vec![path]);
     harness.run();
     harness.get_by_label_contains("settings.fps");
-    assert!(!harness.state().desk.opened);
+    assert!(!harness.state().shared.opened);
 }
 
 #[test]
@@ -112,10 +112,10 @@ fn a_stopped_run_does_not_displace_a_whole_one() {
     let mut harness = with_own_run(None);
     let mut stopped = measured_preset();
     stopped.measurements.as_mut().unwrap().partial = true;
-    super::adopt(stopped, &mut harness.state_mut().desk);
+    super::adopt(stopped, &mut harness.state_mut().shared);
     harness.run();
     harness.get_by_label_contains("Partial: this run");
-    assert_eq!(*harness.state().desk.own(), measured_preset());
+    assert_eq!(*harness.state().shared.own(), measured_preset());
 }
 
 #[test]
@@ -123,10 +123,10 @@ fn notes_outlive_the_window_and_a_second_window_does_not_undo_them() {
     let folder = tempfile::tempdir().unwrap();
     let open = || window(Page::Benchmark, Some(Store::at(folder.path())));
     let (mut first, mut second) = (open(), open());
-    first.state_mut().desk.preset.notes.push_str("It stutters");
+    first.state_mut().shared.preset.notes.push_str("It stutters");
     first.state_mut().remember().unwrap();
     second.state_mut().remember().unwrap();
-    assert_eq!(open().state().desk.preset.notes, "It stutters");
+    assert_eq!(open().state().shared.preset.notes, "It stutters");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use eframe::egui::{Frame, Label, RichText, Sides, Ui};
 use super::Action;
 use crate::advice::{self, Recommendation};
 use crate::benchmark;
-use crate::gui::desk::Request;
+use crate::gui::shared::Request;
 use crate::gui::theme::{GAP, RADIUS, palette};
 use crate::gui::widgets::{Tone, badge, banner, caption, card, facts, heading, title};
 use crate::limiter::Method;

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use anyhow::{Context as _, ensure};
 use eframe::egui::{Context, Ui, vec2};
 
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::theme::CONTROL_HEIGHT;
 use crate::gui::widgets::{Tone, caption, card, choice, facts, heading};
 use crate::measure::window::WindowPace;
@@ -30,7 +30,7 @@ impl Section {
         self.waiting.is_some()
     }
 
-    pub fn poll(&mut self, desk: &mut Desk) {
+    pub fn poll(&mut self, shared: &mut SharedState) {
         let Some(outcome) = self.waiting.as_ref().and_then(|waiting| waiting.try_recv().ok())
         else {
             return;
@@ -38,20 +38,20 @@ impl Section {
         self.waiting = None;
         match outcome {
             Ok(frames) => {
-                desk.show_own();
-                let kept = &mut desk.preset.measurements.get_or_insert_default().window;
+                shared.show_own();
+                let kept = &mut shared.preset.measurements.get_or_insert_default().window;
                 kept.retain(|earlier| earlier.mode != frames.mode);
                 kept.push(frames);
             }
             Err(error) => {
-                desk.notify(Tone::Bad, format!("The window's frames were not timed: {error:#}"));
+                shared.notify(Tone::Bad, format!("The window's frames were not timed: {error:#}"));
             }
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let measured = desk.preset.measurements.as_ref().filter(|run| !run.window.is_empty());
-        if desk.opened && measured.is_none() {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        let measured = shared.preset.measurements.as_ref().filter(|run| !run.window.is_empty());
+        if shared.opened && measured.is_none() {
             return;
         }
         let rows: Vec<_> = measured
@@ -69,13 +69,13 @@ impl Section {
             facts(ui, 110.0, &rows);
             if self.is_busy() {
                 ui.label("Timing the small window. Keep it in view.");
-            } else if !desk.opened {
-                ui.horizontal(|ui| self.controls(ui, desk));
+            } else if !shared.opened {
+                ui.horizontal(|ui| self.controls(ui, shared));
             }
         });
     }
 
-    fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let mut options = vec![
             (
                 WindowPace::Vsync,
@@ -85,7 +85,8 @@ impl Section {
             (WindowPace::Uncapped, "uncapped", "As fast as it can draw."),
         ];
         options.extend(
-            desk.methods
+            shared
+                .methods
                 .iter()
                 .map(|&method| (WindowPace::Limiter(method), method.id(), method.summary())),
         );
@@ -93,9 +94,9 @@ impl Section {
             choice(ui, "Window pacing", &mut self.pace, &options)
         });
         if ui.button("Time a window").clicked()
-            && let Err(error) = self.start(ui.ctx().clone(), &desk.preset.settings)
+            && let Err(error) = self.start(ui.ctx().clone(), &shared.preset.settings)
         {
-            desk.notify(Tone::Bad, format!("The window's frames were not timed: {error}"));
+            shared.notify(Tone::Bad, format!("The window's frames were not timed: {error}"));
         }
     }
 

@@ -12,7 +12,7 @@ use super::{THIS_MACHINE, header};
 use crate::advice::capture::Analysis;
 use crate::capture::{self, Capture, Distribution, Lows, Range, Selection, Timeline};
 use crate::compare::{Beside, Entry};
-use crate::gui::desk::{Desk, Request};
+use crate::gui::shared::{Request, SharedState};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{
     DASH, Series, Tone, badge, banner, caption, card, choice, columns, empty_state, facts, field,
@@ -26,7 +26,7 @@ use crate::time::format_duration;
 const MOST_STREAMS: usize = 200;
 
 /// What tells one benchmark from another: its file on the page, and its date.
-type Run = (Option<u64>, Option<String>);
+type BenchmarkId = (Option<u64>, Option<String>);
 
 #[derive(Default)]
 pub struct CaptureView {
@@ -34,7 +34,7 @@ pub struct CaptureView {
     file: u64,
     report: Job<Selection, Result<(Analysis, Distribution), String>>,
     timeline: Job<(Selection, usize), Option<Timeline>>,
-    beside: Job<(Selection, Run), Result<Beside, String>>,
+    beside: Job<(Selection, BenchmarkId), Result<Beside, String>>,
     /// The preset to set the game beside. With none, it is this machine's own run.
     machine: Option<u64>,
     /// Where a drag on the timeline began, in seconds.
@@ -47,7 +47,7 @@ impl CaptureView {
         self.report.is_running() || self.timeline.is_running() || self.beside.is_running()
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, files: &mut Files, id: u64, desk: &Desk) {
+    pub fn controls(&mut self, ui: &mut Ui, files: &mut Files, id: u64, shared: &SharedState) {
         let Some(entry) = files.get(id).map(|file| Arc::clone(&file.entry)) else { return };
         let (Some(capture), Some(selection)) = (entry.capture(), files.selection(id)) else {
             return;
@@ -110,7 +110,7 @@ impl CaptureView {
         });
         charts::log_toggle(ui, &mut self.log_counts);
         let runs = files.all.iter().filter(|file| file.entry.measurements().is_some());
-        let own = desk.own().measurements.as_ref().map(|_| (None, THIS_MACHINE.to_owned()));
+        let own = shared.own().measurements.as_ref().map(|_| (None, THIS_MACHINE.to_owned()));
         let machines: Vec<_> =
             own.into_iter().chain(runs.map(|f| (Some(f.id), one_line(&f.entry.name)))).collect();
         if !machines.iter().any(|machine| machine.0 == self.machine) {
@@ -123,7 +123,7 @@ impl CaptureView {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, files: &mut Files, id: u64, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, files: &mut Files, id: u64, shared: &mut SharedState) {
         let Some(at) = files.all.iter().position(|file| file.id == id) else { return };
         let (entry, selection) = (Arc::clone(&files.all[at].entry), files.all[at].selection);
         let Some(capture) = entry.capture() else { return };
@@ -147,7 +147,9 @@ impl CaptureView {
         header(ui, &entry.name, |ui| {
             let ready =
                 analysis.filter(|ready| ready.selection == selection && capture.sampling.is_none());
-            ui.add_enabled_ui(ready.is_some(), |ui| actions(ui, &entry.name, capture, ready, desk));
+            ui.add_enabled_ui(ready.is_some(), |ui| {
+                actions(ui, &entry.name, capture, ready, shared)
+            });
             if working {
                 caption(ui, "Working…");
             }
@@ -198,7 +200,7 @@ impl CaptureView {
             distribution(ui, analysis, shape, colour, self.log_counts);
             let opened =
                 self.machine.and_then(|id| files.get(id)).and_then(|file| file.entry.preset());
-            self.beside(ui, &entry, selection, opened, desk);
+            self.beside(ui, &entry, selection, opened, shared);
         }
         card(ui, |ui| about(ui, capture, selection));
     }
@@ -209,12 +211,12 @@ impl CaptureView {
         entry: &Arc<Entry>,
         selection: Selection,
         opened: Option<&Preset>,
-        desk: &mut Desk,
+        shared: &mut SharedState,
     ) {
-        let preset = opened.unwrap_or(desk.own());
+        let preset = opened.unwrap_or(shared.own());
         let Some(run) = &preset.measurements else {
             let message = "Benchmark this machine to set the game beside what it can hold.";
-            return desk.offer_benchmark(ui, message);
+            return shared.offer_benchmark(ui, message);
         };
         self.beside.update(ui.ctx(), (selection, (self.machine, run.recorded.clone())), || {
             let (entry, preset) = (Arc::clone(entry), preset.clone());
@@ -270,7 +272,7 @@ fn actions(
     name: &str,
     capture: &Capture,
     analysis: Option<&Analysis>,
-    desk: &mut Desk,
+    shared: &mut SharedState,
 ) {
     let play = primary(ui, "Play in the preview")
         .on_hover_text("Moves an object at these frame times.")
@@ -279,13 +281,13 @@ fn actions(
     let add = ui.button("Add to preset").on_hover_text(tip).clicked();
     let Some(analysis) = analysis else { return };
     if play && let Ok(excerpt) = capture.excerpt(analysis.selection) {
-        desk.ask(Request::Play { name: name.to_owned(), intervals: excerpt.intervals().into() });
+        shared.ask(Request::Play { name: name.to_owned(), intervals: excerpt.intervals().into() });
     }
     if add && let Ok(summary) = analysis.summary(capture) {
-        summary.add_to(&mut desk.preset.captures);
+        summary.add_to(&mut shared.preset.captures);
         let message =
-            format!("The summary is now in “{}”. Save it from the Share page.", desk.preset.name);
-        desk.notify(Tone::Good, message);
+            format!("The summary is now in “{}”. Save it from the Share page.", shared.preset.name);
+        shared.notify(Tone::Good, message);
         ui.ctx().request_repaint();
     }
 }

@@ -13,7 +13,7 @@ use eframe::egui::{
 use super::{header, job};
 use crate::capture::{Progress, Selection};
 use crate::compare::{Entry, letter};
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::theme::{CONTROL_HEIGHT, GAP, palette};
 use crate::gui::widgets::{Tone, caption, card, term};
 use crate::preset::Preset;
@@ -87,7 +87,7 @@ impl Files {
     pub fn add(&mut self, entry: Entry) {
         let alone = entry.capture().is_some() && self.batch == 0;
         let held = self.all.iter().find(|file| {
-            file.entry.source == entry.source
+            file.entry.contents == entry.contents
                 && (entry.preset().is_some() || file.entry.name == entry.name)
         });
         let id = held.map_or(self.last_id + 1, |file| file.id);
@@ -107,17 +107,17 @@ impl Files {
         };
     }
 
-    pub fn poll(&mut self, ctx: &Context, desk: &mut Desk) {
+    pub fn poll(&mut self, ctx: &Context, shared: &mut SharedState) {
         match self.loading.as_ref().map(|loading| loading.outcome.try_recv()) {
             Some(Err(TryRecvError::Empty)) => {
                 return ctx.request_repaint_after(Duration::from_millis(100));
             }
             Some(Err(TryRecvError::Disconnected)) => {
-                desk.notify(Tone::Bad, "Reading stopped unexpectedly.");
+                shared.notify(Tone::Bad, "Reading stopped unexpectedly.");
             }
-            Some(Ok(Err(error))) => desk.notify(Tone::Bad, format!("{error:#}")),
+            Some(Ok(Err(error))) => shared.notify(Tone::Bad, format!("{error:#}")),
             Some(Ok(Ok(entry))) => {
-                entry.warnings.iter().for_each(|warning| desk.notify(Tone::Caution, warning));
+                entry.warnings.iter().for_each(|warning| shared.notify(Tone::Caution, warning));
                 self.add(entry);
             }
             None if self.waiting.is_empty() => return,

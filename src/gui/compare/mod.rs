@@ -17,7 +17,7 @@ use eframe::egui::{Sides, Ui};
 use self::capture::CaptureView;
 use self::files::Files;
 use self::side_by_side::SideBySide;
-use super::desk::{Desk, Request};
+use super::shared::{Request, SharedState};
 use super::theme::GAP;
 use super::widgets::{caption, empty_state, primary, scrolled, sidebar, title};
 use crate::compare::Entry;
@@ -34,31 +34,31 @@ pub struct ComparePage {
 }
 
 impl ComparePage {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.files.poll(ui.ctx(), desk);
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        self.files.poll(ui.ctx(), shared);
         if self.files.is_empty() {
-            return scrolled(ui, "compare empty", |ui| self.welcome(ui, desk));
+            return scrolled(ui, "compare empty", |ui| self.welcome(ui, shared));
         }
         sidebar(ui, "compare files", |ui| {
             self.files.list(ui);
-            ui.vertical_centered_justified(|ui| self.adding(ui, desk, false));
+            ui.vertical_centered_justified(|ui| self.adding(ui, shared, false));
             ui.add_space(GAP);
             match self.files.shown {
-                Some(id) => self.capture.controls(ui, &mut self.files, id, desk),
+                Some(id) => self.capture.controls(ui, &mut self.files, id, shared),
                 None => self.side_by_side.controls(ui, &self.files),
             }
         });
         scrolled(ui, &format!("compare {:?}", self.files.shown), |ui| {
             self.files.progress(ui);
             let Some(id) = self.files.shown else {
-                return self.side_by_side.show(ui, &self.files, desk);
+                return self.side_by_side.show(ui, &self.files, shared);
             };
             match self.files.get(id).and_then(|file| Some((&file.entry.name, file.entry.preset()?)))
             {
                 Some((name, preset)) => {
-                    preset::show(ui, name, preset, self.files.all.len() == 1, desk);
+                    preset::show(ui, name, preset, self.files.all.len() == 1, shared);
                 }
-                None => self.capture.show(ui, &mut self.files, id, desk),
+                None => self.capture.show(ui, &mut self.files, id, shared),
             }
         });
     }
@@ -74,11 +74,11 @@ impl ComparePage {
         self.files.add(Entry::of_preset(name.to_owned(), preset));
     }
 
-    fn welcome(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn welcome(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let message = "Open a capture of a game to see why it stutters, or two presets to see what \
                        differs between two machines. You can also drop files on any page.";
         empty_state(ui, "Nothing to compare yet", message, |ui| {
-            self.adding(ui, desk, true);
+            self.adding(ui, shared, true);
             ui.add_space(GAP);
             caption(
                 ui,
@@ -88,12 +88,12 @@ impl ComparePage {
         });
     }
 
-    fn adding(&mut self, ui: &mut Ui, desk: &mut Desk, first: bool) {
+    fn adding(&mut self, ui: &mut Ui, shared: &mut SharedState, first: bool) {
         let open = if first { primary(ui, "Add files…") } else { ui.button("Add files…") };
         if open.on_hover_text("Opens presets and captures.").clicked() {
-            desk.ask(Request::Open);
+            shared.ask(Request::Open);
         }
-        let own = desk.own();
+        let own = shared.own();
         if own.measurements.is_some() && !self.files.holds_run_of(own) {
             let tip = "Sets this machine's last benchmark beside the others.";
             if ui.button("Add this machine").on_hover_text(tip).clicked() {

@@ -3,13 +3,13 @@
 use eframe::egui::{Button, Ui};
 
 use super::header;
-use crate::gui::desk::{Desk, Request};
+use crate::gui::shared::{Request, SharedState};
 use crate::gui::widgets::{Tone, badge, caption, card, facts, findings, heading};
 use crate::preset::Preset;
 use crate::text::one_line;
 
 /// The buttons that hand a preset to the other pages. `of` tells them from another preset's.
-pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, desk: &mut Desk) {
+pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, shared: &mut SharedState) {
     let sleeps = preset.measurements.as_ref().is_some_and(|run| !run.sleep.is_empty());
     let mut button = |label: &str, tip: &str, possible: bool| {
         let response = ui.add_enabled(possible, Button::new(label));
@@ -21,25 +21,25 @@ pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, desk: &mut Desk) {
         "Shows the whole benchmark as its author saw it.",
         preset.measurements.is_some(),
     ) {
-        desk.ask(Request::Show(Box::new(preset.clone())));
+        shared.ask(Request::Show(Box::new(preset.clone())));
     }
     if button(
         "Replay its machine",
         "Lets you try any limiter on its measured sleeps, in the preview.",
         sleeps,
     ) {
-        desk.ask(Request::Replay(Box::new(preset.clone())));
+        shared.ask(Request::Replay(Box::new(preset.clone())));
     }
     if button("Run its settings here", "Benchmarks the same settings on this machine.", true) {
-        desk.ask(Request::RunHere(preset.settings.clone()));
+        shared.ask(Request::RunHere(preset.settings.clone()));
     }
 }
 
-pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, desk: &mut Desk) {
+pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, shared: &mut SharedState) {
     header(ui, name, |ui| {
         match &preset.host {
             _ if preset.measurements.is_none() => badge(ui, Tone::Neutral, "Settings only"),
-            Some(host) if host.is_like(&desk.here) => {
+            Some(host) if host.is_like(&shared.here) => {
                 badge(ui, Tone::Neutral, "Measured on a machine like this one")
             }
             _ => badge(ui, Tone::Info, "Measured on another machine"),
@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, desk: &mut De
                 .filter(|_| !preset.notes.is_empty()),
         );
         facts(ui, 130.0, &rows);
-        ui.horizontal_wrapped(|ui| actions(ui, &one_line(name), preset, desk));
+        ui.horizontal_wrapped(|ui| actions(ui, &one_line(name), preset, shared));
         if alone {
             caption(ui, "Add another preset or a capture to see them side by side.");
         }

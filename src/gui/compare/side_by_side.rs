@@ -11,7 +11,7 @@ use super::table::{Cell, table};
 use super::{header, preset};
 use crate::capture::Selection;
 use crate::compare::{Change, Comparison, Fact, Figure, Options, Reading, Side};
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::theme::{GAP, palette};
 use crate::gui::widgets::{
     DASH, Series, Tone, banner, caption, card, choice, columns, field, findings, heading,
@@ -85,7 +85,7 @@ impl SideBySide {
             .on_hover_text("Otherwise only differences are listed.");
     }
 
-    pub fn show(&mut self, ui: &mut Ui, files: &Files, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, files: &Files, shared: &mut SharedState) {
         if files.all.len() < 2 {
             return;
         }
@@ -128,7 +128,7 @@ impl SideBySide {
                 card(ui, |ui| {
                     heading(ui, &label(side));
                     if let Some(held) = file.entry.preset() {
-                        ui.horizontal_wrapped(|ui| preset::actions(ui, &side.letter, held, desk));
+                        ui.horizontal_wrapped(|ui| preset::actions(ui, &side.letter, held, shared));
                     }
                     findings(ui, &side.findings);
                 });

@@ -6,7 +6,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
 use crate::gui::App;
-use crate::gui::desk::Page;
+use crate::gui::shared::Page;
 use crate::gui::testing::{measured_preset, window};
 use crate::preset::to_json;
 
@@ -102,11 +102,11 @@ fn dragging_across_the_timeline_leaves_out_the_loading_screen() {
 fn a_capture_goes_beside_this_machine_into_the_preset_and_into_the_preview() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
     assert!(shows(&harness, "Benchmark this machine to"));
-    harness.state_mut().desk.preset = measured_preset();
+    harness.state_mut().shared.preset = measured_preset();
     click(&mut harness, "Add to preset");
     click(&mut harness, "Add to preset");
     assert!(shows(&harness, "99% of the game's frames"));
-    let summaries = &harness.state().desk.preset.captures;
+    let summaries = &harness.state().shared.preset.captures;
     assert_eq!((summaries.len(), summaries[0].frames), (1, 404));
     click(&mut harness, "Play in the preview");
     assert!(shows(&harness, "Playing the frame times captured in game.csv"));
@@ -157,7 +157,7 @@ fn a_file_that_cannot_be_read_says_why_and_the_others_still_open() {
 #[test]
 fn the_same_preset_is_listed_once() {
     let mut harness = window(Page::Compare, None);
-    harness.state_mut().desk.preset = measured_preset();
+    harness.state_mut().shared.preset = measured_preset();
     harness.step();
     click(&mut harness, "Add this machine");
     harness.state_mut().compare.add(measured_preset());

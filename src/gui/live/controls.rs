@@ -3,21 +3,21 @@
 use eframe::egui::{Button, Key, Ui, vec2};
 
 use super::LivePage;
-use crate::gui::desk::{Desk, Page, Request};
+use crate::gui::shared::{Page, Request, SharedState};
 use crate::gui::shortcuts;
 use crate::gui::theme::{CONTROL_HEIGHT, GAP};
 use crate::gui::widgets::{
     choice, duration_slider, field, method_choice, primary, rate_field, slider,
 };
 use crate::limiter::Method;
-use crate::live::Source;
+use crate::live::FrameSource;
 use crate::measure::Work;
 use crate::time::MILLISECOND;
 
 const SLOW_MOTION: f64 = 0.15;
 
 impl LivePage {
-    pub(super) fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(super) fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let before = (
             self.settings.method,
             self.settings.fps,
@@ -25,8 +25,8 @@ impl LivePage {
             self.settings.work,
             self.settings.tuning,
         );
-        let recorded = matches!(self.settings.source, Source::Recorded(_));
-        ui.add_enabled_ui(!recorded, |ui| self.limiter_controls(ui, desk));
+        let recorded = matches!(self.settings.source, FrameSource::Recorded(_));
+        ui.add_enabled_ui(!recorded, |ui| self.limiter_controls(ui, shared));
         let settings = &mut self.settings;
         field(
             ui,
@@ -45,24 +45,24 @@ impl LivePage {
         ui.separator();
         ui.vertical_centered_justified(|ui| {
             if primary(ui, "Find my best settings").on_hover_text("Go to the benchmark").clicked() {
-                desk.ask(Request::Go(Page::Benchmark));
+                shared.ask(Request::Go(Page::Benchmark));
             }
             let keep = ui.add_enabled(!recorded, Button::new("Export these settings"));
             if keep.on_hover_text("Put them in the preset on show, and go to Share").clicked() {
-                desk.ask(Request::Export(self.settings_over(desk.preset.settings.clone())));
+                shared.ask(Request::Export(self.settings_over(shared.preset.settings.clone())));
             }
         });
     }
 
-    fn limiter_controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn limiter_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
         let settings = &mut self.settings;
         let methods: Vec<Method> = match &settings.source {
-            Source::Simulated(machine) => Method::ALL
+            FrameSource::Simulated(machine) => Method::ALL
                 .iter()
                 .copied()
                 .filter(|&method| machine.admits(method).is_ok())
                 .collect(),
-            Source::Real | Source::Recorded(_) => desk.methods.clone(),
+            FrameSource::Real | FrameSource::Recorded(_) => shared.methods.clone(),
         };
         field(ui, "Limiter", "How the loop waits until the next frame is due.", |ui| {
             method_choice(ui, "Limiter", &mut settings.method, &methods);

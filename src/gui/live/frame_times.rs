@@ -8,7 +8,7 @@ use crate::gui::widgets::{
     Series, Tone, badge, caption, card, columns, figure, histogram, legend, or_dash, plot,
     plot_card,
 };
-use crate::live::{Live, Player, Source};
+use crate::live::{FrameSource, Live, Player};
 use crate::time::{Nanos, format_duration};
 
 /// The row under a plot, with the gap above it.
@@ -27,8 +27,7 @@ pub fn figures(ui: &mut Ui, live: &Live) {
     let (median, p99) =
         (readings.map(|r| error(r.error_us.p50)), readings.map(|r| error(r.error_us.p99)));
     // A replay knows how late each sleep ends, but not what it costs.
-    let replayed =
-        matches!(&live.settings.source, Source::Simulated(machine) if machine.kind() == "replay");
+    let replayed = matches!(&live.settings.source, FrameSource::Simulated(machine) if machine.kind() == "replay");
     let tiles = [
         (
             "Frame rate",
@@ -76,9 +75,9 @@ pub fn figures(ui: &mut Ui, live: &Live) {
 pub fn histogram_card(ui: &mut Ui, live: &Live, height: f32, log: &mut bool) {
     let (settings, palette) = (&live.settings, palette(ui));
     let (label, name) = match settings.source {
-        Source::Real => ("Measured", settings.method.id()),
-        Source::Simulated(_) => ("Simulated", settings.method.id()),
-        Source::Recorded(_) => ("Captured", "the capture"),
+        FrameSource::Real => ("Measured", settings.method.id()),
+        FrameSource::Simulated(_) => ("Simulated", settings.method.id()),
+        FrameSource::Recorded(_) => ("Captured", "the capture"),
     };
     let colour = palette.method(name);
     let other = settings.overlay.zip(live.overlay()).map(|(method, player)| {

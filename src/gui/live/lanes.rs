@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align, Layout, RichText, Sides, Ui};
 
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::theme::{GAP, PAD, palette};
 use crate::gui::widgets::{caption, or_dash, plot_card, term, track};
 use crate::live::{Live, LiveSettings};
@@ -32,8 +32,8 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn show(&mut self, ui: &mut Ui, live: &Live, height: f32, desk: &Desk) {
-        let marks = self.marks(live, desk.still);
+    pub fn show(&mut self, ui: &mut Ui, live: &Live, height: f32, shared: &SharedState) {
+        let marks = self.marks(live, shared.still);
         let bottom = ui.cursor().top() + height - PAD;
         plot_card(
             ui,
@@ -71,7 +71,7 @@ impl Lanes {
                     );
                 }
                 ui.add_space(GAP / 2.0);
-                let known = if desk.refresh.is_some() { "" } else { " (assumed)" };
+                let known = if shared.refresh.is_some() { "" } else { " (assumed)" };
                 let display = format!("Display at {} Hz{known}", settings.display);
                 reading(
                     ui,

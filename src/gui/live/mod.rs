@@ -11,12 +11,12 @@ use std::time::Duration;
 
 use eframe::egui::Ui;
 
-use super::desk::Desk;
 use super::remembered::Remembered;
+use super::shared::SharedState;
 use super::theme::GAP;
 use super::widgets::{Tone, banner, columns, empty_state, page, sidebar};
 use crate::benchmark;
-use crate::live::{Live, LiveSettings, Source};
+use crate::live::{FrameSource, Live, LiveSettings};
 use crate::measure::Work;
 use crate::preset::{Preset, Settings};
 use crate::simulate::Machine;
@@ -31,7 +31,7 @@ pub struct LivePage {
     /// The loop, while the page is in sight.
     live: Option<Live>,
     /// Where frames come from when no replay or capture is playing.
-    home: Source,
+    home: FrameSource,
     /// What is playing instead.
     guest: Option<String>,
     /// Whether the cap follows the display, as it does until a person sets one.
@@ -43,7 +43,7 @@ pub struct LivePage {
 }
 
 impl LivePage {
-    pub fn new(home: Source, remembered: &Remembered, desk: &Desk) -> Self {
+    pub fn new(home: FrameSource, remembered: &Remembered, shared: &SharedState) -> Self {
         let settings =
             LiveSettings { source: home.clone(), speed: 1.0, ..LiveSettings::new(Rate::whole(60)) };
         let mut page = Self {
@@ -56,7 +56,7 @@ impl LivePage {
             log_counts: false,
             lanes: lanes::Lanes::default(),
         };
-        page.settings.tuning = desk.preset.settings.limiter.tuning();
+        page.settings.tuning = shared.preset.settings.limiter.tuning();
         if let Some(kept) = &remembered.live {
             // A method from a later release leaves the default in place.
             let _ = page.take(kept);
@@ -95,18 +95,18 @@ impl LivePage {
         }
     }
 
-    pub fn run_here(&mut self, chosen: &Settings, desk: &mut Desk) {
+    pub fn run_here(&mut self, chosen: &Settings, shared: &mut SharedState) {
         self.go_home();
         if let Err(reason) = self.take(chosen) {
-            desk.notify(Tone::Caution, format!("The preview keeps its own limiter: {reason}"));
+            shared.notify(Tone::Caution, format!("The preview keeps its own limiter: {reason}"));
         }
     }
 
-    pub fn replay(&mut self, preset: &Preset, desk: &mut Desk) -> Result<(), String> {
+    pub fn replay(&mut self, preset: &Preset, shared: &mut SharedState) -> Result<(), String> {
         let machine = Machine::replay(&preset.name, preset.measurements.as_ref(), None)
             .map_err(|refusal| refusal.to_string())?;
-        self.run_here(&preset.settings, desk);
-        self.settings.source = Source::Simulated(machine);
+        self.run_here(&preset.settings, shared);
+        self.settings.source = FrameSource::Simulated(machine);
         self.guest = Some(format!(
             "Replaying the sleeps measured in “{}”. Try any limiter on that machine; the figures are simulated.",
             one_line(&preset.name)
@@ -115,9 +115,9 @@ impl LivePage {
     }
 
     pub fn play(&mut self, name: &str, intervals: Arc<[Nanos]>) {
-        self.settings.fps = Source::usual_rate(&intervals).unwrap_or(self.settings.fps);
+        self.settings.fps = FrameSource::usual_rate(&intervals).unwrap_or(self.settings.fps);
         (self.settings.source, self.settings.paused, self.follows_display) =
-            (Source::Recorded(intervals), false, false);
+            (FrameSource::Recorded(intervals), false, false);
         self.guest = Some(format!(
             "Playing the frame times captured in {}. The motion is simulated from them.",
             one_line(name)
@@ -125,7 +125,7 @@ impl LivePage {
     }
 
     fn go_home(&mut self) {
-        if matches!(self.settings.source, Source::Recorded(_)) {
+        if matches!(self.settings.source, FrameSource::Recorded(_)) {
             self.follows_display = true;
         }
         (self.settings.source, self.guest) = (self.home.clone(), None);
@@ -136,26 +136,26 @@ impl LivePage {
         self.live = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.settings.display = desk.refresh.unwrap_or(Rate::whole(60));
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        self.settings.display = shared.refresh.unwrap_or(Rate::whole(60));
         if self.follows_display {
             self.settings.fps = self.settings.display;
         }
-        sidebar(ui, "live controls", |ui| self.controls(ui, desk));
+        sidebar(ui, "live controls", |ui| self.controls(ui, shared));
         let mut live = self.live.take().unwrap_or_else(|| Live::new(self.settings.clone()));
         live.settings.clone_from(&self.settings);
-        live.update(desk.elapsed);
-        page(ui, |ui| self.view(ui, &live, desk));
+        live.update(shared.elapsed);
+        page(ui, |ui| self.view(ui, &live, shared));
         if live.main().is_moving() {
             // Where there is no vsync to hold the window back, this does.
-            let too_fast = desk.elapsed < self.settings.display.period_ns() / 4;
+            let too_fast = shared.elapsed < self.settings.display.period_ns() / 4;
             let pause = if too_fast { self.settings.display.period() } else { Duration::ZERO };
-            ui.ctx().request_repaint_after(if desk.still { STILL_REPAINT } else { pause });
+            ui.ctx().request_repaint_after(if shared.still { STILL_REPAINT } else { pause });
         }
         self.live = Some(live);
     }
 
-    fn view(&mut self, ui: &mut Ui, live: &Live, desk: &Desk) {
+    fn view(&mut self, ui: &mut Ui, live: &Live, shared: &SharedState) {
         if let Some(guest) = self.guest.clone() {
             banner(ui, Tone::Info, &guest, |ui| {
                 if ui.button("Back to this machine").clicked() {
@@ -180,7 +180,7 @@ impl LivePage {
                 frame_times::histogram_card(ui, live, upper, &mut self.log_counts);
                 frame_times::timeline_card(ui, live, height - GAP - upper);
             } else {
-                self.lanes.show(ui, live, height, desk);
+                self.lanes.show(ui, live, height, shared);
             }
         });
     }

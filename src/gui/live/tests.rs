@@ -3,7 +3,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::gui::App;
-use crate::gui::desk::{Page, Request};
+use crate::gui::shared::{Page, Request};
 use crate::gui::testing::{click, measured_preset, window};
 use crate::limiter::Method;
 use crate::live::Live;
@@ -66,7 +66,7 @@ fn a_paused_page_asks_for_no_repaint() {
 #[test]
 fn a_replay_says_that_it_is_simulated_and_leaving_the_page_ends_the_loop() {
     let mut harness = window(Page::Live, None);
-    harness.state_mut().desk.ask(Request::Replay(Box::new(measured_preset())));
+    harness.state_mut().shared.ask(Request::Replay(Box::new(measured_preset())));
     harness.run_steps(3);
     harness.get_by_label_contains("Replaying the sleeps measured in");
     choose_limiter(&mut harness, "sleep");

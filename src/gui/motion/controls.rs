@@ -3,7 +3,7 @@
 use eframe::egui::{Button, RichText, Ui, vec2};
 
 use super::MotionPage;
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::theme::{GAP, SMALL};
 use crate::gui::widgets::{
     choice, duration_slider, field, parsed_field, rate_field, segmented, slider,
@@ -29,16 +29,16 @@ const HITCH: &str = "How much longer the Hitch button makes a frame.";
 const SPEED: &str = "How fast the object moves, in lengths of the track a second.";
 
 impl MotionPage {
-    pub(super) fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        field(ui, "Experiment", EXPERIMENT, |ui| self.experiments(ui, desk.still));
-        field(ui, "Host", HOST, |ui| self.host(ui, desk));
+    pub(super) fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        field(ui, "Experiment", EXPERIMENT, |ui| self.experiments(ui, shared.still));
+        field(ui, "Host", HOST, |ui| self.host(ui, shared));
         let setup = &mut self.lab.settings.setup;
         field(ui, "Lanes", LANES, |ui| lanes(ui, &mut setup.modes));
         game(ui, setup);
         ui.separator();
         trouble(ui, &mut setup.knobs, &mut self.hitch);
         ui.separator();
-        self.machine_controls(ui, desk);
+        self.machine_controls(ui, shared);
     }
 
     fn experiments(&mut self, ui: &mut Ui, still: bool) {

@@ -9,7 +9,7 @@ use super::stage;
 use crate::gui::theme::{GAP, PAD, RADIUS, SMALL, palette};
 use crate::gui::widgets::{card, or_dash, term};
 use crate::live::{LaneView, Mark};
-use crate::motion::{Figures, Scene, millis};
+use crate::motion::{MotionFigures, Scene, millis};
 use crate::time::{Nanos, format_duration};
 use crate::timestep::Mode;
 
@@ -84,7 +84,7 @@ fn title(ui: &mut Ui, name: &str, lane: LaneView) {
     term(ui, &pace, PACE);
 }
 
-fn figures(ui: &mut Ui, recent: Option<&Figures>, now: Option<Mark>) {
+fn figures(ui: &mut Ui, recent: Option<&MotionFigures>, now: Option<Mark>) {
     let time = |value: Option<f64>| {
         or_dash(value, |ms| {
             if ms.abs() < 1e3 {

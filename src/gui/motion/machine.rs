@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 
 use super::MotionPage;
-use crate::gui::desk::Desk;
+use crate::gui::shared::SharedState;
 use crate::gui::widgets::{Tone, choice, field, method_choice, parsed_field};
 use crate::limiter::{Method, Tuning};
 use crate::simulate::Machine;
@@ -28,9 +28,9 @@ enum Host {
 }
 
 impl MotionPage {
-    pub(super) fn machine_controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    pub(super) fn machine_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
         let (setup, machine) = (&mut self.lab.settings.setup, &mut self.lab.settings.machine);
-        let methods = if machine.is_some() { Method::ALL } else { &desk.methods };
+        let methods = if machine.is_some() { Method::ALL } else { &shared.methods };
         field(ui, "Limiter", LIMITER, |ui| {
             method_choice(ui, "Limiter", &mut setup.method, methods)
         });
@@ -43,7 +43,7 @@ impl MotionPage {
         field(ui, "Seed", SEED, |ui| whole_number(ui, "Seed", &mut setup.seed));
     }
 
-    pub(super) fn host(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(super) fn host(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let (settings, models) = (&mut self.lab.settings, Machine::models());
         let summaries = models.each_ref().map(Machine::summary);
         let names = models.each_ref().map(|model| format!("{} (model)", model.name()));
@@ -55,25 +55,25 @@ impl MotionPage {
         // A replay keeps its name when another preset is opened.
         let replayed = settings.machine.as_ref().filter(|_| host == Host::Replay);
         let replay =
-            format!("{} (replay)", one_line(replayed.map_or(&desk.preset.name, Machine::name)));
+            format!("{} (replay)", one_line(replayed.map_or(&shared.preset.name, Machine::name)));
         let mut options = vec![(Host::Real, "This machine", REAL)];
         options.extend(
             (0..models.len()).map(|index| (Host::Model(index), &*names[index], &*summaries[index])),
         );
-        if host == Host::Replay || desk.preset.measurements.is_some() {
+        if host == Host::Replay || shared.preset.measurements.is_some() {
             options.push((Host::Replay, &replay, REPLAY));
         }
         if !choice(ui, "Host", &mut host, &options) {
             return;
         }
-        let preset = &desk.preset;
+        let preset = &shared.preset;
         (settings.machine, settings.setup.knobs.tuning) = match host {
-            Host::Real => (None, desk.own().settings.limiter.tuning()),
+            Host::Real => (None, shared.own().settings.limiter.tuning()),
             Host::Model(index) => (Some(models[index].clone()), Tuning::default()),
             Host::Replay => match Machine::replay(&preset.name, preset.measurements.as_ref(), None)
             {
                 Ok(machine) => (Some(machine), preset.settings.limiter.tuning()),
-                Err(refusal) => return desk.notify(Tone::Bad, refusal.to_string()),
+                Err(refusal) => return shared.notify(Tone::Bad, refusal.to_string()),
             },
         };
     }

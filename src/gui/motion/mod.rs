@@ -11,7 +11,7 @@ mod transport;
 
 use eframe::egui::{ScrollArea, Ui};
 
-use super::desk::Desk;
+use super::shared::SharedState;
 use super::theme::GAP;
 use super::widgets::{Tone, badge, banner, caption, empty_state, page, sidebar};
 use crate::live::Lab;
@@ -56,12 +56,12 @@ impl Default for MotionPage {
 }
 
 impl MotionPage {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        self.lab.settings.paused |= desk.still && !self.stilled;
-        self.stilled = desk.still;
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        self.lab.settings.paused |= shared.still && !self.stilled;
+        self.stilled = shared.still;
         let was_moving = self.lab.is_moving();
         sidebar(ui, "motion controls", |ui| match self.view {
-            View::Lanes => self.controls(ui, desk),
+            View::Lanes => self.controls(ui, shared),
             View::Map => self.map_controls(ui),
         });
         page(ui, |ui| {
@@ -70,9 +70,9 @@ impl MotionPage {
                 self.lab.reset();
                 return self.show_map(ui);
             }
-            let window = desk.refresh.unwrap_or(USUAL_REFRESH);
+            let window = shared.refresh.unwrap_or(USUAL_REFRESH);
             // After a pause, the time since the last repaint is not the lanes' to make up.
-            self.lab.update(if was_moving { desk.elapsed } else { 0 }, window);
+            self.lab.update(if was_moving { shared.elapsed } else { 0 }, window);
             self.status(ui, window);
             self.lanes(ui);
             if self.lab.is_moving() {

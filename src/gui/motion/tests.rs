@@ -5,7 +5,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::gui::App;
-use crate::gui::desk::Page;
+use crate::gui::shared::Page;
 use crate::gui::testing::{click, measured_preset, window};
 use crate::limiter::Method;
 use crate::live::Experiment;
@@ -74,7 +74,7 @@ fn paused_it_stops_repainting_and_steps_one_frame_at_a_time() {
 #[test]
 fn keeping_previews_still_pauses_it_until_it_is_resumed() {
     let mut harness = motion();
-    harness.state_mut().desk.still = true;
+    harness.state_mut().shared.still = true;
     harness.run();
     click(&mut harness, "Resume");
     assert!(harness.state().motion.lab.is_moving());
@@ -113,7 +113,7 @@ fn a_limiter_that_the_host_lacks_says_why() {
 #[test]
 fn the_preset_on_show_can_be_replayed() {
     let mut harness = motion();
-    harness.state_mut().desk.preset = Preset { name: "theirs".to_owned(), ..measured_preset() };
+    harness.state_mut().shared.preset = Preset { name: "theirs".to_owned(), ..measured_preset() };
     choose(&mut harness, "Host", "theirs (replay)");
     harness.get_by_label("Simulated on theirs (replay)");
 }

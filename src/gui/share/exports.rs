@@ -4,7 +4,7 @@ use eframe::egui::{Align, Button, Layout, RichText, ScrollArea, Sides, Ui};
 
 use super::preview::Preview;
 use crate::export::{Export, Group, NoFrames, Target};
-use crate::gui::desk::{Desk, Request};
+use crate::gui::shared::{Request, SharedState};
 use crate::gui::theme::{GAP, palette};
 use crate::gui::widgets::{Tone, caption, card, heading, primary, term};
 
@@ -35,13 +35,13 @@ impl Exports {
         self.forget();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         card(ui, |ui| {
             ui.set_min_height(ui.available_height());
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| self.list(ui));
                 ui.add_space(GAP / 2.0);
-                ui.vertical(|ui| self.detail(ui, desk));
+                ui.vertical(|ui| self.detail(ui, shared));
             });
         });
     }
@@ -71,21 +71,21 @@ impl Exports {
         });
     }
 
-    fn detail(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    fn detail(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let target = &Target::ALL[self.chosen];
         let made = self.made.get_or_insert_with(|| {
-            let export = target.export(&desk.preset)?;
+            let export = target.export(&shared.preset)?;
             let preview = Preview::new(export.text.clone(), target.group == Group::Report);
             Ok((export, preview))
         });
         Sides::new().show(
             ui,
             |ui| heading(ui, target.file_name),
-            |ui| made.iter().for_each(|(export, _)| actions(ui, target, export, desk)),
+            |ui| made.iter().for_each(|(export, _)| actions(ui, target, export, shared)),
         );
         ui.label(unquoted(target.place));
         let Ok((export, preview)) = made else {
-            return desk.offer_benchmark(ui, "This preset holds no measured frames.");
+            return shared.offer_benchmark(ui, "This preset holds no measured frames.");
         };
         // However many remarks there are, the preview keeps half of the room.
         let remarks = ScrollArea::vertical().id_salt("remarks").min_scrolled_height(0.0);
@@ -106,13 +106,13 @@ fn unquoted(text: &str) -> String {
     text.replace('`', "")
 }
 
-fn actions(ui: &mut Ui, target: &Target, export: &Export, desk: &mut Desk) {
+fn actions(ui: &mut Ui, target: &Target, export: &Export, shared: &mut SharedState) {
     if primary(ui, "Copy").on_hover_text("Put this export on the clipboard").clicked() {
         ui.ctx().copy_text(export.text.clone());
-        desk.notify(Tone::Good, format!("Copied the {} export.", target.title));
+        shared.notify(Tone::Good, format!("Copied the {} export.", target.title));
     }
     if ui.button("Save as…").on_hover_text("Write this export to a file").clicked() {
         let (file_name, bytes) = (target.file_name.to_owned(), export.text.clone().into_bytes());
-        desk.ask(Request::Save { file_name, bytes });
+        shared.ask(Request::Save { file_name, bytes });
     }
 }

@@ -3,7 +3,7 @@
 use eframe::egui::{Align, Button, Key, Layout, Response, RichText, Sides, Ui, vec2};
 
 use super::name_edit;
-use crate::gui::desk::{Desk, Request};
+use crate::gui::shared::{Request, SharedState};
 use crate::gui::theme::{CONTROL_HEIGHT, GAP, SMALL, palette};
 use crate::gui::widgets::{Tone, caption, heading};
 use crate::preset::{Error, Preset, Store, shipped};
@@ -38,10 +38,10 @@ impl Default for Library {
 }
 
 impl Library {
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         heading(ui, "Saved presets");
-        match desk.store.clone() {
-            Some(store) => self.saved(ui, &store, desk),
+        match shared.store.clone() {
+            Some(store) => self.saved(ui, &store, shared),
             None => drop(caption(ui, "There is no config folder, so presets cannot be kept here.")),
         }
         ui.add_space(GAP);
@@ -49,31 +49,32 @@ impl Library {
         ui.spacing_mut().item_spacing.y = 1.0;
         for preset in &self.shipped {
             let tip = format!("{}.\n{}", preset.headline(), preset.notes);
-            if row(ui, &preset.name, desk).on_hover_text(tip).clicked() {
-                desk.ask(Request::Show(Box::new(preset.clone())));
+            if row(ui, &preset.name, shared).on_hover_text(tip).clicked() {
+                shared.ask(Request::Show(Box::new(preset.clone())));
             }
         }
     }
 
-    fn saved(&mut self, ui: &mut Ui, store: &Store, desk: &mut Desk) {
+    fn saved(&mut self, ui: &mut Ui, store: &Store, shared: &mut SharedState) {
         let pass = ui.ctx().cumulative_pass_nr();
         if self.shown_in.replace(pass).is_none_or(|last| last + 1 < pass) {
-            self.saved = read(store, desk);
+            self.saved = read(store, shared);
         }
-        let mut outcome = save(ui, store, &desk.preset, &mut self.pending);
+        let mut outcome = save(ui, store, &shared.preset, &mut self.pending);
         if self.saved.is_empty() {
             caption(ui, "None yet. A saved preset also opens by its name in the terminal.");
         }
         for entry in &self.saved {
-            let done = ui.push_id(&entry.name, |ui| entry.show(ui, store, desk, &mut self.pending));
+            let done =
+                ui.push_id(&entry.name, |ui| entry.show(ui, store, shared, &mut self.pending));
             outcome = outcome.or(done.inner);
         }
         match outcome {
             Some(Ok(news)) => {
-                desk.notify(Tone::Good, news);
+                shared.notify(Tone::Good, news);
                 (self.pending, self.shown_in) = (None, None);
             }
-            Some(Err(error)) => desk.notify(Tone::Bad, error.to_string()),
+            Some(Err(error)) => shared.notify(Tone::Bad, error.to_string()),
             None => return,
         }
         ui.ctx().request_repaint();
@@ -83,8 +84,8 @@ impl Library {
 /// What to tell the person, once something has been tried.
 type Outcome = Option<Result<String, Error>>;
 
-fn read(store: &Store, desk: &mut Desk) -> Vec<Entry> {
-    let files = store.list().inspect_err(|error| desk.notify(Tone::Bad, error.to_string()));
+fn read(store: &Store, shared: &mut SharedState) -> Vec<Entry> {
+    let files = store.list().inspect_err(|error| shared.notify(Tone::Bad, error.to_string()));
     let entries = files.unwrap_or_default().into_iter().map(|saved| Entry {
         name: saved.name,
         about: saved.preset.map(|preset| preset.headline()).map_err(|error| error.to_string()),
@@ -93,8 +94,8 @@ fn read(store: &Store, desk: &mut Desk) -> Vec<Entry> {
 }
 
 /// A preset's name, marked if it is the one on show.
-fn row(ui: &mut Ui, name: &str, desk: &Desk) -> Response {
-    let button = Button::selectable(desk.opened && desk.preset.name == name, one_line(name));
+fn row(ui: &mut Ui, name: &str, shared: &SharedState) -> Response {
+    let button = Button::selectable(shared.opened && shared.preset.name == name, one_line(name));
     let layout = Layout::top_down_justified(Align::Min);
     let size = vec2(ui.available_width(), CONTROL_HEIGHT);
     let row = ui.allocate_ui_with_layout(size, layout, |ui| ui.add(button.truncate()));
@@ -134,7 +135,7 @@ impl Entry {
         &self,
         ui: &mut Ui,
         store: &Store,
-        desk: &mut Desk,
+        shared: &mut SharedState,
         pending: &mut Option<Pending>,
     ) -> Outcome {
         let shown = one_line(&self.name);
@@ -150,8 +151,8 @@ impl Entry {
                     return None;
                 }
                 let renamed = store.rename(&self.name, &typed);
-                if renamed.is_ok() && desk.preset.name == self.name {
-                    desk.preset.name.clone_from(&typed);
+                if renamed.is_ok() && shared.preset.name == self.name {
+                    shared.preset.name.clone_from(&typed);
                 }
                 Some(renamed.map(|()| format!("Renamed “{shown}” to “{typed}”.")))
             }
@@ -160,7 +161,7 @@ impl Entry {
                 let delete = || store.delete(&self.name).map(|()| format!("Deleted “{shown}”."));
                 confirm(ui, "Delete", pending).then(delete)
             }
-            _ => self.line(ui, store, desk, pending).err().map(Err),
+            _ => self.line(ui, store, shared, pending).err().map(Err),
         }
     }
 
@@ -168,7 +169,7 @@ impl Entry {
         &self,
         ui: &mut Ui,
         store: &Store,
-        desk: &mut Desk,
+        shared: &mut SharedState,
         pending: &mut Option<Pending>,
     ) -> Result<(), Error> {
         let (Ok(tip) | Err(tip)) = &self.about;
@@ -186,15 +187,16 @@ impl Entry {
             menu.response.accessible_name(&name).on_hover_text(name);
         };
         ui.spacing_mut().item_spacing.y = 0.0;
-        let name = |ui: &mut Ui| row(ui, &self.name, desk).on_hover_text(tip).clicked();
+        let name = |ui: &mut Ui| row(ui, &self.name, shared).on_hover_text(tip).clicked();
         let (clicked, ()) = Sides::new().shrink_left().show(ui, name, menu);
         if self.about.is_err() {
             ui.label(RichText::new("This file does not open.").size(SMALL).color(palette(ui).bad));
         }
         if clicked {
             let opened = store.open(&self.name)?;
-            opened.warnings.into_iter().for_each(|warning| desk.notify(Tone::Caution, warning));
-            desk.ask(Request::Show(Box::new(Preset { name: self.name.clone(), ..opened.preset })));
+            opened.warnings.into_iter().for_each(|warning| shared.notify(Tone::Caution, warning));
+            shared
+                .ask(Request::Show(Box::new(Preset { name: self.name.clone(), ..opened.preset })));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use eframe::egui::{Margin, Sides, TextEdit, Ui};
 use self::exports::Exports;
 use self::library::Library;
 use self::report::Report;
-use super::desk::Desk;
+use super::shared::SharedState;
 use super::theme::GAP;
 use super::widgets::{Tone, badge, page, segmented, sidebar};
 use crate::benchmark::whose;
@@ -47,10 +47,10 @@ impl SharePage {
         self.exports.choose_code();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        sidebar(ui, "presets", |ui| self.library.show(ui, desk));
-        if self.previewed.as_ref() != Some(&desk.preset) {
-            self.previewed = Some(desk.preset.clone());
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        sidebar(ui, "presets", |ui| self.library.show(ui, shared));
+        if self.previewed.as_ref() != Some(&shared.preset) {
+            self.previewed = Some(shared.preset.clone());
             self.report.forget();
             self.exports.forget();
         }
@@ -61,30 +61,30 @@ impl SharePage {
                     segmented(ui, &mut self.view, &VIEWS);
                 });
             };
-            Sides::new().show(ui, views, |ui| provenance(ui, desk));
+            Sides::new().show(ui, views, |ui| provenance(ui, shared));
             match self.view {
-                View::Report => self.report.show(ui, desk),
-                View::Exports => self.exports.show(ui, desk),
+                View::Report => self.report.show(ui, shared),
+                View::Exports => self.exports.show(ui, shared),
             }
         });
     }
 }
 
 /// Whose preset this is, and the way back from someone else's.
-fn provenance(ui: &mut Ui, desk: &mut Desk) {
+fn provenance(ui: &mut Ui, shared: &mut SharedState) {
     let back = "Go back to this machine's own settings and last benchmark";
-    if desk.opened && ui.button("Back to my own").on_hover_text(back).clicked() {
-        desk.show_own();
+    if shared.opened && ui.button("Back to my own").on_hover_text(back).clicked() {
+        shared.show_own();
         ui.ctx().request_repaint();
     }
-    let (tone, text) = match (&desk.preset.measurements, &desk.preset.host) {
+    let (tone, text) = match (&shared.preset.measurements, &shared.preset.host) {
         (None, _) => (Tone::Neutral, "Settings only: nothing measured"),
-        (_, Some(host)) if desk.opened => (Tone::Info, whose(host, &desk.here)),
-        _ if desk.opened => (Tone::Info, "Recorded on an undescribed machine"),
+        (_, Some(host)) if shared.opened => (Tone::Info, whose(host, &shared.here)),
+        _ if shared.opened => (Tone::Info, "Recorded on an undescribed machine"),
         _ => (Tone::Good, "Measured on this machine"),
     };
     badge(ui, tone, text);
-    if desk.preset.measurements.as_ref().is_some_and(|run| run.partial) {
+    if shared.preset.measurements.as_ref().is_some_and(|run| run.partial) {
         badge(ui, Tone::Caution, "Partial").on_hover_text("The run was stopped before its end.");
     }
 }

@@ -5,7 +5,7 @@ use eframe::egui::{ScrollArea, TextEdit, Ui};
 use super::preview::Preview;
 use super::{name_edit, padded};
 use crate::export::{Target, contents};
-use crate::gui::desk::{Desk, Request};
+use crate::gui::shared::{Request, SharedState};
 use crate::gui::widgets::{Tone, caption, card, columns, facts, field, heading, primary};
 use crate::preset::{MAX_NOTES, file_stem, to_json};
 
@@ -22,32 +22,32 @@ impl Report {
         self.file = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        if desk.preset.measurements.is_none() && !desk.opened {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        if shared.preset.measurements.is_none() && !shared.opened {
             let message = "A report says far more with a benchmark of this machine in it.";
-            desk.offer_benchmark(ui, message);
+            shared.offer_benchmark(ui, message);
         }
         columns::<2>(ui, |column, ui| {
             if column == 0 {
-                card(ui, |ui| form(ui, desk));
-                card(ui, |ui| shared(ui, desk));
+                card(ui, |ui| form(ui, shared));
+                card(ui, |ui| what_is_shared(ui, shared));
             } else {
-                card(ui, |ui| self.file(ui, desk));
+                card(ui, |ui| self.file(ui, shared));
             }
         });
     }
 
-    fn file(&mut self, ui: &mut Ui, desk: &Desk) {
-        let file = self.file.get_or_insert_with(|| Preview::new(to_json(&desk.preset), true));
+    fn file(&mut self, ui: &mut Ui, shared: &SharedState) {
+        let file = self.file.get_or_insert_with(|| Preview::new(to_json(&shared.preset), true));
         heading(ui, &format!("The whole file, {} KB", file.text().len().div_ceil(1_000)));
         caption(ui, "Only long lists of samples are cut short here.");
         file.show(ui, "file");
     }
 }
 
-fn form(ui: &mut Ui, desk: &mut Desk) {
+fn form(ui: &mut Ui, shared: &mut SharedState) {
     heading(ui, "Describe it");
-    let preset = &mut desk.preset;
+    let preset = &mut shared.preset;
     let named =
         field(ui, "Name", "What the report, its file and a saved preset are called.", |ui| {
             ui.add(name_edit(&mut preset.name)).accessible_name("Preset name")
@@ -65,23 +65,23 @@ fn form(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         let attach = "The whole run, which the reader can open, compare and replay";
         if primary(ui, "Save file to attach…").on_hover_text(attach).clicked() {
-            let file_name = format!("{}.json", file_stem(&desk.preset.name));
-            desk.ask(Request::Save { file_name, bytes: to_json(&desk.preset).into_bytes() });
+            let file_name = format!("{}.json", file_stem(&shared.preset.name));
+            shared.ask(Request::Save { file_name, bytes: to_json(&shared.preset).into_bytes() });
         }
         let paste = "The advice, findings and tables as Markdown, to paste into an issue";
         if ui.button("Copy summary").on_hover_text(paste).clicked()
-            && let Ok(summary) = Target::SUMMARY.export(&desk.preset)
+            && let Ok(summary) = Target::SUMMARY.export(&shared.preset)
         {
             ui.ctx().copy_text(summary.text);
-            desk.notify(Tone::Good, "Copied the summary, as Markdown.");
+            shared.notify(Tone::Good, "Copied the summary, as Markdown.");
         }
     });
 }
 
-fn shared(ui: &mut Ui, desk: &Desk) {
+fn what_is_shared(ui: &mut Ui, shared: &SharedState) {
     heading(ui, "What is shared");
     ScrollArea::vertical().id_salt("shared").auto_shrink(false).show(ui, |ui| {
         caption(ui, PRIVACY);
-        facts(ui, 56.0, &contents(&desk.preset));
+        facts(ui, 56.0, &contents(&shared.preset));
     });
 }

@@ -4,13 +4,13 @@ use egui_kittest::kittest::Queryable;
 
 use crate::export::Target;
 use crate::gui::App;
-use crate::gui::desk::Page;
+use crate::gui::shared::Page;
 use crate::gui::testing::{click, measured_preset, window};
 use crate::preset::{Store, open_path};
 
 fn measured(store: Option<Store>) -> Harness<'static, App> {
     let mut harness = window(Page::Share, store);
-    harness.state_mut().desk.preset = measured_preset();
+    harness.state_mut().shared.preset = measured_preset();
     harness.run_steps(2);
     harness
 }
@@ -49,7 +49,7 @@ fn notes_reach_the_preview_the_summary_and_the_file() {
     click(&mut harness, "Save file to attach…");
     replace_text(&mut harness, "Path", path.to_str().unwrap());
     click(&mut harness, "Save");
-    assert_eq!(open_path(&path).unwrap().preset, harness.state().desk.preset);
+    assert_eq!(open_path(&path).unwrap().preset, harness.state().shared.preset);
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn every_target_copies_what_the_terminal_would_write_and_shows_its_warnings() {
     click(&mut harness, "Exports");
     for target in Target::ALL {
         click(&mut harness, target.title);
-        let export = target.export(&harness.state().desk.preset).unwrap();
+        let export = target.export(&harness.state().shared.preset).unwrap();
         for remark in export.warnings.iter().map(String::as_str).chain([target.place]) {
             harness.get_by_label(&remark.replace('`', ""));
         }

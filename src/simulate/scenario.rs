@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Machine, Refusal, Simulation};
 use crate::measure::Spread;
-use crate::motion::{Figures, Setup, Tally};
+use crate::motion::{MotionFigures, Setup, Tally};
 use crate::time::{Nanos, SECOND};
 use crate::timestep::Mode;
 
@@ -16,7 +16,7 @@ const LONGEST_HITCH: Nanos = 60 * SECOND;
 
 /// What to simulate. The figures are those of the setup's first lane.
 #[derive(Debug, Clone)]
-pub struct Run {
+pub struct Scenario {
     pub setup: Setup,
     pub machine: Machine,
     /// It ends with the first frame that starts at or after this.
@@ -29,7 +29,7 @@ pub struct Run {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Outcome {
     #[serde(flatten)]
-    pub figures: Figures,
+    pub figures: MotionFigures,
     /// The absolute distance of intervals from the cap's period.
     pub error_us: Spread,
     /// CPU time while waiting, in percent of one core.
@@ -40,7 +40,7 @@ pub struct Outcome {
     pub intervals_ns: Vec<Nanos>,
 }
 
-impl Run {
+impl Scenario {
     pub fn new(setup: Setup, machine: Machine, length: Nanos) -> Self {
         Self { setup, machine, length, hitch: 0 }
     }

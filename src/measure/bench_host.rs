@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::entrant::{Entrant, Turn};
-use super::{ClockReport, Load, Seat, clocks};
+use super::trial::{RoundOrder, Trial};
+use super::{ClockReport, Load, PacingThread, clocks};
 use crate::os::{self, Activity};
 use crate::time::{Clock, Nanos, Primitive, RealClock};
 
-pub trait Rig {
+pub trait BenchHost {
     fn clock(&mut self) -> &mut dyn Clock;
 
     /// Closes whatever the clock has opened, so that one method's settings never reach the next.
@@ -16,8 +16,8 @@ pub trait Rig {
     /// Keeps this many threads busy from now on.
     fn set_load(&mut self, threads: u32) -> io::Result<()>;
 
-    /// Has the entrant take its turn, on its own thread and with nothing else open.
-    fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant>;
+    /// Has the trial take its turn, on its own thread and with nothing else open.
+    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial>;
 
     /// The sleeps that the machine has.
     fn primitives(&self) -> &'static [Primitive];
@@ -32,10 +32,10 @@ pub trait Rig {
 pub struct ThisMachine {
     clock: RealClock,
     load: Option<(u32, Load)>,
-    seats: Vec<Seat>,
+    threads: Vec<PacingThread>,
 }
 
-impl Rig for ThisMachine {
+impl BenchHost for ThisMachine {
     fn clock(&mut self) -> &mut dyn Clock {
         &mut self.clock
     }
@@ -52,12 +52,12 @@ impl Rig for ThisMachine {
         Ok(())
     }
 
-    fn play(&mut self, entrant: Entrant, turn: Turn) -> io::Result<Entrant> {
+    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial> {
         self.reset();
-        while self.seats.len() <= turn.seat {
-            self.seats.push(Seat::new()?);
+        while self.threads.len() <= turn.thread {
+            self.threads.push(PacingThread::new()?);
         }
-        self.seats[turn.seat].run(move || entrant.take(&turn, &mut RealClock::new()))?
+        self.threads[turn.thread].run(move || trial.take(&turn, &mut RealClock::new()))?
     }
 
     fn primitives(&self) -> &'static [Primitive] {
@@ -85,8 +85,8 @@ mod tests {
     use std::thread::{self, ThreadId};
 
     use super::super::Work;
+    use super::super::cancel::Cancel;
     use super::super::round::Samples;
-    use super::super::run::Cancel;
     use super::*;
     use crate::limiter::{Method, Pace, Tuning};
     use crate::time::Rate;
@@ -102,16 +102,16 @@ mod tests {
     }
 
     #[test]
-    fn every_entrant_paces_on_one_thread_that_no_other_uses() {
-        let (mut rig, (witness, seen)) = (ThisMachine::default(), mpsc::channel());
-        for seat in [2, 0, 1, 0, 2] {
-            let entrant = Entrant {
+    fn every_trial_paces_on_one_thread_that_no_other_uses() {
+        let (mut host, (witness, seen)) = (ThisMachine::default(), mpsc::channel());
+        for thread in [2, 0, 1, 0, 2] {
+            let trial = Trial {
                 method: Method::Spin,
                 rate: Rate::whole(60),
                 load: 0,
                 tuning: Tuning::default(),
                 work: Work::default(),
-                pace: Box::new(Witness(seat, witness.clone())),
+                pace: Box::new(Witness(thread, witness.clone())),
                 rng: fastrand::Rng::with_seed(1),
                 samples: Samples::default(),
                 learning: 0,
@@ -119,8 +119,11 @@ mod tests {
                 active: true,
                 resting: false,
             };
-            rig.play(entrant, Turn { seat, end: 0, unhurried: false, cancel: Cancel::default() })
-                .unwrap();
+            host.play(
+                trial,
+                RoundOrder { thread, end: 0, unhurried: false, cancel: Cancel::default() },
+            )
+            .unwrap();
         }
         let pairs: HashSet<_> = seen.try_iter().collect();
         let threads: HashSet<_> = pairs.iter().map(|pair| pair.1).collect();

@@ -11,9 +11,9 @@ type Job = Box<dyn FnOnce() + Send>;
 
 /// The thread sleeps between jobs, and ends when this is dropped.
 #[derive(Debug)]
-pub struct Seat(Sender<Job>);
+pub struct PacingThread(Sender<Job>);
 
-impl Seat {
+impl PacingThread {
     pub fn new() -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Job>();
         thread::Builder::new()
@@ -22,7 +22,7 @@ impl Seat {
         Ok(Self(jobs))
     }
 
-    /// Does `job` on the seat's thread, and sleeps until it is done.
+    /// Does `job` on this thread, and sleeps until it is done.
     pub fn run<R: Send + 'static>(
         &self,
         job: impl FnOnce() -> R + Send + 'static,
@@ -39,9 +39,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_seat_keeps_a_thread_of_its_own() {
-        let seats = [Seat::new().unwrap(), Seat::new().unwrap()];
-        let threads = || seats.each_ref().map(|seat| seat.run(|| thread::current().id()).unwrap());
+    fn each_keeps_a_thread_of_its_own() {
+        let threads = [PacingThread::new().unwrap(), PacingThread::new().unwrap()];
+        let threads =
+            || threads.each_ref().map(|thread| thread.run(|| thread::current().id()).unwrap());
         let first = threads();
         assert_eq!(first, threads());
         assert!(first[0] != first[1] && !first.contains(&thread::current().id()));
@@ -49,8 +50,8 @@ mod tests {
 
     #[test]
     fn a_thread_that_has_died_is_an_error_and_not_a_hang() {
-        let seat = Seat::new().unwrap();
-        assert!(seat.run::<()>(|| std::panic::resume_unwind(Box::new(()))).is_err());
-        assert!(seat.run(|| ()).is_err());
+        let thread = PacingThread::new().unwrap();
+        assert!(thread.run::<()>(|| std::panic::resume_unwind(Box::new(()))).is_err());
+        assert!(thread.run(|| ()).is_err());
     }
 }

@@ -10,7 +10,7 @@ use crate::time::{Rate, format_duration};
 const WIDTH: usize = 72;
 
 /// An export in the making.
-pub struct Draft<'a> {
+pub struct ExportBuilder<'a> {
     target: &'a Target,
     preset: &'a Preset,
     pub settings: &'a Settings,
@@ -18,18 +18,18 @@ pub struct Draft<'a> {
     evidence: Option<String>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> ExportBuilder<'a> {
     pub fn new(target: &'a Target, preset: &'a Preset) -> Self {
         let settings = &preset.settings;
-        let mut draft = Self { target, preset, settings, warnings: Vec::new(), evidence: None };
+        let mut builder = Self { target, preset, settings, warnings: Vec::new(), evidence: None };
         let advice = preset.recommendation().and_then(|advice| advice.display.as_ref());
         if let Some(advice) = advice.filter(|advice| advice.cap_fps != settings.fps) {
-            draft.warn(format!(
+            builder.warn(format!(
                 "The cap here is the preset's {} fps. For its display, the run advised {} fps.",
                 settings.fps, advice.cap_fps
             ));
         }
-        draft
+        builder
     }
 
     /// For a target with a limiter of its own, to which `nearest` is the most like, if any is.
@@ -38,13 +38,13 @@ impl<'a> Draft<'a> {
         preset: &'a Preset,
         nearest: Option<Method>,
     ) -> Self {
-        let mut draft = Self::new(target, preset);
+        let mut builder = Self::new(target, preset);
         let (title, limiter) = (target.title, &preset.settings.limiter);
         if nearest.map(Method::id) != Some(&limiter.method) {
             let margin = limiter.margin_us.filter(|&margin| margin > 0.0).map(|margin| {
                 format!(", nor is the spin margin of {}", format_duration(margin * 1e3))
             });
-            draft.warn(format!(
+            builder.warn(format!(
                 "{title} brings its own limiter, so the method `{}` is not exported{}. The `rust` \
                  and `c` exports carry a limiter.",
                 inert(&limiter.method),
@@ -52,14 +52,14 @@ impl<'a> Draft<'a> {
             ));
         }
         match nearest {
-            Some(method) => draft.quote(method),
+            Some(method) => builder.quote(method),
             None => {
-                draft.evidence = Some(format!(
+                builder.evidence = Some(format!(
                     "No method is known to work as {title}'s limiter does, so none was measured."
                 ));
             }
         }
-        draft
+        builder
     }
 
     /// Quotes what was measured of `method` at the preset's cap.

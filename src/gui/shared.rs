@@ -63,7 +63,7 @@ pub enum Request {
     },
 }
 
-pub struct Desk {
+pub struct SharedState {
     /// The preset on show: what Benchmark reports and Share exports.
     pub preset: Preset,
     /// Whether that preset was opened, and not made here.
@@ -87,7 +87,7 @@ pub struct Desk {
     pub(super) requests: Vec<Request>,
 }
 
-impl Desk {
+impl SharedState {
     pub fn new(store: Option<Store>) -> Self {
         Self {
             preset: Preset::new(UNMEASURED_NAME, Settings::default()),

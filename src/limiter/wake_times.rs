@@ -29,7 +29,7 @@ const HELD_UP: Nanos = 1_000 * MICROSECOND;
 
 /// How to spend a wait.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tactics {
+pub struct WakeTimes {
     /// The long sleep ends this long before the deadline.
     pub lead: Nanos,
     /// How to nap from there, where naps have proved prompt.
@@ -67,8 +67,8 @@ impl Naps {
     }
 }
 
-impl Tactics {
-    /// The best tactics for these sleeps, spending at most `allowance` on a wait on average.
+impl WakeTimes {
+    /// The best wake times for these sleeps, spending at most `allowance` on a wait on average.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
         let price = (PRICE * long.quantile(0.5).max(short.quantile(0.5)))
             .max(LEAST_PRICE.saturating_mul(allowance));

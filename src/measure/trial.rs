@@ -2,13 +2,13 @@
 
 use std::io;
 
+use super::cancel::Cancel;
 use super::round::{Loop, Samples};
-use super::run::Cancel;
 use super::{Extra, Pacing, Presenting, Spread, Work};
 use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{Clock, Nanos, Rate};
 
-pub struct Entrant {
+pub struct Trial {
     pub method: Method,
     pub rate: Rate,
     pub load: u32,
@@ -27,22 +27,22 @@ pub struct Entrant {
 }
 
 /// The orders for one round.
-pub struct Turn {
-    /// The thread to pace on: the entrant's place among the entrants.
-    pub seat: usize,
+pub struct RoundOrder {
+    /// The thread to pace on: the trial's place among the trials.
+    pub thread: usize,
     pub end: Nanos,
     /// See [`Loop::unhurried`].
     pub unhurried: bool,
     pub cancel: Cancel,
 }
 
-impl Entrant {
+impl Trial {
     pub fn learning_time(&self) -> Nanos {
         Nanos::from(self.learning) * self.work.frame_time(self.rate.period_ns())
     }
 
     /// Paces one round. It goes by value, since the round may be on another thread.
-    pub fn take(mut self, turn: &Turn, clock: &mut dyn Clock) -> io::Result<Self> {
+    pub fn take(mut self, turn: &RoundOrder, clock: &mut dyn Clock) -> io::Result<Self> {
         self.method.open(clock).map_err(io::Error::other)?;
         Loop {
             clock,

@@ -3,10 +3,10 @@
 use std::io;
 
 use super::contenders::{self, Stage};
-use super::entrant::{Entrant, Turn};
 use super::round::Samples;
-use super::run::Session;
-use super::{Plan, margin_from_curve, sleeps, standings};
+use super::session::Session;
+use super::trial::{RoundOrder, Trial};
+use super::{BenchmarkPlan, margin_from_curve, sleeps, standings};
 use crate::limiter::{Method, Tuning};
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
 
@@ -30,7 +30,7 @@ pub fn play(
     end: Nanos,
 ) -> io::Result<()> {
     let plan = session.plan;
-    let mut entrants = Vec::new();
+    let mut trials = Vec::new();
     for &rate in &plan.rates {
         let tuning = Tuning {
             margin: margin_from_curve(&session.measurements, rate).unwrap_or(tuning.margin),
@@ -39,9 +39,9 @@ pub fn play(
         for (&load, &method) in
             plan.loads.iter().flat_map(|load| methods.iter().map(move |method| (load, method)))
         {
-            let pace = method.start(rate, session.rig.clock()).map_err(io::Error::other)?;
+            let pace = method.start(rate, session.host.clock()).map_err(io::Error::other)?;
             let weight = plan.frame_time(rate).max(8 * MILLISECOND);
-            entrants.push(Entrant {
+            trials.push(Trial {
                 method,
                 rate,
                 load,
@@ -60,19 +60,19 @@ pub fn play(
     let whole = end - session.now();
     for pass in 0.. {
         let weight: Nanos =
-            entrants.iter().filter(|entrant| entrant.active).map(|entrant| entrant.weight).sum();
+            trials.iter().filter(|trial| trial.active).map(|trial| trial.weight).sum();
         let left = end - session.now();
         if session.cancel.is_set() || weight == 0 || (pass > 0 && left < 2 * weight) {
             break;
         }
         let passes_left = passes_left(pass, left, whole, weight);
-        let learning: Nanos = entrants.iter().map(Entrant::learning_time).sum();
+        let learning: Nanos = trials.iter().map(Trial::learning_time).sum();
         let pass_end = session.now() + learning + (left - learning) / passes_left;
         if plan.loads.contains(&0) && passes_left > 1 {
-            session.rig.set_load(0)?;
+            session.host.set_load(0)?;
             sleeps::top_up(session, left / passes_left / 10);
         }
-        play_pass(session, &mut entrants, pass, pass_end)?;
+        play_pass(session, &mut trials, pass, pass_end)?;
         if pass + 1 >= OPENING_PASSES && passes_left > 1 {
             let played = whole - (end - session.now());
             let stage = if 100 * played < HEATS_PERCENT * whole {
@@ -82,9 +82,9 @@ pub fn play(
             };
             for &rate in &plan.rates {
                 let ranked = standings(&session.measurements, rate, plan.tolerance);
-                for entrant in entrants.iter_mut().filter(|entrant| entrant.rate == rate) {
-                    entrant.active =
-                        contenders::goes_on(&ranked, entrant.method.id(), entrant.load, stage);
+                for trial in trials.iter_mut().filter(|trial| trial.rate == rate) {
+                    trial.active =
+                        contenders::goes_on(&ranked, trial.method.id(), trial.load, stage);
                 }
             }
         }
@@ -93,7 +93,7 @@ pub fn play(
 }
 
 /// The frames of learning that the run can spare, beyond the warm-up that every round has.
-fn learning_frames(plan: &Plan, rate: Rate) -> u32 {
+fn learning_frames(plan: &BenchmarkPlan, rate: Rate) -> u32 {
     let learners = (plan.rates.len() * plan.loads.len()) as Nanos;
     let spare = (plan.duration() - plan.least_pacing()) / 4 / learners;
     let time = (plan.duration() / 100).min(SECOND).min(spare);
@@ -113,46 +113,45 @@ fn passes_left(pass: u32, left: Nanos, whole: Nanos, weight: Nanos) -> Nanos {
 
 fn play_pass(
     session: &mut Session,
-    entrants: &mut Vec<Entrant>,
+    trials: &mut Vec<Trial>,
     pass: u32,
     end: Nanos,
 ) -> io::Result<()> {
-    let mut order: Vec<usize> =
-        (0..entrants.len()).filter(|&index| entrants[index].active).collect();
+    let mut order: Vec<usize> = (0..trials.len()).filter(|&index| trials[index].active).collect();
     session.rng.shuffle(&mut order);
     // The conditions take turns to go first, so that neither always follows the other's heat.
     order.sort_by_key(|&index| {
-        if pass.is_multiple_of(2) { entrants[index].load } else { !entrants[index].load }
+        if pass.is_multiple_of(2) { trials[index].load } else { !trials[index].load }
     });
     let going_on: Vec<_> =
-        order.iter().map(|&index| (entrants[index].method, entrants[index].rate)).collect();
-    for entrant in &mut *entrants {
-        entrant.resting = !going_on.contains(&(entrant.method, entrant.rate));
+        order.iter().map(|&index| (trials[index].method, trials[index].rate)).collect();
+    for trial in &mut *trials {
+        trial.resting = !going_on.contains(&(trial.method, trial.rate));
     }
-    let mut weight_left: Nanos = order.iter().map(|&index| entrants[index].weight).sum();
-    let mut learning_left: Nanos = entrants.iter().map(Entrant::learning_time).sum();
+    let mut weight_left: Nanos = order.iter().map(|&index| trials[index].weight).sum();
+    let mut learning_left: Nanos = trials.iter().map(Trial::learning_time).sum();
     for index in order {
         if session.cancel.is_set() {
             break;
         }
-        let entrant = entrants.remove(index);
-        session.rig.set_load(entrant.load)?;
-        let (now, method) = (session.now(), entrant.method);
+        let trial = trials.remove(index);
+        session.host.set_load(trial.load)?;
+        let (now, method) = (session.now(), trial.method);
         let shared = i128::from(end - now - learning_left);
-        let time = (shared * i128::from(entrant.weight) / i128::from(weight_left)) as Nanos;
-        weight_left -= entrant.weight;
-        learning_left -= entrant.learning_time();
-        let turn = Turn {
-            seat: index,
-            end: now + time + entrant.learning_time(),
+        let time = (shared * i128::from(trial.weight) / i128::from(weight_left)) as Nanos;
+        weight_left -= trial.weight;
+        learning_left -= trial.learning_time();
+        let turn = RoundOrder {
+            thread: index,
+            end: now + time + trial.learning_time(),
             unhurried: session.plan.duration() >= UNHURRIED * session.plan.least_pacing(),
             cancel: session.cancel.clone(),
         };
-        entrants.insert(index, session.rig.play(entrant, turn)?);
+        trials.insert(index, session.host.play(trial, turn)?);
         session.report_progress(&format!("Pacing: {method}"));
     }
     session.measurements.pacing =
-        entrants.iter().filter_map(|entrant| entrant.row(session.plan.tolerance)).collect();
+        trials.iter().filter_map(|trial| trial.row(session.plan.tolerance)).collect();
     session.report("Pacing");
     Ok(())
 }
