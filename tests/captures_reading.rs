@@ -65,6 +65,21 @@ fn every_format_gives_the_games_frames_first() {
 }
 
 #[test]
+fn a_latin_1_log_gives_the_same_figures_and_one_warning() {
+    for text in [
+        &b"Relev\xe9\nFrame time (\xb5s)\n2000\n3\xa0000\n"[..],
+        b"Dur\xe9e (\xb5s)\n2000\n3000\n",
+        b"2000 \xb5s\n3000 \xb5s\n",
+    ] {
+        let capture = stream(text).unwrap();
+        assert_eq!(capture.streams[0].presented, [2_000_000, 3_000_000]);
+        assert!(matches!(&capture.warnings[..], [only] if only.contains("UTF-8")));
+    }
+    let unmarked: Vec<u8> = "16.6\n16.7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(stream(&unmarked[..]).unwrap_err().to_string().contains("its encoding"));
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_the_same() {
     let by_line = |text: &str, change: &dyn Fn(&str) -> String| -> Vec<u8> {
         text.lines().flat_map(|line| (change(line) + "\n").into_bytes()).collect()
@@ -91,7 +106,7 @@ fn a_file_as_people_save_it_reads_the_same() {
                 }
             };
             shapes.extend([
-                [b"Relev\xe9 du soir\n\n", text.as_bytes()].concat(),
+                ["Relevé du soir\n\n".as_bytes(), text.as_bytes()].concat(),
                 text.replace(',', "\t").into_bytes(),
                 text.replace(',', ", ").into_bytes(),
                 by_line(&text, &|line| line.split(',').map(european).collect::<Vec<_>>().join(";")),

@@ -49,8 +49,7 @@ fn a_file_as_people_send_it_reads_the_same_as_a_clean_one() {
         format!("> ```\n> {}```", CLEAN.replace('\n', "\n> ")),
     ];
     let wide = |order: fn(u16) -> [u8; 2]| texts[0].encode_utf16().flat_map(order).collect();
-    let encoded: [Vec<u8>; 3] =
-        [wide(u16::to_le_bytes), wide(u16::to_be_bytes), CLEAN.chars().map(|c| c as u8).collect()];
+    let encoded: [Vec<u8>; 2] = [wide(u16::to_le_bytes), wide(u16::to_be_bytes)];
     for bytes in texts.iter().map(|text| text.as_bytes().to_vec()).chain(encoded) {
         let shown = String::from_utf8_lossy(&bytes);
         let opened = parse(&bytes, "a.txt").unwrap_or_else(|error| panic!("{error}: {shown}"));

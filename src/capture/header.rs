@@ -4,7 +4,6 @@ use csv::ByteRecord;
 
 use super::error::Skip;
 use super::number;
-use crate::text::decode::to_text;
 use crate::time::{Nanos, parse_duration};
 
 /// A line taken as the names of columns.
@@ -19,9 +18,7 @@ pub struct Header {
 impl Header {
     pub fn new(row: Row<'_>) -> Self {
         let cells: Vec<String> = (0..row.width()).map(|column| row.text(column)).collect();
-        let key = |cell: &String| {
-            cell.to_lowercase().replace(['µ', 'μ'], "u").replace(|c: char| !c.is_alphanumeric(), "")
-        };
+        let key = |cell: &String| ascii_units(cell).replace(|c: char| !c.is_alphanumeric(), "");
         Self { keys: cells.iter().map(key).collect(), cells }
     }
 
@@ -42,6 +39,11 @@ impl Header {
     pub fn name(&self, column: usize) -> String {
         self.cells.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
     }
+}
+
+/// The text in lower case, with `us` for `µs`. A Latin-1 file's `µ` arrives as `�`.
+pub fn ascii_units(text: &str) -> String {
+    text.to_lowercase().replace(['µ', 'μ'], "u").replace("\u{fffd}s", "us")
 }
 
 /// A line taken as values.
@@ -66,7 +68,7 @@ impl<'a> Row<'a> {
 
     /// A cell as a name. No name is longer than 200 letters.
     pub fn text(self, column: usize) -> String {
-        to_text(self.cell(column)).trim().chars().take(200).collect()
+        String::from_utf8_lossy(self.cell(column)).trim().chars().take(200).collect()
     }
 
     /// A number that is not negative.
@@ -88,7 +90,7 @@ impl<'a> Row<'a> {
 
     /// The time in a cell such as `16.7 ms`.
     pub fn own_unit(self, column: usize) -> Option<Nanos> {
-        parse_duration(&self.text(column).replace(',', ".")).ok()
+        parse_duration(&ascii_units(&self.text(column)).replace(',', ".")).ok()
     }
 
     /// A frame's length.

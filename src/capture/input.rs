@@ -1,4 +1,4 @@
-//! An opened file: decoded, bounded in size, and watched so that it can be cancelled.
+//! An opened file: bounded in size, and watched so that it can be cancelled.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::{CaptureError, MAX_BYTES, Problem};
-use crate::text::decode;
 
 /// How much of a file's start is searched for its header.
 pub(super) const HEAD: usize = 64 << 10;
@@ -35,7 +34,7 @@ impl Progress {
 /// A file whose start has been read, so that its kind can be told even in a pipe.
 pub struct Input<'a> {
     pub name: String,
-    /// The first bytes, with UTF-16 already narrowed.
+    /// The first bytes, as they are in the file.
     pub head: Vec<u8>,
     pub rest: Box<dyn Read + 'a>,
 }
@@ -67,7 +66,7 @@ impl<'a> Input<'a> {
     ) -> Result<Self, CaptureError> {
         let failed = |error: io::Error| CaptureError { file: name.into(), problem: error.into() };
         progress.read.store(0, Relaxed);
-        let mut rest = decode::narrow(Watched { bytes, progress }).map_err(failed)?;
+        let mut rest = Watched { bytes, progress };
         let mut head = Vec::new();
         rest.by_ref().take(HEAD as u64).read_to_end(&mut head).map_err(failed)?;
         Ok(Self { name: name.to_owned(), head, rest: Box::new(rest) })

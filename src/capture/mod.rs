@@ -11,6 +11,10 @@ mod record;
 mod selection;
 mod table;
 
+use std::io::Read;
+
+use crate::text::decode;
+
 pub use error::{CaptureError, Problem};
 pub use figures::{FrameFigures, Lows, Stutter, blocks, stutters, total};
 pub use input::{Input, Progress};
@@ -29,12 +33,23 @@ const MAX_LINE: usize = 1 << 20;
 /// Reads a capture in any known format, without ever holding its text in memory.
 pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {
     let Input { name, head, rest } = input;
-    let capture = if head.trim_ascii().is_empty() && head.len() < input::HEAD {
+    read_text(decode::reader(head.chain(rest)))
+        .map_err(|problem| CaptureError { file: name, problem })
+}
+
+fn read_text(mut text: impl Read) -> Result<Capture, Problem> {
+    let mut head = Vec::new();
+    text.by_ref().take(input::HEAD as u64).read_to_end(&mut head)?;
+    let lossy = head.utf8_chunks().any(|chunk| chunk.valid().contains(char::REPLACEMENT_CHARACTER));
+    let mut capture = if let Some(cause) = decode::unreadable(&head) {
+        Err(Problem::new(cause))
+    } else if head.trim_ascii().is_empty() && head.len() < input::HEAD {
         Err(Problem::new("the file is empty"))
     } else if let Some(start) = formats::json::start(&head) {
-        formats::json::read(head, start, rest)
+        formats::json::read(head, start, text)
     } else {
-        table::read(&head, rest)
-    };
-    capture.and_then(Capture::finished).map_err(|problem| CaptureError { file: name, problem })
+        table::read(&head, text)
+    }?;
+    capture.warnings.extend(lossy.then(|| decode::LOSS.to_owned()));
+    capture.finished()
 }

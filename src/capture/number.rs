@@ -1,6 +1,5 @@
 //! Numbers as tools and spreadsheets write them.
 
-use crate::text::decode::to_text;
 use crate::time::{Nanos, SECOND};
 
 /// No frame lasts longer. A value past it is a timestamp or damage.
@@ -9,13 +8,18 @@ const LONGEST_FRAME: Nanos = 86_400 * SECOND;
 /// A finite number. A lone comma or point is its decimal mark.
 pub fn decimal(cell: &[u8]) -> Option<f64> {
     let plain = str::from_utf8(cell).ok().and_then(|text| text.parse().ok());
-    plain.or_else(|| localised(&to_text(cell))).filter(|value: &f64| value.is_finite())
+    plain
+        .or_else(|| localised(&String::from_utf8_lossy(cell)))
+        .filter(|value: &f64| value.is_finite())
 }
 
 /// A number in a column of whole numbers, where `4,167` and `4.167` can only be thousands.
 pub fn whole(cell: &[u8]) -> Option<f64> {
     let grouped = cell.len() > 4 && matches!(cell[cell.len() - 4], b',' | b'.');
-    grouped.then(|| ungrouped(&to_text(cell))?.parse().ok()).flatten().or_else(|| decimal(cell))
+    grouped
+        .then(|| ungrouped(&String::from_utf8_lossy(cell))?.parse().ok())
+        .flatten()
+        .or_else(|| decimal(cell))
 }
 
 /// Whether a cell says that there is no value.
@@ -42,7 +46,9 @@ fn localised(text: &str) -> Option<f64> {
 
 /// The digits of a whole number that may be set in groups of three.
 fn ungrouped(text: &str) -> Option<String> {
-    let groups: Vec<&str> = text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    // A Latin-1 file's no-break space arrives as the replacement character.
+    let groups: Vec<&str> =
+        text.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}', '\u{fffd}']).collect();
     let digits = groups.concat();
     let in_threes = groups[1..].iter().all(|group| group.len() == 3 && groups[0].len() <= 3);
     (in_threes && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)

@@ -1,6 +1,5 @@
 //! `tickscope analyze`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -137,9 +136,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
     let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
     let mut preset = preset::open_path(path)?.preset;
-    let mut text = Vec::new();
-    decode::narrow(std::fs::File::open(path)?)?.read_to_end(&mut text)?;
-    if serde_json::from_str::<serde::de::IgnoredAny>(&decode::to_text(&text)).is_err() {
+    if serde_json::from_str::<serde::de::IgnoredAny>(&decode::text(&std::fs::read(path)?).0)
+        .is_err()
+    {
         bail!(
             "{0} holds comments or other text, which saving it would lose; make a plain copy with \
              `tickscope show {0} --json`",

@@ -1,6 +1,5 @@
 //! From bytes to a preset, wherever in the text it is and however it was saved.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -72,10 +71,7 @@ pub fn parse(bytes: &[u8], source_name: &str) -> Result<Opened, Error> {
 
 /// The text, less what editors, mail and chat do to it. Every line keeps its number.
 fn decoded(bytes: &[u8]) -> String {
-    let mut narrow = Vec::new();
-    // Reading from memory cannot fail.
-    let _ = decode::narrow(bytes).and_then(|mut reader| reader.read_to_end(&mut narrow));
-    let mut text = decode::to_text(&narrow).replace("\r\n", "\n").replace('\r', "\n");
+    let mut text = decode::text(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     if text.contains(&format!("“{FORMAT}”")) && !text.contains(&format!("\"{FORMAT}\"")) {
         text = text.replace(['“', '”'], "\"");
     }

@@ -117,8 +117,8 @@ impl Store {
     pub fn recall<T: DeserializeOwned>(&self, name: &str) -> (Option<T>, Option<String>) {
         recall_with(&self.kept(name), |path| {
             let read = || -> io::Result<T> {
-                let bytes = bounded(decode::narrow(File::open(path)?)?)?;
-                Ok(serde_json::from_str(&decode::to_text(&bytes))?)
+                let bytes = bounded(File::open(path)?)?;
+                Ok(serde_json::from_str(&decode::text(&bytes).0)?)
             };
             read().map_err(|cause| Error::io("read", path, cause))
         })

@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use crate::capture::record::program_name;
 use crate::capture::{Capture, Format, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem, Stream, number};
-use crate::text::decode::to_text;
 use crate::time::MILLISECOND;
 
 #[derive(Default, Deserialize)]
@@ -149,7 +148,7 @@ impl From<Value> for Cell {
     }
 }
 
-/// A string that may be in Latin-1.
+/// A name, cut to 200 letters.
 struct Text(String);
 
 impl<'de> Deserialize<'de> for Text {
@@ -166,7 +165,7 @@ impl Visitor<'_> for Text {
     }
 
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(to_text(bytes).trim().chars().take(200).collect()))
+        Ok(Self(String::from_utf8_lossy(bytes).trim().chars().take(200).collect()))
     }
 }
 

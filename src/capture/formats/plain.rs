@@ -2,7 +2,7 @@
 
 use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
-use crate::capture::header::{Header, Row, checked};
+use crate::capture::header::{Header, Row, ascii_units, checked};
 use crate::capture::{Capture, Format, Stream, number};
 use crate::stats::float_median;
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, parse_duration};
@@ -67,7 +67,7 @@ fn names_rates(key: &str) -> bool {
 /// The unit at the end of a heading such as `Time (µs)`, `time_us` or `Times in us`. After a bare
 /// space it is the last word of a title, as in `Among Us` or `Over 60 s`.
 fn closing_unit(heading: &str) -> Option<Nanos> {
-    let heading = heading.to_lowercase().replace(['µ', 'μ'], "u");
+    let heading = ascii_units(heading);
     let heading = heading.trim_end_matches(|c: char| !c.is_alphanumeric());
     let before = heading.trim_end_matches(char::is_alphanumeric);
     let lead = before.trim_end();
@@ -83,7 +83,9 @@ pub fn recognise(_above: &[Header], header: &Header) -> Recognised {
 /// A lone column, found by its numbers. The line above them may name the unit.
 pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
     let is_value = |line: &Header| match &line.cells[..] {
-        [cell] => number::decimal(cell.as_bytes()).is_some() || parse_duration(cell).is_ok(),
+        [cell] => {
+            number::decimal(cell.as_bytes()).is_some() || parse_duration(&ascii_units(cell)).is_ok()
+        }
         _ => false,
     };
     let Some(at) = lines.iter().position(is_value) else { return Ok(None) };
