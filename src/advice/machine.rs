@@ -1,8 +1,10 @@
 //! Findings about the machine itself: its clocks, its timers and its power settings.
 
-use super::Finding;
+use serde_json::json;
+
+use super::{Finding, Kind};
 use crate::measure::{Host, Measurements};
-use crate::time::{Primitive, format_duration};
+use crate::time::Primitive;
 
 type Check = fn(&Host, &Measurements) -> Option<Finding>;
 
@@ -24,25 +26,27 @@ pub fn findings(host: &Host, measurements: &Measurements) -> Vec<Finding> {
 /// A clock that is read in user space takes tens of nanoseconds; one behind a system call, far more.
 fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
     let clock = run.clocks.first().filter(|clock| clock.read_cost_ns > 400.0)?;
-    let cause = match host.timers.clocksource.as_deref() {
-        Some(source @ ("hpet" | "acpi_pm")) => {
-            format!(
-                "The kernel uses {source}, usually because it found the CPU's own counter unreliable."
-            )
-        }
-        _ => "The system is not using the CPU's own counter.".to_owned(),
+    let source =
+        host.timers.clocksource.as_deref().filter(|name| ["hpet", "acpi_pm"].contains(name));
+    let cause = if source.is_some() {
+        "The kernel uses {clocksource}, usually because it found the CPU's own counter unreliable."
+    } else {
+        "The system is not using the CPU's own counter."
     };
-    Some(Finding::new(
-        "slow-clock",
-        format!(
-            "Reading {} takes {}, where a fast clock takes under 50 ns. {cause} Games that read it often lose CPU time.",
-            clock.name,
-            format_duration(clock.read_cost_ns)
-        ),
+    Some(Finding::of(
+        Kind::SlowClock,
+        json!({"clock": clock.name, "read_cost_ns": clock.read_cost_ns, "clocksource": source}),
+        &[
+            "Reading {clock} takes {read_cost_ns}. A fast clock takes under 50 ns.",
+            cause,
+            "Games that read it often lose CPU time.",
+        ]
+        .join(" "),
         if host.family == "windows" {
             "If `bcdedit` lists useplatformclock, remove that setting and restart."
         } else {
-            "Restart, and look for a firmware update if it comes back. Do not force the TSC: it was dropped for a reason."
+            "Restart, and look for a firmware update if it comes back. Do not force the TSC: the \
+             kernel dropped it for a reason."
         },
     ))
 }
@@ -50,14 +54,11 @@ fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
 fn coarse_clock(_: &Host, run: &Measurements) -> Option<Finding> {
     let clock = run.clocks.first()?;
     let step = clock.observed_step_ns.filter(|&step| step > 20_000.0)?;
-    Some(Finding::new(
-        "coarse-clock",
-        format!(
-            "{} moves in steps of {}, because no finer timer is in use. Games see noisy frame times, and no figure \
-             in this run is finer than that.",
-            clock.name,
-            format_duration(step)
-        ),
+    Some(Finding::of(
+        Kind::CoarseClock,
+        json!({"clock": clock.name, "step_ns": step}),
+        "{clock} moves in steps of {step_ns}, because no finer timer is in use. Games see \
+             noisy frame times, and no figure in this run is finer than that.",
         "Check that the firmware, or the virtual machine, offers a high-resolution timer.",
     ))
 }
@@ -66,56 +67,52 @@ fn coarse_clock(_: &Host, run: &Measurements) -> Option<Finding> {
 fn clock_steps_back(_: &Host, run: &Measurements) -> Option<Finding> {
     let clock = run.clocks.first()?;
     let steps = clock.backward_steps.filter(|&steps| steps > 0)?;
-    Some(Finding::new(
-        "clock-steps-back",
-        format!(
-            "{} went backward {steps} times, as happens when the cores' counters disagree.",
-            clock.name
-        ),
+    Some(Finding::of(
+        Kind::ClockStepsBack,
+        json!({"clock": clock.name, "steps": steps}),
+        "{clock} went backward {steps} times. This happens when the cores' counters disagree.",
         "Update the firmware. In a game, treat a negative frame time as zero.",
     ))
 }
 
 /// No step can be seen that is shorter than a reading takes, so only longer ones are evidence.
 fn resolution_overstated(_: &Host, run: &Measurements) -> Option<Finding> {
-    let overstated = run.clocks.iter().filter_map(|clock| {
-        let least = (2.0 * clock.claimed_resolution_ns).max(10.0 * clock.read_cost_ns).max(5_000.0);
-        let step = format_duration(clock.observed_step_ns.filter(|&step| step > least)?);
-        Some(format!(
-            "{} claims {} but moves in steps of {step}",
-            clock.name,
-            format_duration(clock.claimed_resolution_ns)
+    run.clocks.iter().find_map(|clock| {
+        let claimed = clock.claimed_resolution_ns;
+        let least = (2.0 * claimed).max(10.0 * clock.read_cost_ns).max(5_000.0);
+        let step = clock.observed_step_ns.filter(|&step| step > least)?;
+        Some(Finding::of(
+            Kind::ResolutionOverstated,
+            json!({"clock": clock.name, "claimed_ns": claimed, "step_ns": step}),
+            "{clock} claims a resolution of {claimed_ns}, but moves in steps of {step_ns}. The \
+             claim is the unit of the reading, not how often the reading changes.",
+            "Time frames with the performance counter or the monotonic clock.",
         ))
-    });
-    let evidence = overstated.reduce(|all, next| format!("{all}; {next}"))?;
-    Some(Finding::new(
-        "resolution-overstated",
-        format!("{evidence}. The claim is the unit of the reading, not how often it changes."),
-        "Time frames with the performance counter or the monotonic clock.",
-    ))
+    })
 }
 
 fn counter_near_wrap(_: &Host, run: &Measurements) -> Option<Finding> {
     let soon = run.clocks.iter().filter_map(|clock| Some((clock, clock.wraps_in_s?)));
     let (clock, seconds) =
         soon.filter(|(_, seconds)| *seconds < 2.0 * 86_400.0).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(Finding::new(
-        "counter-near-wrap",
-        format!(
-            "{} wraps to zero in {}, as a 32-bit millisecond count does after 49.7 days. A game that compares its \
-             readings directly will then race or freeze.",
-            clock.name,
-            format_duration(seconds * 1e9)
-        ),
-        "Restart the machine before a long session. In code, compare differences of readings, never the readings.",
+    Some(Finding::of(
+        Kind::CounterNearWrap,
+        json!({"clock": clock.name, "wraps_in_s": seconds}),
+        "{clock} returns to zero in {wraps_in_s}, as a 32-bit count of milliseconds does \
+             after 49.7 days. A game that compares its readings directly will then race or \
+             freeze.",
+        "Restart the machine before you play for long. In code, compare differences of \
+             readings, never the readings themselves.",
     ))
 }
 
 fn on_battery(host: &Host, _: &Measurements) -> Option<Finding> {
     host.timers.on_battery?.then(|| {
-        Finding::new(
-            "on-battery",
-            "The machine ran on its battery, where systems slow the CPU and group wake-ups to save power.",
+        Finding::of(
+            Kind::OnBattery,
+            json!({}),
+            "The machine ran on its battery. Systems then slow the CPU and delay wake-ups to save \
+             power.",
             "Plug it in and measure again, unless this is how you play.",
         )
     })
@@ -123,23 +120,19 @@ fn on_battery(host: &Host, _: &Measurements) -> Option<Finding> {
 
 /// With an energy preference, `powersave` is only the name of the driver's ordinary mode.
 fn power_saving_governor(host: &Host, _: &Measurements) -> Option<Finding> {
-    let governor = host
-        .timers
-        .governor
-        .as_deref()
-        .filter(|name| ["powersave", "conservative"].contains(name))?;
-    let preference = match host.timers.energy_preference.as_deref() {
-        Some(name) if !name.contains("power") => return None,
-        Some(name) => format!(" with the preference {name}"),
-        None => String::new(),
-    };
-    Some(Finding::new(
-        "power-saving-governor",
-        format!(
-            "The CPU governor is {governor}{preference}. A core that has slept is slow when the next frame begins."
-        ),
-        "Choose the performance power profile while you play, or start the game with GameMode.",
-    ))
+    let saving = |name: &&str| ["powersave", "conservative"].contains(name);
+    let governor = host.timers.governor.as_deref().filter(saving)?;
+    let preference = host.timers.energy_preference.as_deref();
+    preference.is_none_or(|name| name.contains("power")).then(|| {
+        Finding::of(
+            Kind::PowerSavingGovernor,
+            json!({"governor": governor, "energy_preference": preference}),
+            "The CPU governor is `{governor}`. A core that has slept is then slow when the next \
+             frame begins.",
+            "Choose the performance power profile while you play, or start the game with \
+             GameMode.",
+        )
+    })
 }
 
 fn deep_idle(host: &Host, run: &Measurements) -> Option<Finding> {
@@ -147,17 +140,18 @@ fn deep_idle(host: &Host, run: &Measurements) -> Option<Finding> {
     let curve = run.curve(Primitive::Precise.id(), 0);
     let (short, long) = (curve.first()?, curve.last()?);
     (long.error_us.p50 - short.error_us.p50 >= 100.0).then(|| {
-        Finding::new(
-            "deep-idle",
-            format!(
-                "A sleep of {} ends {} late, but one of {} only {}. In a long sleep the core enters an idle state that \
-                 takes up to {latency} µs to leave.",
-                format_duration(long.requested_us * 1e3),
-                format_duration(long.error_us.p50 * 1e3),
-                format_duration(short.requested_us * 1e3),
-                format_duration(short.error_us.p50 * 1e3),
-            ),
-            "Use a limiter that wakes early, such as adaptive or hybrid.",
+        Finding::of(
+            Kind::DeepIdle,
+            json!({
+                "long_us": long.requested_us, "long_late_us": long.error_us.p50,
+                "short_us": short.requested_us, "short_late_us": short.error_us.p50,
+                "exit_us": latency,
+            }),
+            "A sleep of {long_us} ends {long_late_us} late, but one of {short_us} ends only \
+             {short_late_us} late. In a long sleep the core enters an idle state that takes up to \
+             {exit_us} to leave.",
+            "For the steadiest frames, use a limiter that wakes early, such as `adaptive` or \
+             `hybrid`.",
         )
     })
 }
@@ -170,24 +164,20 @@ fn timer_slack(host: &Host, run: &Measurements) -> Option<Finding> {
     };
     let (with, without) = (late(Primitive::Deadline)?, late(Primitive::Precise)?);
     (with - without >= slack / 2.0).then(|| {
-        Finding::new(
-            "timer-slack",
-            format!(
-                "A 1 ms sleep ends {} late, and {} late with no timer slack. Linux may delay each wake-up by {} here{}.",
-                format_duration(with),
-                format_duration(without),
-                format_duration(slack),
-                if slack <= 50_000.0 { ", which is its default" } else { "" },
-            ),
-            "Nothing, for a player. In code, sleep to absolute deadlines so that it does not add up; timerfd and \
-             adaptive avoid it altogether.",
+        Finding::of(
+            Kind::TimerSlack,
+            json!({"late_ns": with, "late_without_slack_ns": without, "slack_ns": slack}),
+            "A sleep of 1 ms ends {late_ns} late. Without Linux's timer slack of {slack_ns}, it \
+             ends {late_without_slack_ns} late. The usual slack is 50 µs.",
+            "In a game's code, sleep to absolute deadlines, so that the delay does not add up. \
+             `timerfd` and `adaptive` avoid it.",
         )
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::Value;
 
     use super::*;
 

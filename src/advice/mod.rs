@@ -2,6 +2,8 @@
 
 pub mod capture;
 mod display;
+mod finding;
+mod finding_kinds;
 mod goal;
 mod machine;
 mod pick;
@@ -13,13 +15,13 @@ mod setup;
 pub mod systems;
 
 pub use display::{Monitor, cap_for};
+pub use finding::{Finding, Severity};
+pub use finding_kinds::Kind;
 pub use goal::Goal;
 pub use pick::{SCOPE, Wishes, recommend};
 pub use player::for_player;
 pub use rank::rank;
-pub use record::{
-    DisplayAdvice, Finding, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
-};
+pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
 pub use run_findings::is_disturbance;
 
 use crate::measure::{Host, Measurements};

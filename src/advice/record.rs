@@ -99,27 +99,3 @@ pub struct PresentAdvice {
     #[serde(flatten)]
     pub extra: Extra,
 }
-
-/// Something about a machine or a capture that its owner should know.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Finding {
-    pub id: String,
-    /// The evidence, then the cause.
-    pub message: String,
-    /// The next step.
-    #[serde(default)]
-    pub advice: String,
-    #[serde(flatten)]
-    pub extra: Extra,
-}
-
-impl Finding {
-    pub fn new(id: &str, message: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self {
-            id: id.to_owned(),
-            message: message.into(),
-            advice: advice.into(),
-            extra: Extra::new(),
-        }
-    }
-}

@@ -1,9 +1,11 @@
 //! Findings about one run: what disturbed it, and what its pacing showed.
 
-use super::Finding;
+use serde_json::json;
+
+use super::{Finding, Kind};
 use crate::limiter::Method;
 use crate::measure::{Conditions, Measurements, Pacing, Standing, standings};
-use crate::time::{Nanos, Rate, format_duration};
+use crate::time::{Nanos, Rate};
 
 const DISTURBANCES: [&str; 4] = ["suspended", "cpu-throttled", "other-load", "steal-time"];
 
@@ -26,37 +28,36 @@ pub fn findings(run: &Measurements, tolerance: Nanos) -> Vec<Finding> {
 }
 
 fn disturbances(conditions: &Conditions) -> Vec<Finding> {
-    let span = |ms: f64| format_duration(ms * 1e6);
-    let evidence = [
-        conditions.suspended_ms.filter(|&ms| ms >= 50.0).map(|ms| {
-            (format!("The machine was suspended for {} during the run.", span(ms)), "Keep it awake and measure again.")
-        }),
-        conditions.throttled_ms.filter(|&ms| ms >= 1.0).map(|ms| {
-            (
-                format!("A CPU quota stopped the run for {}. A container or a service limit does that to a game too.", span(ms)),
-                "Raise or remove the CPU limit (cpu.max), and measure again.",
-            )
-        }),
-        conditions.other_cpu_percent.filter(|&percent| percent >= 25.0).map(|percent| {
-            (
-                format!("Other programs used {percent:.0}% of a core during the run, so the machine was never idle."),
-                "Close them and measure again, unless they also run while you play.",
-            )
-        }),
-        conditions.steal_percent.filter(|&percent| percent >= 0.5).map(|percent| {
-            (
-                format!(
-                    "The hypervisor took {percent:.1}% of a core away during the run, to give to other virtual \
-                     machines. No limiter can hide that."
-                ),
-                "Measure again when the host is quieter, or give this machine cores of its own.",
-            )
-        }),
-    ];
-    let finding = |(id, evidence): (&str, Option<(String, &str)>)| {
-        evidence.map(|(text, next)| Finding::new(id, text, next))
-    };
-    DISTURBANCES.into_iter().zip(evidence).filter_map(finding).collect()
+    let found = [
+conditions.suspended_ms.filter(|&ms| ms >= 50.0).map(|ms| Finding::of(
+Kind::Suspended,
+json!({"suspended_ms": ms}),
+"The machine was suspended for {suspended_ms} during the run.",
+"Keep it awake and measure again.",
+)),
+conditions.throttled_ms.filter(|&ms| ms >= 1.0).map(|ms| Finding::of(
+Kind::CpuThrottled,
+json!({"throttled_ms": ms}),
+"A CPU quota stopped the run for {throttled_ms}. The limit of a container or a \
+             service does that to a game too.",
+"Raise or remove the CPU limit (cpu.max), and measure again.",
+)),
+conditions.other_cpu_percent.filter(|&percent| percent >= 25.0).map(|percent| Finding::of(
+Kind::OtherLoad,
+json!({"other_cpu_percent": percent}),
+"Other programs used {other_cpu_percent} of a core during the run, so the machine was \
+             never idle.",
+"Close them and measure again, unless they also run while you play.",
+)),
+conditions.steal_percent.filter(|&percent| percent >= 0.5).map(|percent| Finding::of(
+Kind::StealTime,
+json!({"steal_percent": percent}),
+"The hypervisor gave {steal_percent} of a core to other virtual machines during the \
+             run. No limiter can hide that.",
+"Measure again when the host is quieter, or give this machine cores of its own.",
+)),
+];
+    found.into_iter().flatten().collect()
 }
 
 fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<Finding> {
@@ -69,45 +70,43 @@ fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<
         row.method.parse::<Method>(),
         "Measure a method that waits for a deadline, such as adaptive.",
     );
-    let period = format_duration(rate.period_ns() as f64);
     let (cause, next) = match run.work.filter(|work| work.most() >= rate.period_ns()) {
-        Some(work) => (
-            format!("Work of {work} does not fit in a frame of {period}."),
+        Some(_) => (
+            "Work of {work} does not fit in a frame of {period_ns}.",
             "Lower the cap, or lighten the frame.",
         ),
-        None if row.method.starts_with("ms-") => {
-            ("It counts in whole milliseconds.".to_owned(), other)
-        }
+        None if row.method.starts_with("ms-") => ("It counts in whole milliseconds.", other),
         None if method == Ok(Method::Sleep) => {
-            ("Each of its oversleeps adds to the period.".to_owned(), other)
+            ("Each of its oversleeps adds to the period.", other)
         }
         None if row.load_threads > 0 => (
-            "It lost time while other threads had the cores.".to_owned(),
+            "It lost time while other threads had the cores.",
             "Lower the cap, or leave a core free.",
         ),
         None => (
-            format!("Its waits ended too late for frames of {period}."),
+            "Its waits ended too late for frames of {period_ns}.",
             "Lower the cap, or use a method whose highest rate is above it.",
         ),
     };
-    let evidence =
-        format!("{} reached {:.2} fps ({})", row.method, row.achieved_fps, row.condition());
-    Some(Finding::new(
-        "rate-not-held",
-        format!("No method measured held {rate} fps within 0.1%. The nearest, {evidence}. {cause}"),
+    let evidence = "No method held {target_fps} fps. The nearest, `{method}`, reached {achieved_fps} fps ({condition}).";
+    Some(Finding::of(
+        Kind::RateNotHeld,
+        json!({
+            "target_fps": rate, "period_ns": rate.period_ns(), "work": run.work,
+            "method": row.method, "achieved_fps": row.achieved_fps, "condition": row.condition(),
+        }),
+        &[evidence, cause].join(" "),
         next,
     ))
 }
 
 fn costly_pick(pick: &Standing) -> Option<Finding> {
     (pick.qualifies() && pick.cpu.value >= 8.0).then(|| {
-        Finding::new(
-            "spin-cost",
-            format!(
-                "The cheapest method that met the goal, {}, uses {:.0}% of a core even in an empty \
-                 scene, by spinning or by waking often.",
-                pick.method, pick.cpu.value
-            ),
+        Finding::of(
+            Kind::SpinCost,
+            json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
+            "The advised method, `{method}`, uses {cpu_percent} of a core even in an empty scene, \
+             because it spins or wakes often.",
             "A wider tolerance or a lower cap costs less.",
         )
     })
@@ -121,14 +120,15 @@ fn short_frames(standing: &Standing) -> Option<Finding> {
     let (row, short) = (cell.row, cell.row.short_frames?);
     let right_on_average = (row.achieved_fps / row.target_fps.as_f64() - 1.0).abs() < 0.02;
     (right_on_average && short >= 4 && short.saturating_mul(8) >= row.frames).then(|| {
-        Finding::new(
-            "short-frames",
-            format!(
-                "{} averages {:.1} fps, yet {short} of its {} frames were far too short. It wakes late, then hurries to \
-                 catch up.",
-                row.method, row.achieved_fps, row.frames
-            ),
-            "Judge a limiter by its share on time, never by its average.",
+        Finding::of(
+            Kind::ShortFrames,
+            json!({
+                "method": row.method, "achieved_fps": row.achieved_fps,
+                "short": short, "frames": row.frames,
+            }),
+            "`{method}` averages {achieved_fps} fps, but {short} of its {frames} idle frames were \
+             far too short. It wakes late, and then hurries to catch up.",
+            "Judge a limiter by its share of frames on time, never by its average.",
         )
     })
 }
@@ -138,26 +138,28 @@ fn yield_under_load(standing: &Standing) -> Option<Finding> {
         [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == standing.method);
     let (idle, busy) = (standing.cells.first()?, standing.cells.last()?);
     (yields && busy.on_time.high < idle.on_time.low).then(|| {
-        Finding::new(
-            "worse-under-load",
-            format!(
-                "{} had {:.0}% of frames on time when idle, but {:.0}% with the cores busy. A spin that offers its core \
-                 to other threads does not get it back in time.",
-                standing.method, idle.on_time.value, busy.on_time.value
-            ),
-            "Nothing, for a player. In code, keep a spin short and use the pause instruction, not a yield.",
+        Finding::of(
+            Kind::WorseUnderLoad,
+            json!({
+                "method": standing.method,
+                "idle_percent": idle.on_time.value, "busy_percent": busy.on_time.value,
+            }),
+            "`{method}` had {idle_percent} of its frames on time on the idle machine, but \
+             {busy_percent} with the cores busy. It offers its core to other threads, and does \
+             not get it back in time.",
+            "In a game's code, keep a busy-wait short, and use the pause instruction in place of \
+             a yield.",
         )
     })
 }
 
 fn budget_limited(row: &Pacing) -> Option<Finding> {
     (row.budget_limited && row.load_threads == 0).then(|| {
-        Finding::new(
-            "budget-limited",
-            format!(
-                "At {} fps, adaptive had {:.0}% of frames on time. Sleeps here vary by more than its CPU budget can hide.",
-                row.target_fps, row.on_time_percent
-            ),
+        Finding::of(
+            Kind::BudgetLimited,
+            json!({"target_fps": row.target_fps, "on_time_percent": row.on_time_percent}),
+            "At {target_fps} fps on the idle machine, `adaptive` had {on_time_percent} of its \
+             frames on time. Sleeps here vary by more than its CPU budget can hide.",
             "Raise its CPU budget, or lower the cap.",
         )
     })

@@ -65,6 +65,12 @@ impl Preset {
         }
     }
 
+    /// Gives a title and a severity to the findings that an earlier release stored without them.
+    pub fn complete_findings(&mut self) {
+        let of_captures = self.captures.iter_mut().flat_map(|capture| &mut capture.findings);
+        self.findings.iter_mut().chain(of_captures).for_each(Finding::complete);
+    }
+
     /// Its main settings on one line, and whether it holds a run.
     pub fn headline(&self) -> String {
         let Settings { fps, limiter, timestep, .. } = &self.settings;

@@ -11,6 +11,7 @@ use crate::timestep::{Filter, Mode};
 /// Puts known names into their usual spelling, and returns a warning for each unknown name and for
 /// rows that contradict themselves.
 pub fn doubts(preset: &mut Preset) -> Vec<String> {
+    preset.complete_findings();
     let settings = &mut preset.settings;
     let methods: Vec<_> = Method::ALL.iter().map(|method| method.id()).collect();
     let names: [(&str, Option<&mut String>, &[&str]); 5] = [

@@ -1,9 +1,11 @@
 //! Long frames that short ones repay.
 
+use serde_json::json;
+
 use super::usual_rate;
-use crate::advice::Finding;
+use crate::advice::{Finding, Kind};
 use crate::capture::{blocks, total};
-use crate::time::{Nanos, format_duration};
+use crate::time::Nanos;
 
 /// `catch-up`.
 pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
@@ -17,20 +19,19 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
         .filter(telling)
         .or_else(|| by_cap(Rule::Abruptly).filter(telling))
         .or_else(|| by_cap(Rule::InPart).filter(|d| telling(d) && keeps_schedule(frames, mean)))?;
-    Some(Finding::new(
-        "catch-up",
-        format!(
-            "{} of {} long frames ({} on average) are repaid at once by short ones ({}). The \
-             average of {:.1} fps looks right, but motion stalls and then rushes.",
-            debts.repaid,
-            debts.long,
-            format_duration(debts.long_time / debts.repaid as f64),
-            format_duration(debts.short_time / debts.short as f64),
-            1e9 / mean,
-        ),
-        "Try another cap, such as the driver's, MangoHud's or RTSS's. In the game's code, wake \
-         early and spin to the deadline, and after a late frame restart the schedule instead of \
-         hurrying.",
+    Some(Finding::of(
+        Kind::CatchUp,
+        json!({
+            "repaid": debts.repaid, "long": debts.long, "average_fps": 1e9 / mean,
+            "long_ns": debts.long_time / debts.repaid as f64,
+            "short_ns": debts.short_time / debts.short as f64,
+        }),
+        "{repaid} of {long} long frames ({long_ns} on average) are repaid at once by short \
+             ones ({short_ns}). The average of {average_fps} fps looks right, but motion stalls \
+             and then rushes.",
+        "Try another cap, such as the driver's, MangoHud's or RTSS's. In the game's code, \
+             wake early and spin to the deadline, and after a late frame restart the schedule \
+             instead of hurrying.",
     ))
 }
 

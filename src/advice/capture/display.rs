@@ -1,9 +1,11 @@
 //! What the display does to a game's frames.
 
+use serde_json::json;
+
 use super::{FEWEST_FRAMES, mean_near, share, typical, usual_rate};
-use crate::advice::Finding;
+use crate::advice::{Finding, Kind};
 use crate::capture::{Excerpt, total};
-use crate::time::{Nanos, format_duration};
+use crate::time::Nanos;
 
 fn near(frames: &[Nanos], centre: f64, reach: f64) -> f64 {
     share(frames, |frame| (frame - centre).abs() < reach)
@@ -11,20 +13,27 @@ fn near(frames: &[Nanos], centre: f64, reach: f64) -> f64 {
 
 /// `generated-frames`, for a log that says so itself.
 pub fn generated_frames(excerpt: &Excerpt<'_>) -> Finding {
-    let span = |frames: &[Nanos], name: &str| {
-        let [least, most] =
-            [frames.iter().min()?, frames.iter().max()?].map(|&n| format_duration(n as f64));
-        Some(format!(" {name} intervals run from {least} to {most}."))
-    };
-    Finding::new(
-        "generated-frames",
-        format!(
-            "The log says that frame generation was on, so not every frame is the game's own.{}{}",
-            span(excerpt.presented, "Presented").unwrap_or_default(),
-            span(excerpt.displayed, "Displayed").unwrap_or_default(),
+    let (presented, displayed) = (excerpt.presented.iter(), excerpt.displayed.iter());
+    let message = [
+        "The log says that frame generation was on, so not every frame is the game's own.",
+        excerpt.presented.first().map_or(
+            "",
+            |_| " Presented intervals run from {least_presented_ns} to {most_presented_ns}.",
         ),
-        "Judge smoothness by the displayed intervals. To judge the game's own pacing, record with \
-         frame generation off.",
+        excerpt.displayed.first().map_or(
+            "",
+            |_| " Displayed intervals run from {least_displayed_ns} to {most_displayed_ns}.",
+        ),
+    ];
+    Finding::of(
+        Kind::GeneratedFrames,
+        json!({
+            "least_presented_ns": presented.clone().min(), "most_presented_ns": presented.max(),
+            "least_displayed_ns": displayed.clone().min(), "most_displayed_ns": displayed.max(),
+        }),
+        &message.concat(),
+        "Judge smoothness by the displayed intervals. To judge the game's own pacing, record \
+             with frame generation off.",
     )
 }
 
@@ -47,21 +56,19 @@ pub fn vsync_halving(frames: &[Nanos]) -> Option<(f64, Finding)> {
         // One change is a menu or a cutscene with a cap of its own.
         let changes = frames.array_windows().filter(|&&[a, b]| is_long(a) != is_long(b)).count();
         (single + double >= 0.9 && single.min(double) > 0.12 && changes >= 6).then(|| {
-            let message = format!(
-                "{:.0}% of frames last {} and {:.0}% twice that, with hardly any between. With \
-                 vsync on a {hz} Hz display, a frame that just misses a refresh waits for the \
-                 next, so the rate jumps between {hz} and {}.",
-                single * 100.0,
-                format_duration(refresh),
-                double * 100.0,
-                hz / 2.0,
-            );
-            let advice = format!(
-                "Lower the settings until the game holds {hz} fps, cap it at {}, or turn on \
-                 variable refresh.",
-                hz / 2.0
-            );
-            (refresh, Finding::new("vsync-halving", message, advice))
+            (refresh, Finding::of(
+Kind::VsyncHalving,
+json!({
+                        "single_percent": single * 100.0, "double_percent": double * 100.0,
+                        "refresh_ns": refresh, "display_hz": hz, "half_fps": hz / 2.0,
+                    }),
+"{single_percent} of frames last {refresh_ns} and {double_percent} twice that, with \
+             hardly any between. With vsync on a {display_hz} Hz display, a frame that just \
+             misses a refresh waits for the next, so the rate jumps between {display_hz} and \
+             {half_fps}.",
+"Lower the settings until the game holds {display_hz} fps, cap it at {half_fps}, or \
+             turn on variable refresh.",
+))
         })
     })
 }
@@ -91,13 +98,15 @@ pub fn beat(excerpt: &Excerpt<'_>) -> Option<Finding> {
     };
     let agrees = predicted >= 2.5 && seen >= 3.0 && seen >= 0.7 * predicted;
     (capped && agrees && (fps / hz - 1.0).abs() < 0.08).then(|| {
-        let every = format_duration(1e9 / (fps - hz).abs());
-        let message = format!(
-            "The game holds {fps:.2} fps on a display that refreshes at {hz:.2} Hz, so a frame \
-             must be {fate} every {every}. That happened {seen:.0} times."
-        );
-        let advice =
-            format!("Use vsync instead of the cap, cap at {hz:.2}, or turn on variable refresh.");
-        Finding::new("display-beat", message, advice)
+        Finding::of(
+            Kind::DisplayBeat,
+            json!({
+                "game_fps": fps, "display_hz": hz, "period_s": 1.0 / (fps - hz).abs(),
+                "fate": fate, "times": seen.round(),
+            }),
+            "The game holds {game_fps} fps on a display that refreshes at {display_hz} Hz, so a \
+             frame must be {fate} every {period_s}. That happened {times} times.",
+            "Use vsync instead of the cap, cap at {display_hz}, or turn on variable refresh.",
+        )
     })
 }

@@ -1,9 +1,11 @@
 //! A hitch that comes back on time.
 
-use crate::advice::Finding;
+use serde_json::json;
+
+use crate::advice::{Finding, Kind};
 use crate::capture::{Stutter, stutters, total};
 use crate::stats::median;
-use crate::time::{Nanos, format_duration};
+use crate::time::Nanos;
 
 /// The hitches that are looked at. Ten million frames would tell no more than these.
 const MOST_HITCHES: usize = 2_000;
@@ -22,21 +24,19 @@ pub fn stutter(frames: &[Nanos], explained: f64) -> Option<Finding> {
         let span = if hitches.len() < MOST_HITCHES { elapsed } else { hitches.last()?.at };
         Beat::among(&hitches, span, frame)
     })?;
-    let period = format_duration(beat.period);
-    let mut finding = Finding::new(
-        "periodic-stutter",
-        format!(
-            "A hitch of about {} comes every {period}: {} of {} were followed by another that \
-             much later. Something runs on a timer, in the game or beside it.",
-            format_duration(beat.length as f64),
-            beat.repeats,
-            beat.hitches,
-        ),
-        format!(
-            "Look for what runs every {period}. Close hardware monitors, RGB tools and overlays \
+
+    let mut finding = Finding::of(
+        Kind::PeriodicStutter,
+        json!({
+            "period_s": beat.period / 1e9, "hitch_ns": beat.length,
+            "repeats": beat.repeats, "hitches": beat.hitches,
+        }),
+        "A hitch of about {hitch_ns} comes every {period_s}: {repeats} of {hitches} were \
+             followed by another that much later. Something runs on a timer, in the game or \
+             beside it.",
+        "Look for what runs every {period_s}. Close hardware monitors, RGB tools and overlays \
              one at a time; in the game, suspect autosave, garbage collection and polling for \
-             devices."
-        ),
+             devices.",
     );
     finding.extra.insert("period_s".to_owned(), (beat.period / 1e9).into());
     Some(finding)

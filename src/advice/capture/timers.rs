@@ -1,7 +1,9 @@
 //! Intervals that sit on the steps of a clock.
 
+use serde_json::{Value, json};
+
 use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
-use crate::advice::Finding;
+use crate::advice::{Finding, Kind};
 use crate::capture::total;
 use crate::stats::median;
 use crate::time::Nanos;
@@ -40,15 +42,19 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
     let singles = misses.len() + off == frames.len();
     let centred = (median(misses.iter().copied())? as f64).abs() < 0.06 * MS;
     ((centred || locked) && misses.len() >= 16).then(|| {
-        Finding::new(
-            "coarse-timer",
-            format!(
-                "{:.0}% of frames {} a multiple of 15.625 ms, and the rate is {:.1} fps. That is \
-                 the tick of Windows' default timer: each sleep is rounded up to it.",
-                100.0 - (off * 100) as f64 / frames.len() as f64,
+        Finding::of(
+            Kind::CoarseTimer,
+            json!({
+                "on_tick_percent": 100.0 - (off * 100) as f64 / frames.len() as f64,
+                "average_fps": frames.len() as f64 * 1e9 / total(frames),
+            }),
+            &[
+                "{on_tick_percent} of frames",
                 if singles { "last" } else { "last, alone or with their neighbours," },
-                frames.len() as f64 * 1e9 / total(frames),
-            ),
+                "a multiple of 15.625 ms, and the rate is {average_fps} fps. That is the tick of \
+             Windows' default timer: each sleep is rounded up to it.",
+            ]
+            .join(" "),
             "Turn the game's own cap off and use the driver's or RTSS's. In the game's code, wait \
              on a high-resolution waitable timer, or call timeBeginPeriod(1) in its own process.",
         )
@@ -58,15 +64,15 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
 /// `whole-ms-limiter`: the period is counted in whole milliseconds.
 pub fn whole_ms_limiter(frames: &[Nanos]) -> Option<Finding> {
     let whole = (typical(frames) / MS).round();
-    let mut message = pattern(frames, whole).or_else(|| steady(frames, whole))?;
+    let (figures, mut message) = pattern(frames, whole).or_else(|| steady(frames, whole))?;
     if frames.iter().all(|frame| frame % 1_000_000 == 0) {
         message += " A log that rounds its times to milliseconds would look the same.";
     }
-    Some(Finding::new("whole-ms-limiter", message, FINER_CLOCK))
+    Some(Finding::of(Kind::WholeMsLimiter, figures, &message, FINER_CLOCK))
 }
 
 /// Two neighbouring whole numbers by turns, with next to nothing between them.
-fn pattern(frames: &[Nanos], whole: f64) -> Option<String> {
+fn pattern(frames: &[Nanos], whole: f64) -> Option<(Value, String)> {
     let is_on = |frame: f64, ms: f64| (frame - ms * MS).abs() < 0.2 * MS;
     let on = |ms: f64| share(frames, |frame| is_on(frame, ms));
     let (below, above) = (on(whole - 1.0), on(whole + 1.0));
@@ -88,19 +94,14 @@ fn pattern(frames: &[Nanos], whole: f64) -> Option<String> {
         frames.array_windows().filter(|&&[a, b]| is_on(a as f64, other) && is_on(b as f64, whole));
     let turns = turns.count() as f64;
     (between < minority / 4.0 && turns >= (minority * frames.len() as f64 / 3.0).max(5.0)).then(|| {
-        format!(
-            "{:.0}% of frames last either {} or {} ms, by turns, and hardly any lie between. The \
-             limiter or its sleep counts in whole milliseconds: the average may be right, but \
-             neighbouring frames differ by 1 ms.",
-            both * 100.0,
-            whole.min(other),
-            whole.max(other),
-        )
+        (json!({"share_percent": both * 100.0, "shorter": whole.min(other), "longer": whole.max(other)}), "{share_percent} of frames last either {shorter} or {longer} ms, by turns, and hardly \
+             any lie between. The limiter or its sleep counts in whole milliseconds: the average \
+             may be right, but neighbouring frames differ by 1 ms.".to_owned())
     })
 }
 
 /// One whole number, which is no usual cap's period but is what one becomes when rounded.
-fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
+fn steady(frames: &[Nanos], whole: f64) -> Option<(Value, String)> {
     let period = whole * MS;
     let gap = |rate: &f64| (1e9 / rate - period).abs();
     let rounds_to = |rate: &f64| [(1e3 / rate).round(), (1e3 / rate).floor()].contains(&whole);
@@ -119,14 +120,17 @@ fn steady(frames: &[Nanos], whole: f64) -> Option<String> {
     (off(frames) < reach && holding.count() >= 3 && (!could_be_late || keeps_phase(frames, MS)))
         .then(|| {
             let meant = (1e3 % whole == 0.0)
-                .then(|| format!(" If {} fps is what you asked for, all is well.", 1e3 / whole));
-            format!(
-                "{:.0}% of frames last {whole} ms, which is {:.1} fps. A cap of {cap} needs {:.2} \
-                 ms, and becomes this when a limiter or its sleep counts in whole milliseconds.{}",
-                on * 100.0,
-                1e3 / whole,
-                1e3 / cap,
-                meant.unwrap_or_default(),
+                .then_some(" If {average_fps} fps is what you asked for, all is well.");
+            (
+                json!({
+                    "share_percent": on * 100.0, "frame_ms": whole, "average_fps": 1e3 / whole,
+                    "cap_fps": cap, "needed": 1e3 / cap,
+                }),
+                "{share_percent} of frames last {frame_ms}, which is {average_fps} fps. A cap of \
+                 {cap_fps} needs {needed} ms, and becomes this when a limiter or its sleep counts \
+                 in whole milliseconds."
+                    .to_owned()
+                    + meant.unwrap_or_default(),
             )
         })
 }

@@ -1,6 +1,8 @@
 //! Findings about the ways in which macOS delays timers to save power.
 
-use super::{Check, Finding, micros, point_near};
+use serde_json::json;
+
+use super::{Check, Finding, Kind, point_near};
 use crate::measure::{Host, Measurements};
 use crate::time::Primitive;
 
@@ -16,41 +18,33 @@ fn timer_leeway(_: &Host, run: &Measurements) -> Option<Finding> {
         return None;
     }
     let critical = point_near(run, Primitive::Precise, long.requested_us)
-        .filter(|point| point.error_us.p50 < long.error_us.p50 / 2.0)
-        .map(|point| {
-            format!(
-                " The critical kqueue timer that `adaptive` uses ends a sleep of {} only {} late.",
-                micros(point.requested_us),
-                micros(point.error_us.p50)
-            )
-        });
-    Some(Finding::new(
-        "timer-leeway",
-        format!(
-            "A sleep of {} ends {} late, but one of {} ends {} late. To save power, macOS lets a \
-             timer slip by a share of its length.",
-            micros(short.requested_us),
-            micros(short.error_us.p50),
-            micros(long.requested_us),
-            micros(long.error_us.p50),
-        ),
-        format!(
-            "Size a spin margin from a sleep as long as a frame, never from a short one, or sleep \
-             in slices.{}",
-            critical.unwrap_or_default()
-        ),
+        .map(|point| point.error_us.p50)
+        .filter(|&late| late < long.error_us.p50 / 2.0);
+    let advice = ["Size a spin margin from a sleep as long as a frame, never from a short one, or sleep \
+             in slices.",
+critical.map_or("", |_| " The critical kqueue timer that `adaptive` uses ends only {critical_late_us} late.")];
+    Some(Finding::of(
+        Kind::TimerLeeway,
+        json!({
+            "short_us": short.requested_us, "short_late_us": short.error_us.p50,
+            "long_us": long.requested_us, "long_late_us": long.error_us.p50,
+            "critical_late_us": critical,
+        }),
+        "A sleep of {short_us} ends {short_late_us} late, but one of {long_us} ends \
+             {long_late_us} late. To save power, macOS lets a timer slip by a share of its \
+             length.",
+        &advice.concat(),
     ))
 }
 
 fn background_qos(host: &Host, _: &Measurements) -> Option<Finding> {
     let class = host.timers.thread_qos.as_deref()?;
     matches!(class, "utility" | "background").then(|| {
-        Finding::new(
-            "background-qos",
-            format!(
-                "The measuring thread had the {class} QoS class, taken from whatever started it. \
-                 macOS lets such a thread's sleeps end tens of milliseconds late."
-            ),
+        Finding::of(
+            Kind::BackgroundQos,
+            json!({"class": class}),
+            "The measuring thread had the {class} QoS class, taken from whatever started it. \
+             macOS lets such a thread's sleeps end tens of milliseconds late.",
             "Start Tickscope from Terminal or Finder, and measure again. Give a game's paced \
              thread the user-interactive class.",
         )
@@ -59,8 +53,9 @@ fn background_qos(host: &Host, _: &Measurements) -> Option<Finding> {
 
 fn app_nap(host: &Host, _: &Measurements) -> Option<Finding> {
     host.timers.app_nap_off?.then(|| {
-        Finding::new(
-            "app-nap",
+        Finding::of(
+            Kind::AppNap,
+            json!({}),
             "This run held off App Nap. Without that, macOS slows the timers of a silent program \
              whose window is hidden.",
             "If a game must keep its pace while hidden, have it hold a user-initiated activity \

@@ -6,10 +6,12 @@ mod macos;
 mod tests;
 mod windows;
 
-use super::Finding;
+use serde_json::json;
+
+use super::{Finding, Kind};
 use crate::measure::{Host, Measurements, SleepPoint};
 use crate::text::one_line;
-use crate::time::{Primitive, format_duration};
+use crate::time::Primitive;
 
 /// Looks for one finding.
 type Check = fn(&Host, &Measurements) -> Option<Finding>;
@@ -41,30 +43,33 @@ fn compatibility_layer(host: &Host, _: &Measurements) -> Option<Finding> {
             "Measure with the Apple Silicon build, unless the game is translated too.",
         )
     };
-    Some(Finding::new("compatibility-layer", format!("This ran under {layer}. {effect}"), advice))
+    Some(Finding::of(
+        Kind::CompatibilityLayer,
+        json!({"layer": layer}),
+        &["This ran under {layer}.", effect].join(" "),
+        advice,
+    ))
 }
 
 fn coarse_cpu_time(host: &Host, _: &Measurements) -> Option<Finding> {
-    let step = format_duration(host.timers.cpu_time_step_ns? as f64);
-    Some(Finding::new(
-        "coarse-cpu-time",
-        format!(
-            "A thread's CPU time moves in steps of {step} here, because the system does not count \
-             its cycles. The CPU figures are rough, and a light method may read as zero."
-        ),
-        "Compare light methods by their wake-ups per frame, or measure for longer with --seconds.",
+    Some(Finding::of(
+        Kind::CoarseCpuTime,
+        json!({"step_ns": host.timers.cpu_time_step_ns?}),
+        "A thread's CPU time moves in steps of {step_ns} here, because the system does not \
+             count its cycles. A light method may read as zero.",
+        "Compare light methods by their wake-ups per frame, or measure for longer with \
+             --seconds.",
     ))
 }
 
 fn low_power_mode(host: &Host, _: &Measurements) -> Option<Finding> {
     let name = if host.family == "macos" { "Low Power Mode" } else { "Battery saver" };
     host.timers.low_power_mode?.then(|| {
-        Finding::new(
-            "low-power-mode",
-            format!(
-                "{name} was on. It slows the processor and may cap the display's refresh rate, so \
-                 these figures hold only while it is on."
-            ),
+        Finding::of(
+            Kind::LowPowerMode,
+            json!({"name": name}),
+            "{name} was on. It slows the processor and may cap the display's refresh rate, so \
+             these figures hold only while it is on.",
             "Turn it off in the system's battery settings and measure again, unless this is how \
              you play.",
         )
@@ -77,8 +82,4 @@ fn point_near(run: &Measurements, primitive: Primitive, requested_us: f64) -> Op
     let distance = |point: &&SleepPoint| (point.requested_us / requested_us).log2().abs();
     let near = run.curve(primitive.id(), 0).into_iter().filter(|point| distance(point) <= 1.0);
     near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-}
-
-fn micros(micros: f64) -> String {
-    format_duration(micros * 1e3)
 }

@@ -1,6 +1,8 @@
 //! Findings about the timer resolution and the power settings of Windows.
 
-use super::{Check, Finding, micros, point_near};
+use serde_json::json;
+
+use super::{Check, Finding, Kind, point_near};
 use crate::measure::{Host, Measurements, SleepPoint};
 use crate::time::Primitive;
 
@@ -42,31 +44,27 @@ fn raised_sleep_us(run: &Measurements) -> Option<f64> {
 
 fn sleep_ticks(host: &Host, run: &Measurements) -> Option<Finding> {
     let tick = plain_sleep_us(host, run).filter(|&length| length > TICK_BOUND_US)?;
-    let frame = point_near(run, Primitive::WinSleep, 16_667.0).map(|point| {
-        format!(
-            ", and a sleep of {} takes {}",
-            micros(point.requested_us),
-            micros(length_us(point))
-        )
-    });
-    let raised = raised_sleep_us(run)
-        .filter(|&length| length <= TICK_BOUND_US)
-        .map(|length| format!(" After timeBeginPeriod(1), Sleep(1) takes {}.", micros(length)));
+    let frame = point_near(run, Primitive::WinSleep, 16_667.0);
+    let raised = raised_sleep_us(run).filter(|&length| length <= TICK_BOUND_US);
+    let message = [
+        "Sleep(1) takes {tick_us}",
+        frame.map_or("", |_| ", and a sleep of {frame_us} takes {frame_sleep_us}"),
+        ". At the default timer resolution Windows ends a sleep only at a clock tick, so a game \
+         that sleeps in every frame cannot pass about {highest_fps} fps.",
+        raised.map_or("", |_| " After timeBeginPeriod(1), Sleep(1) takes {raised_us}."),
+    ];
     let timer = match host.timers.high_resolution_timer {
         Some(false) => "Call",
         _ => "Wait on a high-resolution waitable timer, as `hybrid` and `adaptive` do, or call",
     };
-    Some(Finding::new(
-        "sleep-ticks",
-        format!(
-            "Sleep(1) takes {}{}. At the default timer resolution Windows ends a sleep only at a \
-             clock tick, so a game that sleeps in every frame cannot pass about {:.0} fps.{}",
-            micros(tick),
-            frame.unwrap_or_default(),
-            1e6 / tick,
-            raised.unwrap_or_default(),
-        ),
-        format!(
+    Some(Finding::of(
+        Kind::SleepTicks,
+        json!({
+            "tick_us": tick, "highest_fps": (1e6 / tick).round(), "raised_us": raised,
+            "frame_us": frame.map(|point| point.requested_us), "frame_sleep_us": frame.map(length_us),
+        }),
+        &message.concat(),
+        &format!(
             "{timer} timeBeginPeriod(1) in the game. A player can turn the game's cap off and set \
              one in the graphics driver."
         ),
@@ -77,14 +75,12 @@ fn resolution_per_process(host: &Host, run: &Measurements) -> Option<Finding> {
     let claimed = host.timers.timer_resolution_ns? as f64 / 1e3;
     let measured = plain_sleep_us(host, run)?;
     (measured > TICK_BOUND_US && measured > 3.0 * claimed).then(|| {
-        Finding::new(
-            "timer-resolution-per-process",
-            format!(
-                "Windows claims a timer resolution of {}, yet Sleep(1) takes {}. Another program \
-                 raised it, and since Windows 10 2004 that helps only the programs that ask.",
-                micros(claimed),
-                micros(measured),
-            ),
+        Finding::of(
+            Kind::TimerResolutionPerProcess,
+            json!({"claimed_us": claimed, "sleep_us": measured}),
+            "Windows claims a timer resolution of {claimed_us}, yet Sleep(1) takes {sleep_us}. \
+             Another program raised it, and since Windows 10 2004 that helps only the programs \
+             that ask.",
             "The game must ask for itself. A timer resolution tool that runs beside it changes \
              the number and not the game's sleeps.",
         )
@@ -100,36 +96,35 @@ fn resolution_borrowed(host: &Host, run: &Measurements) -> Option<Finding> {
     } else {
         "Something loaded into this process, such as a graphics driver or an overlay, probably did"
     };
-    Some(Finding::new(
-        "timer-resolution-borrowed",
-        format!(
-            "Sleep(1) takes only {}, although Tickscope did not raise the timer resolution. \
-             {cause}. On most machines it takes about 15.6 ms.",
-            micros(measured)
+    Some(Finding::of(
+        Kind::TimerResolutionBorrowed,
+        json!({"sleep_us": measured}),
+        &format!(
+            "Sleep(1) takes only {{sleep_us}}, although Tickscope did not raise the timer \
+             resolution. {cause}. On most machines it takes about 15.6 ms."
         ),
-        "Do not ship `win-sleep` on the strength of this run: choose a method that sets its own \
-         resolution or needs none.",
+        "Do not ship `win-sleep` because of this run. Choose a method that sets its own \
+             resolution or needs none.",
     ))
 }
 
 fn resolution_ignored(_: &Host, run: &Measurements) -> Option<Finding> {
     let measured = raised_sleep_us(run).filter(|&length| length > TICK_BOUND_US)?;
-    Some(Finding::new(
-        "timer-resolution-ignored",
-        format!(
-            "Sleep(1) takes {} even after timeBeginPeriod(1). Windows accepts the request and \
-             ignores it when it throttles a program, as it does one whose window is hidden.",
-            micros(measured)
-        ),
+    Some(Finding::of(
+        Kind::TimerResolutionIgnored,
+        json!({"sleep_us": measured}),
+        "Sleep(1) takes {sleep_us} even after timeBeginPeriod(1). Windows accepts the request \
+             and ignores it when it throttles a program, as it does one whose window is hidden.",
         "Measure again with the window in view and on mains power. In a game, prefer a \
-         high-resolution waitable timer, which needs no raised resolution.",
+             high-resolution waitable timer, which needs no raised resolution.",
     ))
 }
 
 fn no_high_resolution_timer(host: &Host, _: &Measurements) -> Option<Finding> {
     (!host.timers.high_resolution_timer?).then(|| {
-        Finding::new(
-            "no-high-resolution-timer",
+        Finding::of(
+            Kind::NoHighResolutionTimer,
+            json!({}),
             "A high-resolution waitable timer could not be created; they came with Windows 10 \
              1803. No sleep here is finer than about 1 ms, so accurate frames cost more spinning.",
             "Update Windows, or use `adaptive`, which raises the timer resolution instead.",
@@ -142,28 +137,32 @@ fn timer_throttling(host: &Host, _: &Measurements) -> Option<Finding> {
     let cause = "Windows 11 takes a raised timer resolution away from a program whose window is \
                  covered or minimised";
     Some(if host.timers.timer_throttling_off? {
-        Finding::new(
-            "timer-throttling",
-            format!("This run opted out of timer throttling. Without that, {cause}."),
+        Finding::of(
+            Kind::TimerThrottling,
+            json!({}),
+            &format!("This run opted out of timer throttling. Without that, {cause}."),
             "If a game must keep its pace while hidden, have it turn off \
              PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION with SetProcessInformation. A \
              graphics driver may cap background programs too, which this run cannot see.",
         )
     } else {
-        Finding::new(
-            "timer-throttling-refused",
-            format!("The request to opt out of timer throttling was refused. {cause}."),
-            "Keep the window in view for the whole run, or the `win-sleep-1ms` figures will be off.",
+        Finding::of(
+            Kind::TimerThrottlingRefused,
+            json!({}),
+            &format!("The request to opt out of timer throttling was refused. {cause}."),
+            "Keep the window in view for the whole run, or the `win-sleep-1ms` figures will be \
+             wrong.",
         )
     })
 }
 
 fn power_saver_plan(host: &Host, _: &Measurements) -> Option<Finding> {
     (host.timers.power_plan.as_deref()? == "power saver").then(|| {
-        Finding::new(
-            "power-saver-plan",
-            "The Power saver plan is active. It keeps cores slow and parked for longer, so a \
-             thread wakes later and a frame's work takes longer.",
+        Finding::of(
+            Kind::PowerSaverPlan,
+            json!({}),
+            "The Power saver plan keeps cores slow and parked for longer. A thread then wakes \
+             later, and a frame's work takes longer.",
             "Choose Balanced in Control Panel, Power Options, and measure again.",
         )
     })

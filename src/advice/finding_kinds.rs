@@ -1,0 +1,76 @@
+//! Every kind of finding: its id, its usual severity and its title.
+
+use super::Severity;
+
+macro_rules! kinds {
+    ($($variant:ident $severity:ident $title:literal)*) => {
+        /// A kind of finding. Its id is its name in kebab case.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Kind { $($variant,)* }
+
+        impl Kind {
+            pub fn id(self) -> &'static str {
+                self.into()
+            }
+
+            pub(super) fn describe(self) -> (Severity, &'static str) {
+                match self { $(Self::$variant => (Severity::$severity, $title),)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    // What disturbed a run.
+    Suspended Warning "The machine was suspended during the run"
+    Paused Warning "The run was paused"
+    CpuThrottled Problem "A CPU quota stopped the run"
+    OtherLoad Warning "Other programs were busy"
+    StealTime Warning "The hypervisor took CPU time away"
+
+    // What a run's pacing showed.
+    RateNotHeld Problem "No limiter held the frame rate"
+    SpinCost Warning "Steady frames cost a lot of CPU here"
+    ShortFrames Note "A right average hides uneven frames"
+    WorseUnderLoad Note "A limiter that yields fails on a busy machine"
+    BudgetLimited Warning "`adaptive` needs a larger CPU budget"
+
+    // The machine's clocks and power settings.
+    SlowClock Warning "Reading the clock is slow"
+    CoarseClock Problem "The main clock is coarse"
+    ClockStepsBack Problem "The main clock runs backward"
+    ResolutionOverstated Note "A clock is coarser than it claims"
+    CounterNearWrap Warning "A counter will soon return to zero"
+    OnBattery Warning "The machine runs on its battery"
+    PowerSavingGovernor Warning "The CPU is set to save power"
+    DeepIdle Note "Cores wake slowly from long sleeps"
+    TimerSlack Note "Linux delays wake-ups a little"
+    CompatibilityLayer Warning "The run used a compatibility layer"
+    CoarseCpuTime Note "The CPU figures are rough"
+    LowPowerMode Warning "The system's power saving is on"
+
+    // Windows.
+    SleepTicks Note "`Sleep` ends only on a timer tick"
+    TimerResolutionPerProcess Note "A raised timer resolution does not reach other programs"
+    TimerResolutionBorrowed Note "Something else raised the timer resolution"
+    TimerResolutionIgnored Warning "Windows ignored the raised timer resolution"
+    NoHighResolutionTimer Warning "There is no high-resolution timer"
+    TimerThrottling Note "Windows slows the timers of hidden windows"
+    TimerThrottlingRefused Warning "Windows would not stop throttling the timers"
+    PowerSaverPlan Warning "The Power saver plan is active"
+
+    // macOS.
+    TimerLeeway Note "macOS lets long sleeps end late"
+    BackgroundQos Warning "The run had background priority"
+    AppNap Note "macOS slows the timers of hidden windows"
+
+    // A game's frames.
+    CoarseTimer Problem "The game's sleeps end on a coarse timer"
+    WholeMsLimiter Warning "The limiter counts in whole milliseconds"
+    VsyncHalving Problem "Vsync halves the frame rate"
+    PeriodicStutter Problem "A hitch comes back regularly"
+    CatchUp Problem "The game hurries after late frames"
+    DisplayBeat Warning "The cap is slightly off the display's rate"
+    GeneratedFrames Note "Frame generation was on"
+}
