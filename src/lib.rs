@@ -26,66 +26,73 @@
 
 // What `internal` reaches is public in name only. The library alone is checked for its docs.
 #![cfg_attr(feature = "cli", allow(missing_docs))]
-// The library shares its modules with the application, which uses more of them.
-#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
-// A module may use those above it in this list, never those below.
+// The library. A module may use those above it in these two lists, never those below.
+// In `os`, `time` and `timestep`, what only the application needs is in a folder named `app`.
+mod ids;
+
 mod os;
 
 mod time;
-
-#[cfg(feature = "cli")]
-mod stats;
 
 mod limiter;
 
 mod timestep;
 
+/// The application. Its modules are in `src/` too, and are named as `crate::measure` and so on.
 #[cfg(feature = "cli")]
-mod text;
+// The terminal uses only part of it. The build with the window finds the code that nothing uses.
+#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+#[path = ""]
+mod application {
+    pub mod stats;
+
+    pub mod text;
+
+    pub mod measure;
+
+    pub mod motion;
+
+    pub mod simulate;
+
+    pub mod live;
+
+    pub mod capture;
+
+    pub mod advice;
+
+    pub mod preset;
+
+    pub mod benchmark;
+
+    pub mod compare;
+
+    pub mod export;
+
+    #[cfg(feature = "gui")]
+    pub mod gui;
+
+    pub mod cli;
+}
 
 #[cfg(feature = "cli")]
-mod measure;
-
-#[cfg(feature = "cli")]
-mod motion;
-
-#[cfg(feature = "cli")]
-mod simulate;
-
-#[cfg(feature = "cli")]
-mod live;
-
-#[cfg(feature = "cli")]
-mod capture;
-
-#[cfg(feature = "cli")]
-mod advice;
-
-#[cfg(feature = "cli")]
-mod preset;
-
-#[cfg(feature = "cli")]
-mod benchmark;
-
-#[cfg(feature = "cli")]
-mod compare;
-
-#[cfg(feature = "cli")]
-mod export;
-
-#[cfg(feature = "gui")]
-mod gui;
-
-#[cfg(feature = "cli")]
-mod cli;
-
-pub use limiter::{LatePolicy, Limiter, Method, Sleeper, Stats, UnknownMethod};
+#[expect(clippy::wildcard_imports, reason = "adding a module is then one line")]
+use application::*;
+pub use ids::UnknownId;
+pub use limiter::{LatePolicy, Limiter, Method, Placement, Sleeper, Stats, UnknownMethod};
 pub use os::Unavailable;
-pub use time::{Rate, RateError};
+pub use time::{Rate, RateError, Spin};
 pub use timestep::FixedTimestep;
 
 /// The way into the application for its binary, benchmarks and tests. Nothing here is promised.
 #[doc(hidden)]
 #[cfg(feature = "cli")]
 pub mod internal;
+
+/// The parts that the library is made of, for Tickscope's own programs. Nothing here is promised.
+#[doc(hidden)]
+pub mod parts {
+    pub use crate::limiter::{Pace, Tuning};
+    pub use crate::os::PRIMITIVES;
+    pub use crate::time::{Clock, HostModel, Ideal, Nanos, Primitive, RealClock, VirtualClock};
+}

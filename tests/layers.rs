@@ -14,14 +14,17 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 fn a_module_uses_only_those_above_it_and_only_os_is_tied_to_a_system() {
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let root = fs::read_to_string(src.join("lib.rs")).unwrap();
-    let modules: Vec<&str> =
-        root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
-    assert_eq!((modules.first(), modules.last()), (Some(&"os"), Some(&"cli")));
+    let modules: Vec<&str> = root
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ").or(line.strip_prefix("    pub mod ")))
+        .filter_map(|name| name.strip_suffix(';'))
+        .collect();
+    assert_eq!((modules.first(), modules.last()), (Some(&"ids"), Some(&"cli")));
     let mut faults = Vec::new();
     for (place, module) in modules.iter().enumerate() {
         let mut banned: Vec<String> =
             modules[place + 1..].iter().map(|below| (*below).to_owned()).collect();
-        banned.push("internal".to_owned());
+        banned.extend(["internal", "parts", "application"].map(str::to_owned));
         for file in sources(&src.join(module)) {
             let text = fs::read_to_string(&file).unwrap();
             for path in text.split("crate::").skip(1) {

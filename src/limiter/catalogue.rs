@@ -1,8 +1,5 @@
 //! The list of methods: each one's name, description, sleep and construction.
 
-use std::fmt;
-use std::str::FromStr;
-
 use super::adaptive::Adaptive;
 use super::counters::{Counter, Milliseconds, Rounding};
 use super::grid::Grid;
@@ -10,59 +7,38 @@ use super::pace::{Pace, Wait};
 use super::relative::{Carry, Relative};
 use super::sliced::Sliced;
 use super::waits::{Busy, Hybrid, Plain, SpinSleep};
+use crate::ids::{UnknownId, enum_with_ids};
 use crate::time::{Clock, Primitive, Rate, Spin, Unavailable};
 
-/// Declares each method once: its variant, its id, and the sentence that describes it.
-macro_rules! methods {
-    ($($variant:ident $id:literal $summary:literal)*) => {
-        /// A way of holding a frame rate. It parses from, and prints as, its id.
-        ///
-        /// ```
-        /// use tickscope::Method;
-        ///
-        /// assert_eq!("sleep-deadline".parse(), Ok(Method::SleepDeadline));
-        /// assert_eq!(Method::Adaptive.to_string(), "adaptive");
-        /// ```
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Method {
-            $(#[doc = concat!("`", $id, "`: ", $summary)] $variant,)*
-        }
-
-        impl Method {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
-
-            pub(crate) const fn id(self) -> &'static str {
-                match self { $(Self::$variant => $id,)* }
-            }
-
-            /// What it does, in a sentence.
-            pub(crate) const fn summary(self) -> &'static str {
-                match self { $(Self::$variant => $summary,)* }
-            }
-        }
-    };
-}
-
-methods! {
-    MsRounded "ms-rounded" "Watches a millisecond counter with the period rounded, so 60 fps becomes 58.8."
-    MsTruncated "ms-truncated" "Watches a millisecond counter with the period cut short, so 60 fps becomes 62.5."
-    MsPattern "ms-pattern" "Watches a millisecond counter and alternates periods (16, 17, 17) to get the average right."
-    Counter "counter" "Watches the performance counter, with the period rounded to its ticks."
-    Sleep "sleep" "Sleeps for what is left of the period, so every oversleep slows the rate."
-    SleepCarry "sleep-carry" "Sleeps for what is left, less the last oversleep, as MangoHud does."
-    SleepDeadline "sleep-deadline" "Sleeps until each frame's deadline, so oversleeps do not add up."
-    Yield "yield" "Stays awake until the deadline, offering its core to other threads."
-    Spin "spin" "Stays awake until the deadline, keeping its core."
-    SpinSleep "spin-sleep" "The spin_sleep crate with its defaults: one sleep, then a short spin."
-    Sliced "sliced" "Sleeps a millisecond at a time, then spins, as SDL3 does."
-    Hybrid "hybrid" "Sleeps once, wakes a fixed margin early, then spins."
-    Adaptive "adaptive" "Learns how late this machine wakes, and sleeps, naps and spins to suit, within a CPU budget."
-    Timerfd "timerfd" "Waits on a Linux timer descriptor, which has no timer slack."
-    WinSleep "win-sleep" "The Windows Sleep call at the default timer resolution."
-    WinSleep1ms "win-sleep-1ms" "The Windows Sleep call with the timer resolution raised to 1 ms."
-    WaitableTimer "waitable-timer" "Waits on a Windows high-resolution waitable timer."
-    MachWait "mach-wait" "Waits with the macOS kernel's own deadline call."
+enum_with_ids! {
+    /// A way of holding a frame rate. It parses from, and prints as, its id.
+    ///
+    /// ```
+    /// use tickscope::Method;
+    ///
+    /// assert_eq!("sleep-deadline".parse(), Ok(Method::SleepDeadline));
+    /// assert_eq!(Method::Adaptive.to_string(), "adaptive");
+    /// ```
+    "method" Method {
+        MsRounded "ms-rounded" "Watches a millisecond counter with the period rounded, so 60 fps becomes 58.8."
+        MsTruncated "ms-truncated" "Watches a millisecond counter with the period cut short, so 60 fps becomes 62.5."
+        MsPattern "ms-pattern" "Watches a millisecond counter and alternates periods (16, 17, 17) to get the average right."
+        Counter "counter" "Watches the performance counter, with the period rounded to its ticks."
+        Sleep "sleep" "Sleeps for what is left of the period, so every oversleep slows the rate."
+        SleepCarry "sleep-carry" "Sleeps for what is left, less the last oversleep, as MangoHud does."
+        SleepDeadline "sleep-deadline" "Sleeps until each frame's deadline, so oversleeps do not add up."
+        Yield "yield" "Stays awake until the deadline, offering its core to other threads."
+        Spin "spin" "Stays awake until the deadline, keeping its core."
+        SpinSleep "spin-sleep" "The spin_sleep crate with its defaults: one sleep, then a short spin."
+        Sliced "sliced" "Sleeps a millisecond at a time, then spins, as SDL3 does."
+        Hybrid "hybrid" "Sleeps once, wakes a fixed margin early, then spins."
+        Adaptive "adaptive" "Learns how late this machine wakes, and sleeps, naps and spins to suit, within a CPU budget."
+        Timerfd "timerfd" "Waits on a Linux timer descriptor, which has no timer slack."
+        WinSleep "win-sleep" "The Windows Sleep call at the default timer resolution."
+        WinSleep1ms "win-sleep-1ms" "The Windows Sleep call with the timer resolution raised to 1 ms."
+        WaitableTimer "waitable-timer" "Waits on a Windows high-resolution waitable timer."
+        MachWait "mach-wait" "Waits with the macOS kernel's own deadline call."
+    }
 }
 
 impl Method {
@@ -133,32 +109,5 @@ impl Method {
     }
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.id())
-    }
-}
-
-impl FromStr for Method {
-    type Err = UnknownMethod;
-
-    fn from_str(id: &str) -> Result<Self, UnknownMethod> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|method| method.id() == id)
-            .ok_or_else(|| UnknownMethod(id.to_owned()))
-    }
-}
-
 /// The error for text that is no [`Method`]'s id.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct UnknownMethod(String);
-
-impl fmt::Display for UnknownMethod {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unknown method {:?}", self.0)
-    }
-}
-
-impl std::error::Error for UnknownMethod {}
+pub type UnknownMethod = UnknownId;

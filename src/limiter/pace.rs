@@ -12,6 +12,7 @@ pub struct Tuning {
     pub spin: Spin,
     /// `adaptive`: the share of one core that it may spin away, from 0 to 1.
     pub cpu_budget: f64,
+    /// The methods that wait for a deadline: what follows a late frame.
     pub late: LatePolicy,
 }
 

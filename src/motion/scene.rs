@@ -3,6 +3,8 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 /// Where the thin wall stands. A step of up to 25 ms cannot carry the ball across it.
 pub const WALL: Range<f64> = 0.70..0.73;
 const WALL_SPEED: f64 = 1.2;
@@ -20,7 +22,8 @@ pub const SPRITE_CELLS: u64 = 12;
 /// Counting frames assumes 60 of them a second.
 pub const FRAMES_PER_CELL: u64 = 5;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Scene {
     #[default]
     Steady,
@@ -32,18 +35,10 @@ pub enum Scene {
 }
 
 impl Scene {
-    pub const ALL: [Self; 6] =
-        [Self::Steady, Self::Bounce, Self::Spring, Self::Wall, Self::Camera, Self::Sprite];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
 
-    pub const fn id(self) -> &'static str {
-        match self {
-            Self::Steady => "steady",
-            Self::Bounce => "bounce",
-            Self::Spring => "spring",
-            Self::Wall => "wall",
-            Self::Camera => "camera",
-            Self::Sprite => "sprite",
-        }
+    pub fn id(self) -> &'static str {
+        self.into()
     }
 
     /// What to watch.
@@ -66,7 +61,7 @@ impl Scene {
     }
 
     pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|scene| scene.id() == id)
+        id.parse().ok()
     }
 }
 

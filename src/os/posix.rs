@@ -5,7 +5,7 @@ use super::Nanos;
 pub const SECOND: Nanos = 1_000_000_000;
 
 /// Calls `clock_gettime` or `clock_getres`. Neither can fail for the clocks that the back ends name.
-fn query(
+pub fn query(
     call: unsafe extern "C" fn(libc::clockid_t, *mut libc::timespec) -> libc::c_int,
     clock: libc::clockid_t,
 ) -> Nanos {
@@ -32,23 +32,4 @@ pub fn timespec(time: Nanos) -> libc::timespec {
 /// The CPU time that the calling thread has used.
 pub fn thread_cpu_time() -> Nanos {
     read(libc::CLOCK_THREAD_CPUTIME_ID)
-}
-
-/// Describes one clock.
-#[cfg(feature = "cli")]
-pub fn clock<const ID: libc::clockid_t>(name: &'static str) -> super::SystemClock {
-    super::SystemClock {
-        name,
-        read: || read(ID) as u64,
-        tick_ns: 1.0,
-        claimed_resolution_ns: query(libc::clock_getres, ID) as f64,
-        bits: 63,
-    }
-}
-
-/// The unit in which the system counts the CPU time of the whole machine.
-#[cfg(feature = "cli")]
-pub fn statistics_tick() -> Nanos {
-    // SAFETY: takes no pointers.
-    SECOND / unsafe { libc::sysconf(libc::_SC_CLK_TCK) }.max(1) as Nanos
 }

@@ -2,59 +2,23 @@
 
 use std::fmt;
 
-/// One call that gives up the CPU until a later instant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Primitive {
-    /// The standard library's sleep, for a duration.
-    Sleep,
-    /// A sleep to an absolute instant on Linux; elsewhere, the standard sleep for what is left.
-    Deadline,
-    /// The system's best wait, between `begin_precise` and `end_precise`.
-    Precise,
-    /// Linux: a timer descriptor.
-    Timerfd,
-    /// Windows: `Sleep` at the default timer resolution.
-    WinSleep,
-    /// Windows: `Sleep` at a resolution of 1 ms.
-    WinSleep1ms,
-    /// Windows: a high-resolution waitable timer.
-    WaitableTimer,
-    /// macOS: `mach_wait_until`.
-    MachWait,
+use crate::ids::enum_with_ids;
+
+enum_with_ids! {
+    /// One call that gives up the CPU until a later instant. Its id names its sleep curve in a preset.
+    "sleep" Primitive {
+        Sleep "sleep" "The standard library's sleep, for a duration."
+        Deadline "sleep-deadline" "A sleep to an absolute instant on Linux; elsewhere, the standard sleep for what is left."
+        Precise "precise" "The system's best wait, with the thread settings that make it prompt."
+        Timerfd "timerfd" "A timer descriptor, on Linux."
+        WinSleep "win-sleep" "The Windows Sleep call at the default timer resolution."
+        WinSleep1ms "win-sleep-1ms" "The Windows Sleep call at a resolution of 1 ms."
+        WaitableTimer "waitable-timer" "A high-resolution waitable timer, on Windows."
+        MachWait "mach-wait" "The kernel's own deadline call, on macOS."
+    }
 }
 
 impl Primitive {
-    /// Those of every system.
-    pub const ALL: [Self; 8] = [
-        Self::Sleep,
-        Self::Deadline,
-        Self::Precise,
-        Self::Timerfd,
-        Self::WinSleep,
-        Self::WinSleep1ms,
-        Self::WaitableTimer,
-        Self::MachWait,
-    ];
-
-    /// The name of its sleep curve in a preset.
-    pub const fn id(self) -> &'static str {
-        match self {
-            Self::Sleep => "sleep",
-            Self::Deadline => "sleep-deadline",
-            Self::Precise => "precise",
-            Self::Timerfd => "timerfd",
-            Self::WinSleep => "win-sleep",
-            Self::WinSleep1ms => "win-sleep-1ms",
-            Self::WaitableTimer => "waitable-timer",
-            Self::MachWait => "mach-wait",
-        }
-    }
-
-    /// The primitive whose sleep curve has this name.
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|primitive| primitive.id() == id)
-    }
-
     /// Why a host that lacks this primitive cannot use it.
     pub fn missing(self) -> Unavailable {
         Unavailable::new(match self {

@@ -12,7 +12,7 @@ fn waits_can_move_to_another_thread() {
 #[test]
 fn a_system_opens_its_own_primitives_and_says_where_the_others_exist() {
     assert!(PRIMITIVES.contains(&BEST_WAIT));
-    for primitive in Primitive::ALL {
+    for &primitive in Primitive::ALL {
         let expected =
             if PRIMITIVES.contains(&primitive) { Ok(()) } else { Err(primitive.missing()) };
         assert_eq!(Waits::default().open(primitive), expected);
@@ -37,23 +37,4 @@ fn the_counter_at_its_frequency_tells_the_same_time_as_the_clock() {
     let (before, reading, after) = (now(), counter(), now());
     let time = (u128::from(reading) * 1_000_000_000 / u128::from(counter_hz())) as Nanos;
     assert!((before..=after).contains(&time), "{before} {time} {after}");
-}
-
-#[cfg(feature = "cli")]
-#[test]
-fn the_first_clock_is_the_one_that_times_everything() {
-    let first = clocks()[0];
-    let (before, reading, after) = (now(), (first.read)(), now());
-    let time = (reading as f64 * first.tick_ns) as Nanos;
-    // The product is rounded as a float.
-    assert!((before - 100..=after + 100).contains(&time), "{before} {time} {after}");
-}
-
-#[cfg(feature = "cli")]
-#[test]
-fn this_systems_facts_survive_a_preset() {
-    let facts = timer_facts(&MeasuringGuard::hold());
-    assert!(!facts.rows().is_empty());
-    let text = serde_json::to_string(&facts).unwrap();
-    assert_eq!(serde_json::from_str::<TimerFacts>(&text).unwrap(), facts);
 }

@@ -118,7 +118,7 @@ impl LimiterSettings {
         if let Some(margin) = self.margin_us {
             tuning.margin = ((margin * 1e3).round() as Nanos).clamp(0, SECOND);
         }
-        if let Some(spin) = self.spin.as_deref().and_then(Spin::from_id) {
+        if let Some(spin) = self.spin.as_deref().and_then(|id| id.parse::<Spin>().ok()) {
             tuning.spin = spin;
         }
         if let Some(percent) = self.cpu_budget_percent {

@@ -50,9 +50,10 @@ impl Replay {
         let curve = |primitive: Primitive| {
             Some((primitive, Curve::new(&measured.curve(primitive.id(), load_threads))?))
         };
-        let curves: Vec<_> = Primitive::ALL.into_iter().filter_map(curve).collect();
+        let curves: Vec<_> = Primitive::ALL.iter().copied().filter_map(curve).collect();
         let first = curves.first().ok_or_else(none)?.0;
-        let best_wait = measured.best_wait.as_deref().and_then(Primitive::from_id).unwrap_or(first);
+        let best_wait =
+            measured.best_wait.as_deref().and_then(|id| id.parse().ok()).unwrap_or(first);
         let read_cost = measured.clocks.first().map_or(0, |clock| clock.read_cost_ns as Nanos);
         Ok(Self {
             curves,

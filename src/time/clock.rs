@@ -1,27 +1,15 @@
 //! The operations from which every limiter is built.
 
 use super::{Nanos, Primitive, Unavailable};
+use crate::ids::enum_with_ids;
 
-/// What a busy-wait does between two readings of the clock.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Spin {
-    /// The CPU's pause instruction. The thread keeps its core.
-    #[default]
-    Pause,
-    /// Offers the core to another thread, which may keep it for a whole slice.
-    Yield,
-}
-
-impl Spin {
-    pub const fn id(self) -> &'static str {
-        match self {
-            Self::Pause => "pause",
-            Self::Yield => "yield",
-        }
-    }
-
-    pub fn from_id(id: &str) -> Option<Self> {
-        [Self::Pause, Self::Yield].into_iter().find(|spin| spin.id() == id)
+enum_with_ids! {
+    /// What a busy-wait does between two readings of the clock.
+    #[derive(Default)]
+    "spin style" Spin {
+        #[default]
+        Pause "pause" "Runs the CPU's pause instruction. The thread keeps its core."
+        Yield "yield" "Offers the core to another thread, which may keep it for a whole slice."
     }
 }
 

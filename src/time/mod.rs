@@ -1,22 +1,18 @@
 //! Exact rates, durations, and the clock that everything else is written against.
 
+#[cfg(feature = "cli")]
+mod app;
 mod clock;
-#[cfg(feature = "cli")]
-mod duration;
 mod rate;
-#[cfg(feature = "cli")]
-mod rate_json;
 mod real_clock;
-#[cfg(any(test, feature = "cli"))]
 mod virtual_clock;
 
 pub use crate::os::{Nanos, Primitive, Unavailable};
-pub use clock::{Clock, Spin, Usage};
 #[cfg(feature = "cli")]
-pub use duration::{format_duration, parse_duration};
+pub use app::*;
+pub use clock::{Clock, Spin, Usage};
 pub use rate::{Rate, RateError, Steps};
 pub use real_clock::RealClock;
-#[cfg(any(test, feature = "cli"))]
 pub use virtual_clock::{HostModel, Ideal, VirtualClock};
 
 pub const MICROSECOND: Nanos = 1_000;

@@ -63,12 +63,22 @@ impl Rate {
         to_duration(self.period_ns())
     }
 
-    /// A whole rate written in the source, where being out of range is a bug.
-    pub(crate) const fn whole(per_second: u64) -> Self {
-        match Self::new(per_second, 1) {
-            Ok(rate) => rate,
-            Err(_) => panic!("a whole rate is from 1 to 10,000"),
-        }
+    /// A whole number per second. It cannot fail: 0 becomes 1, and more than 10,000 becomes 10,000.
+    ///
+    /// ```
+    /// use tickscope::Rate;
+    ///
+    /// const LOGIC: Rate = Rate::whole(60);
+    /// assert_eq!("60".parse(), Ok(LOGIC));
+    /// assert_eq!((Rate::whole(0), Rate::whole(u64::MAX)), (Rate::whole(1), Rate::whole(10_000)));
+    /// ```
+    pub const fn whole(per_second: u64) -> Self {
+        let numerator = match per_second {
+            0 => 1,
+            10_000.. => 10_000,
+            _ => per_second,
+        };
+        Self { numerator, denominator: 1 }
     }
 
     /// The numerator and denominator, in lowest terms.

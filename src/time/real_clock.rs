@@ -18,6 +18,7 @@ pub struct RealClock {
 }
 
 impl RealClock {
+    /// A clock with no sleep opened yet.
     pub fn new() -> Self {
         Self::default()
     }

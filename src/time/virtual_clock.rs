@@ -12,10 +12,12 @@ pub trait HostModel {
         deadline
     }
 
+    /// Whether the machine has this sleep.
     fn offers(&self, _primitive: Primitive) -> bool {
         true
     }
 
+    /// See [`Clock::best_wait`].
     fn best_wait(&self) -> Primitive {
         Primitive::Deadline
     }
@@ -63,14 +65,17 @@ pub struct VirtualClock<H> {
 }
 
 impl<H: HostModel> VirtualClock<H> {
+    /// A machine that has just started.
     pub fn new(host: H) -> Self {
         Self { host, now: 0, counter_hz: SECOND as u64, cpu: 0, usage: Usage::default() }
     }
 
+    /// The same machine, started this long ago.
     pub fn with_uptime(self, uptime: Nanos) -> Self {
         Self { now: uptime, ..self }
     }
 
+    /// The same machine, with a performance counter of this frequency.
     pub fn with_counter_hz(self, counter_hz: u64) -> Self {
         Self { counter_hz: counter_hz.max(1), ..self }
     }

@@ -31,10 +31,10 @@ const LONGEST_CATCH_UP: Nanos = 86_400 * SECOND;
 /// ```
 #[derive(Debug, Clone)]
 pub struct FixedTimestep {
-    rate: Rate,
+    pub(super) rate: Rate,
     /// Time not yet stepped, in nanoseconds times the rate's numerator.
-    owed: u128,
-    max_catch_up: Nanos,
+    pub(super) owed: u128,
+    pub(super) max_catch_up: Nanos,
 }
 
 impl FixedTimestep {
@@ -91,17 +91,7 @@ impl FixedTimestep {
         (steps as u32, (elapsed - kept).max(0))
     }
 
-    /// The time until another step is owed.
-    pub(crate) fn until_next(&self) -> Nanos {
-        (self.length() - self.owed).div_ceil(u128::from(self.rate.fraction().0)) as Nanos
-    }
-
-    /// The steps that fit the cap on catch-up.
-    pub(crate) fn most_steps(&self) -> u32 {
-        (self.max_catch_up / self.rate.period_ns()) as u32
-    }
-
-    fn length(&self) -> u128 {
+    pub(super) fn length(&self) -> u128 {
         SECOND as u128 * u128::from(self.rate.fraction().1)
     }
 

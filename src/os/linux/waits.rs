@@ -5,9 +5,11 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::ptr::null_mut;
 use std::time::Duration;
 
-use super::clocks::{now, timespec};
+use super::now;
+use crate::os::posix::timespec;
 use crate::os::{Nanos, Primitive, Unavailable};
 
+/// The sleeps that this system has.
 pub const PRIMITIVES: &[Primitive] =
     &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::Timerfd];
 
@@ -112,7 +114,7 @@ fn wait_for_timer(timer: &OwnedFd, deadline: Nanos) {
 }
 
 /// The calling thread's timer slack, in nanoseconds.
-pub(super) fn timer_slack() -> Option<libc::c_ulong> {
+pub fn timer_slack() -> Option<libc::c_ulong> {
     // SAFETY: this request takes no pointers.
     libc::c_ulong::try_from(unsafe { libc::prctl(libc::PR_GET_TIMERSLACK) }).ok()
 }

@@ -9,6 +9,7 @@ use mach2::mach_time::mach_wait_until;
 use super::clocks::{TIMEBASE, counter, now};
 use crate::os::{Nanos, Primitive, Unavailable};
 
+/// The sleeps that this system has.
 pub const PRIMITIVES: &[Primitive] =
     &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::MachWait];
 

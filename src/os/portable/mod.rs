@@ -3,9 +3,7 @@
 
 #[cfg(any(test, windows))]
 pub mod cycles;
-#[cfg(any(test, all(not(target_os = "linux"), feature = "cli")))]
-pub mod suspension;
-#[cfg(any(test, not(target_os = "linux")))]
+#[cfg(any(test, windows, target_os = "macos"))]
 pub mod timebase;
 #[cfg(any(test, windows))]
 pub mod win_waits;

@@ -12,7 +12,7 @@ use crate::os::Nanos;
 use crate::os::portable::cycles::cycle_length;
 
 /// The length of a cycle, where cycles are counted. Finding it takes 4 ms, once.
-pub(super) static CYCLE_NS: LazyLock<Option<f64>> = LazyLock::new(|| cycle_length(now, cycles));
+pub static CYCLE_NS: LazyLock<Option<f64>> = LazyLock::new(|| cycle_length(now, cycles));
 
 /// `GetThreadTimes` or `GetProcessTimes`.
 type GetTimes = unsafe extern "system" fn(
@@ -40,7 +40,7 @@ fn cycles() -> Option<u64> {
 }
 
 /// The time that clock ticks have charged to the calling thread or process.
-pub(super) fn charged(call: GetTimes, own: unsafe extern "system" fn() -> HANDLE) -> Option<Nanos> {
+pub fn charged(call: GetTimes, own: unsafe extern "system" fn() -> HANDLE) -> Option<Nanos> {
     let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: one's own handle is always valid, and the four times outlive the call.
     let done =

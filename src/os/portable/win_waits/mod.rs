@@ -7,6 +7,7 @@ use std::io;
 
 use crate::os::{Nanos, Primitive, Unavailable};
 
+/// The sleeps that this system has.
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::Sleep,
     Primitive::Deadline,

@@ -1,6 +1,6 @@
 //! Durations as people read and type them.
 
-use super::Nanos;
+use crate::time::Nanos;
 
 const DAY: f64 = 86_400e9;
 

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::waits::timer_slack;
 #[cfg(target_arch = "x86_64")]
-use crate::os::hypervisor::hypervisor;
-use crate::os::posix::{read, statistics_tick};
+use crate::os::app::hypervisor::hypervisor;
+use crate::os::app::posix::statistics_tick;
+use crate::os::linux::waits::timer_slack;
+use crate::os::posix::read;
 use crate::os::{Activity, Nanos, TimerFacts};
 
 /// Keeps the system from slowing this process while it measures. Linux needs nothing for that.

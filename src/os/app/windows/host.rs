@@ -19,12 +19,13 @@ use windows_sys::Win32::System::Threading::{
 use windows_sys::Win32::System::WindowsProgramming::QueryUnbiasedInterruptTime;
 use windows_sys::core::{GUID, s, w};
 
-use super::clocks::{Resolution, UNIT, now, units};
-use super::cpu_time::{CYCLE_NS, charged, thread_cpu_time};
-use super::waits::Win32;
-use crate::os::portable::cycles::coarse_step;
-use crate::os::portable::suspension::Suspension;
+use super::clocks::Resolution;
+use crate::os::app::coarse_step::coarse_step;
+use crate::os::app::suspension::Suspension;
 use crate::os::portable::win_waits::Calls;
+use crate::os::windows::clocks::{UNIT, now, units};
+use crate::os::windows::cpu_time::{CYCLE_NS, charged, thread_cpu_time};
+use crate::os::windows::waits::Win32;
 use crate::os::{Activity, Nanos, TimerFacts};
 
 /// The plans that Windows ships. Any other has a name that could pick out its owner.
@@ -98,7 +99,7 @@ pub fn timer_facts(guard: &MeasuringGuard) -> TimerFacts {
         cpu_time_step_ns: step.map(|step| step as u64),
         compatibility_layer: wine(),
         #[cfg(target_arch = "x86_64")]
-        hypervisor: crate::os::hypervisor::hypervisor(),
+        hypervisor: crate::os::app::hypervisor::hypervisor(),
         ..TimerFacts::default()
     }
 }

@@ -2,8 +2,9 @@
 
 use super::filter::Smoother;
 use super::phase_lock::PhaseLock;
-use super::{Filter, FixedTimestep, Mode};
+use super::{Filter, Mode};
 use crate::time::{Nanos, Rate};
+use crate::timestep::FixedTimestep;
 
 /// What a game knows of its own timing.
 #[derive(Debug, Clone, Copy)]
@@ -137,5 +138,17 @@ impl Stepper {
             _ => 1.0,
         };
         self.plan
+    }
+}
+
+impl FixedTimestep {
+    /// The time until another step is owed.
+    fn until_next(&self) -> Nanos {
+        (self.length() - self.owed).div_ceil(u128::from(self.rate.fraction().0)) as Nanos
+    }
+
+    /// The steps that fit the cap on catch-up.
+    fn most_steps(&self) -> u32 {
+        (self.max_catch_up / self.rate.period_ns()) as u32
     }
 }

@@ -10,9 +10,11 @@ use objc2::sel;
 use objc2_foundation::{NSActivityOptions, NSProcessInfo, NSString};
 use objc2_io_kit::{IOPSGetTimeRemainingEstimate, kIOPSTimeRemainingUnlimited};
 
-use super::clocks::{TIMEBASE, continuous, counter};
-use crate::os::portable::suspension::Suspension;
-use crate::os::{Activity, Nanos, TimerFacts, posix};
+use super::clocks::continuous;
+use crate::os::app::posix;
+use crate::os::app::suspension::Suspension;
+use crate::os::macos::clocks::{TIMEBASE, counter};
+use crate::os::{Activity, Nanos, TimerFacts};
 
 /// Holds off App Nap, which slows the timers of a program whose window is hidden.
 #[derive(Debug)]
@@ -96,7 +98,7 @@ pub fn activity() -> Activity {
     let gap = TIMEBASE.to_nanos(continuous().saturating_sub(counter()));
     Activity {
         system_cpu: system_cpu(),
-        own_cpu: Some(posix::read(libc::CLOCK_PROCESS_CPUTIME_ID)),
+        own_cpu: Some(crate::os::posix::read(libc::CLOCK_PROCESS_CPUTIME_ID)),
         suspended: Some(SUSPENSION.total(gap)),
         ..Activity::default()
     }

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Rate;
+use crate::time::Rate;
 
 #[doc(hidden)]
 impl Serialize for Rate {

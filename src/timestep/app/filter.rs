@@ -1,5 +1,7 @@
 //! Filters that take the noise out of the time between frames.
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 use crate::time::{MICROSECOND, Nanos, Rate, SECOND, Steps};
 
 /// How near a whole number of refreshes a delta must be to snap to it.
@@ -8,7 +10,8 @@ const SNAP_REFRESHES: Nanos = 8;
 const AVERAGED: usize = 4;
 
 /// What is done to a frame's delta before the timestep sees it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Filter {
     #[default]
     None,
@@ -18,15 +21,10 @@ pub enum Filter {
 }
 
 impl Filter {
-    pub const ALL: [Self; 4] = [Self::None, Self::Snap, Self::Average, Self::Buffer];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
 
-    pub const fn id(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Snap => "snap",
-            Self::Average => "average",
-            Self::Buffer => "buffer",
-        }
+    pub fn id(self) -> &'static str {
+        self.into()
     }
 
     /// What it does, in a sentence.
@@ -42,7 +40,7 @@ impl Filter {
     }
 
     pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|filter| filter.id() == id)
+        id.parse().ok()
     }
 }
 

@@ -1,7 +1,12 @@
 //! The list of timestep modes.
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 /// A way of advancing a game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr, VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     PerFrame,
     Delta,
@@ -15,30 +20,10 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub const ALL: [Self; 9] = [
-        Self::PerFrame,
-        Self::Delta,
-        Self::Fixed,
-        Self::FixedSingle,
-        Self::Interpolated,
-        Self::Extrapolated,
-        Self::DisplayLocked,
-        Self::Threaded,
-        Self::Predictive,
-    ];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
 
-    pub const fn id(self) -> &'static str {
-        match self {
-            Self::PerFrame => "per-frame",
-            Self::Delta => "delta",
-            Self::Fixed => "fixed",
-            Self::FixedSingle => "fixed-single",
-            Self::Interpolated => "interpolated",
-            Self::Extrapolated => "extrapolated",
-            Self::DisplayLocked => "display-locked",
-            Self::Threaded => "threaded",
-            Self::Predictive => "predictive",
-        }
+    pub fn id(self) -> &'static str {
+        self.into()
     }
 
     /// What it does, in a sentence.
@@ -63,6 +48,6 @@ impl Mode {
     }
 
     pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|mode| mode.id() == id)
+        id.parse().ok()
     }
 }

@@ -1,0 +1,38 @@
+//! What only the application asks of a system: its clocks, its settings and its desktop.
+// Only the window uses all of it.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+#[cfg(any(test, windows))]
+mod coarse_step;
+mod facts;
+#[cfg(all(target_arch = "x86_64", not(target_os = "macos")))]
+mod hypervisor;
+#[cfg(unix)]
+mod posix;
+#[cfg(any(test, not(target_os = "linux")))]
+mod suspension;
+#[cfg(test)]
+mod tests;
+
+cfg_select! {
+    target_os = "linux" => { use linux as system; }
+    target_os = "macos" => { use macos as system; }
+    windows => { use windows as system; }
+    _ => {
+        compile_error!("the application needs Linux, Windows or macOS; for the library alone, set `default-features = false`");
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(windows)]
+mod windows;
+
+pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
+pub use system::{
+    MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
+};
+
+use super::{Nanos, millis};
