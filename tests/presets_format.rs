@@ -7,7 +7,7 @@ use std::time::Duration;
 use assert_cmd::Command;
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tickscope::internal::presets::{Preset, Target, parse, schema, to_json};
+use tickscope::internal::presets::{Preset, Target, max_items, max_length, parse, range, to_json};
 
 const SAMPLE: &str = "tests/fixtures/presets/every-section.json";
 
@@ -17,14 +17,52 @@ fn sample() -> Preset {
     opened.preset
 }
 
+/// The schema of the types, with the reader's limits written in.
+fn schema() -> Value {
+    let mut schema = schemars::schema_for!(Preset).to_value();
+    bound_properties(&mut schema);
+    schema["$defs"].as_object_mut().unwrap().values_mut().for_each(bound_properties);
+    schema["title"] = "Tickscope preset".into();
+    schema["properties"]["format"]["const"] = "tickscope-preset".into();
+    schema
+}
+
+fn bound_properties(object: &mut Value) {
+    let properties = object.get_mut("properties").and_then(Value::as_object_mut);
+    for (key, property) in properties.into_iter().flatten() {
+        bound(key, property);
+    }
+}
+
+/// Returns whether the value is a number.
+fn bound(key: &str, schema: &mut Value) -> bool {
+    match schema["type"].as_str().or(schema["type"][0].as_str()) {
+        Some("number" | "integer") => {
+            let (least, most) = range(key);
+            let least = schema["minimum"].as_f64().map_or(least, |of_type| of_type.max(least));
+            let number = |n: f64| if n.abs() < 1e18 { json!(n as i64) } else { json!(n) };
+            (schema["minimum"], schema["maximum"]) = (number(least), number(most));
+            return true;
+        }
+        Some("string") => schema["maxLength"] = max_length(key).into(),
+        Some("array") => {
+            if !bound(key, &mut schema["items"]) {
+                schema["maxItems"] = max_items(key).into();
+            }
+        }
+        _ => {}
+    }
+    false
+}
+
 #[test]
 fn the_published_schema_is_the_one_that_the_types_give() {
     let path = "docs/preset.schema.json";
     if std::env::var_os("UPDATE_SCHEMA").is_some() {
-        fs::write(path, to_json(schema())).unwrap();
+        fs::write(path, to_json(&schema())).unwrap();
     }
     let published: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-    assert!(published == *schema(), "run `UPDATE_SCHEMA=1 cargo test --test presets_format`");
+    assert!(published == schema(), "run `UPDATE_SCHEMA=1 cargo test --test presets_format`");
 }
 
 /// This file is a real run. It is never regenerated, and every release must pass this test.

@@ -1,7 +1,7 @@
 //! Presets as people send them, and broken ones.
 #![cfg(feature = "cli")]
 
-use tickscope::internal::presets::{Preset, looks_like_preset, parse, shipped, to_json};
+use tickscope::internal::presets::{Preset, Target, looks_like_preset, parse, shipped, to_json};
 
 const CLEAN: &str = r#"{
   "format": "tickscope-preset",
@@ -46,6 +46,7 @@ fn a_file_as_people_send_it_reads_the_same_as_a_clean_one() {
         CLEAN.replace("\"tickscope-preset\"", "“tickscope-preset”"),
         format!("It's {{broken}}, see:\n```json\n{CLEAN}```\nThanks! {{"),
         format!("```\n{{\"width\": 800}}\n```\n```c\n{{\nx = 1;\n}}\n```\n~~~\n{CLEAN}~~~"),
+        format!("Mine: {CLEAN}-- \nA player's \"signature {{}}"),
         format!("> ```\n> {}```", CLEAN.replace('\n', "\n> ")),
     ];
     let wide = |order: fn(u16) -> [u8; 2]| texts[0].encode_utf16().flat_map(order).collect();
@@ -55,6 +56,38 @@ fn a_file_as_people_send_it_reads_the_same_as_a_clean_one() {
         let opened = parse(&bytes, "a.txt").unwrap_or_else(|error| panic!("{error}: {shown}"));
         assert_eq!((&opened.preset, opened.warnings), (&clean, vec![]), "{shown}");
         assert!(looks_like_preset(&bytes), "{shown}");
+    }
+}
+
+#[test]
+fn a_latin_1_file_opens_with_a_warning_and_utf_16_without_its_mark_names_the_encoding() {
+    let latin: Vec<u8> = CLEAN.chars().map(|c| c as u8).collect();
+    let opened = parse(&latin, "a.json").unwrap();
+    assert_eq!(opened.preset.settings, read(CLEAN).settings);
+    assert!(matches!(&opened.warnings[..], [only] if only.contains("save the file as UTF-8")));
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(parse(&unmarked, "a.json").unwrap_err().to_string().contains("its encoding"));
+}
+
+#[test]
+fn a_pasted_summary_is_named_as_one_and_the_json_file_is_asked_for() {
+    let measured = read(include_str!("fixtures/presets/version-1.json"));
+    for preset in [measured, read(CLEAN)] {
+        for id in ["markdown", "html"] {
+            let summary = Target::from_id(id).unwrap().export(&preset).unwrap().text;
+            assert!(looks_like_preset(summary.as_bytes()), "{id}");
+            let message = refusal(&summary);
+            assert!(message.contains("is a summary") && message.contains("JSON file"), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_preset_cut_anywhere_is_said_to_be_cut_short() {
+    for end in (CLEAN.find("\"version").unwrap()..CLEAN.len() - 2)
+        .filter(|&end| CLEAN.is_char_boundary(end))
+    {
+        assert!(refusal(&CLEAN[..end]).contains("cut short"), "{}", refusal(&CLEAN[..end]));
     }
 }
 
@@ -70,19 +103,24 @@ fn anything_broken_gets_its_file_line_field_and_cause() {
         ("59.94", "0", "line 6, settings.fps: a rate must be from 0.001 to 10,000 per second"),
         ("59.94", "null", "line 6, settings.fps: this needs a value, and is null"),
         ("59.94", "NaN", "line 6, settings.fps: `NaN` is not a finite decimal number"),
-        ("59.94", "59,94", "line 6, settings: expected a key in quotation marks, found `94,`"),
-        ("59.94,", "59.94", "line 7, settings: expected a comma or `}`"),
+        (
+            "59.94",
+            "59,94",
+            r#"line 6: expected colon after the string or word in object property, near `"fps": 59,94,`"#,
+        ),
+        ("59.94,", "59.94", r#"line 6: expected comma, near `"fps": 59.94`"#),
+        ("\"hybrid\"", "hybrid", r#"line 7: text needs quotation marks, near `"method": hybrid"#),
         ("300", "-1", "line 7, settings.limiter.margin_us: -1 is not from 0 to 1000000"),
         ("\"hybrid\"", "7", "line 7, settings.limiter.method: expected text in quotation marks"),
         (
             "\"settings\"",
             "\"setings\"",
-            "line 5: `settings` is missing; is `setings` a misspelling",
+            "line 5: `settings` is missing; this line may have it misspelt",
         ),
         ("\"fps\"", "\"fps\": 30, \"fps\"", "line 6, settings.fps: this key is given twice"),
         ("300 }", "300 }, \"work\": \"4\"", "line 7, settings.work: a duration is a number with"),
         (": 1,", ": 0,", "line 3, version: 0 is not from 1"),
-        ("  }\n}\n", "", "line 7, settings: the text ends in the middle"),
+        ("  }\n}\n", "", "line 7: the text ends in the middle"),
     ] {
         let found = refusal(&CLEAN.replace(from, to));
         assert!(found.starts_with(&format!("a.json, {message}")), "{found}");
@@ -133,9 +171,9 @@ fn unknown_keys_and_names_warn_with_the_nearest_and_survive_saving() {
     assert_eq!(
         opened.warnings[..2],
         [
+            "a.json, line 3: unknown key `zzz` is kept but not used",
             "a.json, line 7, settings.limiter: unknown key `margn_us` is kept but not used; \
-             did you mean `margin_us`?",
-            "a.json, line 3: unknown key `zzz` is kept but not used"
+             did you mean `margin_us`?"
         ]
     );
     assert!(opened.warnings[2].contains("unknown method `hybird`; did you mean `hybrid`?"));

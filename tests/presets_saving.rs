@@ -5,7 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use tempfile::tempdir;
-use tickscope::internal::presets::{Destination, Preset, Settings, Store, file_stem};
+use tickscope::internal::presets::{
+    Destination, Preset, Settings, Store, edit, file_stem, to_json,
+};
 
 fn named(name: &str) -> Preset {
     Preset::new(name, Settings::default())
@@ -106,6 +108,42 @@ fn checking_a_path_changes_nothing_and_names_what_is_wrong() {
     permissions.set_readonly(true);
     fs::set_permissions(&file, permissions).unwrap();
     assert!(refusal(&file).ends_with("the file is read-only"));
+}
+
+#[test]
+fn a_file_that_was_decoded_with_loss_is_never_written_over() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let path = store.save(&named("old")).unwrap();
+    let preset = Preset { notes: "café".into(), ..named("old") };
+    let latin: Vec<u8> = to_json(&preset).chars().map(|c| c as u8).collect();
+    fs::write(&path, &latin).unwrap();
+    for outcome in [
+        edit(&path, |_| {}),
+        store.rename("old", "new"),
+        store.replace(&named("old")).map(drop),
+        Destination::check(&path).map(drop),
+    ] {
+        assert!(outcome.unwrap_err().to_string().contains("save it as UTF-8"));
+    }
+    assert_eq!(fs::read(&path).unwrap(), latin);
+    fs::write(folder.path().join("last-benchmark.json"), &latin).unwrap();
+    store.remember_benchmark(&named("run")).unwrap();
+    assert_eq!(fs::read(folder.path().join("last-benchmark.damaged-1.json")).unwrap(), latin);
+}
+
+#[test]
+fn changes_made_at_the_same_time_are_all_kept() {
+    let folder = tempdir().unwrap();
+    let store = Store::at(folder.path());
+    let path = store.save(&named("shared")).unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..16 {
+            scope.spawn(|| edit(&path, |preset| preset.notes.push('x')).unwrap());
+        }
+    });
+    assert_eq!(store.open("shared").unwrap().preset.notes, "x".repeat(16));
+    assert_eq!(files_in(&store.presets_folder()), 1);
 }
 
 #[test]

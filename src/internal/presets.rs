@@ -2,6 +2,6 @@
 
 pub use crate::export::Target;
 pub use crate::preset::{
-    Destination, Preset, Settings, Store, file_stem, looks_like_preset, parse, schema, shipped,
-    to_json,
+    Destination, Preset, Settings, Store, edit, file_stem, looks_like_preset, max_items,
+    max_length, parse, range, shipped, to_json,
 };

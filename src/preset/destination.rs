@@ -4,12 +4,13 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::Error;
-
-/// As many links as Linux follows.
-const MAX_LINKS: usize = 40;
+use super::error::shown;
+use super::open::bounded;
+use super::{Error, Preset, looks_like_preset, open_path, to_json};
+use crate::text::decode;
 
 /// A path that could be written when it was checked.
 #[derive(Debug, Clone)]
@@ -22,7 +23,7 @@ pub struct Destination {
 enum Kind {
     /// A file, at the end of any links. It is replaced whole.
     File(PathBuf),
-    /// A pipe, a device or an open descriptor, which can only be written to.
+    /// A pipe, a device, an open descriptor or a link to no file yet, which can only be written to.
     Stream,
     Stdout,
 }
@@ -37,16 +38,18 @@ impl Destination {
 
     /// Whether writing would replace the file at `other`.
     pub fn is(&self, other: &Path) -> bool {
-        let Kind::File(path) = &self.kind else { return false };
-        path.canonicalize().is_ok_and(|path| other.canonicalize().is_ok_and(|other| other == path))
+        matches!(&self.kind, Kind::File(path) if other.canonicalize().is_ok_and(|to| to == *path))
     }
 
     /// Replaces the contents in one step. A link stays a link, and permissions stay as they were.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &self.kind {
-            Kind::File(path) => replace(path, bytes),
+            Kind::File(path) => {
+                staged(path, bytes).and_then(|new| Ok(new.persist(path).map(drop)?))
+            }
             Kind::Stream => {
-                OpenOptions::new().append(true).open(&self.given).and_then(|to| pour(to, bytes))
+                let stream = OpenOptions::new().append(true).create(true).open(&self.given);
+                stream.and_then(|stream| pour(stream, bytes))
             }
             Kind::Stdout => pour(io::stdout().lock(), bytes),
         };
@@ -54,9 +57,52 @@ impl Destination {
     }
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    staged(path, bytes)?.persist(path)?;
-    Ok(())
+/// Changes the preset in a file. Programs that do so at the same time take turns, so that no
+/// change is lost.
+pub fn edit(path: &Path, change: impl FnOnce(&mut Preset)) -> Result<(), Error> {
+    let failed = |cause| Error::io("change", path, cause);
+    let file = path.canonicalize().map_err(|cause| Error::io("read", path, cause))?;
+    let destination = Destination::check(path)?;
+    let _lock = Lock::on(&file).map_err(failed)?;
+    let mut preset = open_path(path)?.preset;
+    let bytes = fs::read(path).map_err(failed)?;
+    if serde_json::from_str::<serde::de::IgnoredAny>(&decode::text(&bytes).0).is_err() {
+        return Err(failed(io::Error::other(format!(
+            "it holds comments or other text, which saving it would lose; make a plain copy with \
+             `tickscope show {} --json`",
+            shown(path)
+        ))));
+    }
+    change(&mut preset);
+    destination.write(to_json(&preset).as_bytes())
+}
+
+/// A lock on a file beside the preset, since each write replaces the preset's own file.
+struct Lock {
+    path: PathBuf,
+    _held: Handle,
+}
+
+impl Lock {
+    fn on(file: &Path) -> io::Result<Self> {
+        let path = file.with_added_extension("tickscope-lock");
+        loop {
+            let file = OpenOptions::new().write(true).create(true).truncate(false).open(&path)?;
+            file.lock()?;
+            let held = Handle::from_file(file)?;
+            // The program before us has removed the file that we waited on.
+            if Handle::from_path(&path).is_ok_and(|current| current == held) {
+                return Ok(Self { path, _held: held });
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // A file that stays behind locks nothing.
+        let _ = fs::remove_file(&self.path);
+    }
 }
 
 /// Writes a whole new file in one step, and fails if the name is taken.
@@ -77,35 +123,31 @@ fn kind(given: &Path) -> io::Result<Kind> {
     if given == Path::new("-") || given == Path::new("/dev/stdout") {
         return Ok(Kind::Stdout);
     }
-    let existing = match fs::metadata(given) {
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        outcome => Some(outcome?),
-    };
     let names_folder = given.to_string_lossy().ends_with(std::path::is_separator);
     if names_folder || given.file_name().is_none() || given.is_dir() {
         return Err(io::Error::other("it names a folder; add a file name"));
     }
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Ok(Kind::Stream);
-    }
-    let mut path = given.to_owned();
-    for _ in 0..MAX_LINKS {
-        if existing.is_some() && (path.starts_with("/dev/fd") || path.starts_with("/proc")) {
-            OpenOptions::new().append(true).open(given)?;
-            return Ok(Kind::Stream);
+    let is_descriptor = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|at| given.starts_with(at));
+    let path = match fs::metadata(given) {
+        Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+        Err(_) if given.is_symlink() => return Ok(Kind::Stream),
+        Err(_) if folder(given).is_dir() => given.to_owned(),
+        Err(_) => return Err(io::Error::other("its folder does not exist")),
+        Ok(metadata) if is_descriptor || !metadata.is_file() => return Ok(Kind::Stream),
+        Ok(metadata) if metadata.permissions().readonly() => {
+            return Err(io::Error::other("the file is read-only"));
         }
-        let Ok(target) = fs::read_link(&path) else { break };
-        path = folder(&path).join(target);
-    }
-    if let Some(metadata) = existing {
-        if metadata.permissions().readonly() {
-            return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+        Ok(_) => {
+            let old = bounded(OpenOptions::new().read(true).write(true).open(given)?)?;
+            if decode::text(&old).1 && looks_like_preset(&old) {
+                return Err(io::Error::other(
+                    "the preset in it is not valid UTF-8, so replacing it would lose some of its \
+                     letters; save it as UTF-8 first",
+                ));
+            }
+            given.canonicalize()?
         }
-        OpenOptions::new().write(true).open(&path)?;
-    }
-    if !folder(&path).is_dir() {
-        return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
-    }
+    };
     beside(&path)?;
     Ok(Kind::File(path))
 }

@@ -4,14 +4,14 @@ use std::io;
 use std::path::Path;
 
 use super::document::VERSION;
-use super::limits::MAX_BYTES;
+use super::limits::{MAX_BYTES, MAX_VALUES};
 use crate::text::one_line;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot {action} {file}: {cause}")]
     Io { action: &'static str, file: String, cause: io::Error },
-    #[error("{file} is larger than {} MB, the limit for a preset", MAX_BYTES / 1_000_000)]
+    #[error("{file} is larger than {} MB or {} million values, the limits for a preset", MAX_BYTES / 1_000_000, MAX_VALUES / 1_000_000)]
     TooLarge { file: String },
     #[error("{file} is not a Tickscope preset: {cause}")]
     NotAPreset { file: String, cause: String },
@@ -20,8 +20,9 @@ pub enum Error {
          upgrade Tickscope to open it"
     )]
     Newer { file: String, version: u64 },
-    #[error("{file}, {remark}")]
-    Invalid { file: String, remark: Remark },
+    /// The message of a [`Remark`].
+    #[error("{0}")]
+    Invalid(String),
     /// A name that is unknown, taken or unusable.
     #[error("{0}")]
     Name(String),
@@ -35,22 +36,25 @@ impl Error {
     }
 }
 
-/// Something wrong at one place in a file.
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Something wrong at one place in a preset's JSON.
 pub struct Remark {
-    pub line: usize,
+    /// In bytes, from the start of the JSON.
+    pub offset: usize,
     /// Such as `settings.fps`. Empty for the document itself.
-    pub field: String,
+    field: String,
     pub cause: String,
 }
 
-impl std::fmt::Display for Remark {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "line {}", self.line)?;
-        if !self.field.is_empty() {
-            write!(f, ", {}", one_line(&self.field))?;
-        }
-        write!(f, ": {}", one_line(&self.cause))
+impl Remark {
+    pub fn new(offset: usize, field: &str, cause: &str) -> Self {
+        Self { offset, field: one_line(field), cause: one_line(cause) }
+    }
+
+    /// Its file, line, field and cause. The JSON begins at `start` in the file's `text`.
+    pub fn message(&self, file: &str, text: &str, start: usize) -> String {
+        let line = text.as_bytes()[..start + self.offset].split(|&byte| byte == b'\n').count();
+        let comma = if self.field.is_empty() { "" } else { ", " };
+        format!("{file}, line {line}{comma}{}: {}", self.field, self.cause)
     }
 }
 

@@ -14,6 +14,10 @@ pub const MAX_TOTAL_NS: f64 = 1e17;
 /// The longest single span. A run may have been suspended for days.
 const WEEK_NS: f64 = 7.0 * 86_400e9;
 
+pub fn too_deep() -> String {
+    format!("nested more than {MAX_DEPTH} deep, the limit")
+}
+
 /// The least and the most for the number, or each of the numbers, under `key`.
 pub fn range(key: &str) -> (f64, f64) {
     let unit = |suffix: &str| key.ends_with(suffix);
@@ -42,6 +46,6 @@ pub fn max_length(key: &str) -> usize {
 }
 
 /// The most entries in the list under `key`, unless they are numbers.
-pub fn max_items(key: &str) -> u64 {
+pub fn max_items(key: &str) -> usize {
     if key == "rounds" { 10_000 } else { 2_000 }
 }

@@ -12,7 +12,7 @@ use super::destination::create;
 use super::error::{Error, excerpt, shown};
 use super::limits::MAX_NAME;
 use super::open::bounded;
-use super::{Destination, Opened, Origin, Preset, open_path, shipped, to_json};
+use super::{Destination, Opened, Origin, Preset, open_path, parse, shipped, to_json};
 use crate::text::{decode, nearest, one_line};
 
 const LAST_BENCHMARK: &str = "last-benchmark";
@@ -91,8 +91,9 @@ impl Store {
         let old = self.existing(name)?;
         let preset = Preset { name: new_name.trim().to_owned(), ..open_path(&old)?.preset };
         self.free_path(new_name, Some(&old))?;
+        let in_place = Destination::check(&old)?;
         if file_stem(&stem(&old)) == file_stem(new_name) {
-            return Destination::check(&old)?.write(to_json(&preset).as_bytes());
+            return in_place.write(to_json(&preset).as_bytes());
         }
         self.save(&preset)?;
         fs::remove_file(&old).map_err(|cause| Error::io("remove", &old, cause))
@@ -116,11 +117,8 @@ impl Store {
     /// The value that was kept, and a warning if its file was damaged and has been set aside.
     pub fn recall<T: DeserializeOwned>(&self, name: &str) -> (Option<T>, Option<String>) {
         recall_with(&self.kept(name), |path| {
-            let read = || -> io::Result<T> {
-                let bytes = bounded(File::open(path)?)?;
-                Ok(serde_json::from_str(&decode::text(&bytes).0)?)
-            };
-            read().map_err(|cause| Error::io("read", path, cause))
+            let value = kept_text(path).and_then(|text| Ok(serde_json::from_str(&text)?));
+            value.map_err(|cause| Error::io("read", path, cause))
         })
     }
 
@@ -133,7 +131,10 @@ impl Store {
 
     /// The last benchmark, and a warning if its file was damaged and has been set aside.
     pub fn recall_benchmark(&self) -> (Option<Preset>, Option<String>) {
-        recall_with(&self.kept(LAST_BENCHMARK), |path| Ok(open_path(path)?.preset))
+        recall_with(&self.kept(LAST_BENCHMARK), |path| {
+            let text = kept_text(path).map_err(|cause| Error::io("read", path, cause))?;
+            Ok(parse(text.as_bytes(), &shown(path))?.preset)
+        })
     }
 
     fn kept(&self, name: &str) -> PathBuf {
@@ -238,6 +239,14 @@ pub fn file_stem(name: &str) -> String {
         "" if stem.is_empty() => "preset".to_owned(),
         "con" | "prn" | "aux" | "nul" | "com" | "lpt" => format!("{stem}-preset"),
         _ => stem.to_owned(),
+    }
+}
+
+/// A kept file is written over later, so one that cannot be decoded whole counts as damaged.
+fn kept_text(path: &Path) -> io::Result<String> {
+    match decode::text(&bounded(File::open(path)?)?) {
+        (text, false) => Ok(text.into_owned()),
+        (_, true) => Err(io::Error::other("it is not valid UTF-8")),
     }
 }
 
