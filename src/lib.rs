@@ -47,6 +47,8 @@ mod timestep;
 mod application {
     pub mod stats;
 
+    pub mod frames;
+
     pub mod text;
 
     pub mod measure;

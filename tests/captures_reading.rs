@@ -57,9 +57,13 @@ fn every_format_gives_the_games_frames_first() {
             (format, None, &[][..]),
             "{name}"
         );
-        assert_eq!(game.presented, FRAMES.repeat(3), "{name}");
-        assert_eq!(game.displayed, vec![15_000_000; if displays { 12 } else { 0 }], "{name}");
-        assert_eq!(game.dropped, displays.then(|| vec![2, 7, 12]), "{name}");
+        assert_eq!(game.frames.intervals(), FRAMES.repeat(3), "{name}");
+        assert_eq!(
+            game.frames.displayed(),
+            vec![15_000_000; if displays { 12 } else { 0 }],
+            "{name}"
+        );
+        assert_eq!(game.frames.dropped, displays.then(|| vec![2, 7, 12]), "{name}");
         assert!(!displays || game.application == "game.exe", "{name}");
     }
 }
@@ -72,7 +76,7 @@ fn a_latin_1_log_gives_the_same_figures_and_one_warning() {
         b"2000 \xb5s\n3000 \xb5s\n",
     ] {
         let capture = stream(text).unwrap();
-        assert_eq!(capture.streams[0].presented, [2_000_000, 3_000_000]);
+        assert_eq!(capture.streams[0].frames.intervals(), [2_000_000, 3_000_000]);
         assert!(matches!(&capture.warnings[..], [only] if only.contains("UTF-8")));
     }
     let unmarked: Vec<u8> = "16.6\n16.7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -136,7 +140,7 @@ fn a_file_as_people_save_it_reads_the_same() {
 fn streams_are_told_apart_and_found_by_number_process_or_name() {
     let capture = parse(fixture("presentmon-1.6.csv"));
     assert_eq!(capture.streams[1].label(), "dwm.exe, process 8, swap chain 0x0");
-    assert_eq!((capture.streams.len(), capture.streams[1].presented.len()), (2, 30));
+    assert_eq!((capture.streams.len(), capture.streams[1].frames.intervals().len()), (2, 30));
     assert_eq!(
         ["2", "8", "DWM", "40"].map(|name| capture.find_stream(name).unwrap()),
         [1, 1, 1, 0]
@@ -212,7 +216,7 @@ fn a_sampled_logs_slow_scene_weighs_as_long_as_it_lasted_and_it_takes_no_range()
 fn a_mangohud_log_that_lost_its_rate_column_is_still_known_to_be_sampled() {
     let capture = parse(fixture("mangohud-sampled.csv").replace("fps,", "").replace("83.3,", ""));
     assert!(capture.sampling.is_some());
-    assert_eq!(capture.streams[0].presented, FRAMES.repeat(3));
+    assert_eq!(capture.streams[0].frames.intervals(), FRAMES.repeat(3));
 }
 
 #[test]
@@ -253,7 +257,10 @@ fn a_column_takes_its_unit_from_its_name_its_cells_or_its_size() {
         ("12500000\n", true),
     ] {
         let capture = parse(text);
-        assert!(capture.streams[0].presented.iter().all(|&frame| frame == 12_500_000), "{text}");
+        assert!(
+            capture.streams[0].frames.intervals().iter().all(|&frame| frame == 12_500_000),
+            "{text}"
+        );
         assert_eq!(capture.warnings.len(), usize::from(guessed), "{text}");
     }
 }
@@ -265,7 +272,7 @@ fn a_last_row_cut_short_is_reported_and_skipped() {
     {
         let text = fixture(name);
         let capture = parse(&text[..text.len() - lost]);
-        assert_eq!(capture.streams[0].presented, FRAMES.repeat(3)[..14], "{name}");
+        assert_eq!(capture.streams[0].frames.intervals(), &FRAMES.repeat(3)[..14], "{name}");
         let line = text.lines().count();
         assert_eq!(
             capture.warnings,
@@ -279,7 +286,7 @@ fn rows_without_a_frame_are_counted_by_cause_with_their_line() {
     let capture = parse(
         "id,frametime\r\n1,10\r\n\r\n2,NA\r\n3,0\r\n4,-5\r\n5,11\r\nid,frametime\r\n6,12\r\nTotal,33\r\n",
     );
-    assert_eq!(capture.streams[0].presented, [10_000_000, 11_000_000, 12_000_000]);
+    assert_eq!(capture.streams[0].frames.intervals(), [10_000_000, 11_000_000, 12_000_000]);
     assert_eq!(capture.skipped_rows, 4);
     assert_eq!(
         capture.warnings,
@@ -295,7 +302,7 @@ fn rows_without_a_frame_are_counted_by_cause_with_their_line() {
 fn a_bad_row_in_a_cumulative_log_makes_no_hitch() {
     let capture = parse("Frame, Time (ms)\n1,0\n2,10\n3,oops\n4,30\n5,40\n");
     assert_eq!(
-        (&capture.streams[0].presented[..], capture.skipped_rows),
+        (capture.streams[0].frames.intervals(), capture.skipped_rows),
         (&[10_000_000; 2][..], 1)
     );
 }
@@ -304,7 +311,7 @@ fn a_bad_row_in_a_cumulative_log_makes_no_hitch() {
 fn a_lost_row_in_a_cumulative_log_makes_no_hitch() {
     for lost in ["", "\n", "3,20,extra\n"] {
         let capture = parse(format!("Frame, Time (ms)\n1,0\n2,10\n{lost}4,30\n5,40\n"));
-        assert_eq!(capture.streams[0].presented, [10_000_000; 2], "{lost}");
+        assert_eq!(capture.streams[0].frames.intervals(), [10_000_000; 2], "{lost}");
         assert!(capture.warnings.last().unwrap().starts_with("Gaps in the frame numbers"));
     }
 }
@@ -336,11 +343,19 @@ fn an_endless_line_is_refused() {
         ("", b'7', "line 1: no row ends"),
         ("Application,MsBetweenPresents\na,1\n", b',', "line 3: no row ends within 1 MiB"),
         ("Application,MsBetweenPresents\n", b'\n', "no row ends within 1 MiB"),
-        ("{\"Info\": {\"OS\": \"", b',', "a value runs past 1 MiB"),
     ] {
         let error = stream(start.as_bytes().chain(io::repeat(filler))).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn json_past_its_limit_is_refused_before_it_is_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "{\"Runs\": [").unwrap();
+    file.as_file().set_len(257 << 20).unwrap();
+    let error = read(Input::open(file.path(), &Progress::default()).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("at most 256 MiB"), "{error}");
 }
 
 #[test]

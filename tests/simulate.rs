@@ -62,7 +62,7 @@ fn a_millisecond_pattern_holds_the_exact_rate_across_the_wrap_too() {
             assert_near(outcome.figures.achieved_fps, fps as f64, 0.0);
             let expected: Vec<i64> = pattern.iter().map(|millis| millis * MILLISECOND).collect();
             assert!(
-                outcome.intervals_ns.chunks(pattern.len()).all(|chunk| chunk == expected),
+                outcome.frames.intervals().chunks(pattern.len()).all(|chunk| chunk == expected),
                 "{fps}"
             );
         }
@@ -75,7 +75,7 @@ fn the_naive_comparison_races_and_then_freezes_at_the_wrap() {
         let near_the_wrap = |run: &mut Scenario| {
             (run.machine.uptime, run.setup.naive_wrap) = (WRAP - SECOND, naive)
         };
-        paced(Method::MsPattern, 60, near_the_wrap).intervals_ns
+        paced(Method::MsPattern, 60, near_the_wrap).frames.intervals().to_vec()
     });
     assert!(safe.iter().all(|interval| (16 * MILLISECOND..=17 * MILLISECOND).contains(interval)));
     assert_eq!(safe[..59], naive[..59]);
@@ -214,7 +214,7 @@ fn a_long_hitch_drops_time_unless_logic_has_its_own_thread() {
 fn logic_that_cannot_keep_up_slows_the_game_and_does_not_spiral() {
     let costly = |run: &mut Scenario| run.setup.knobs.logic_cost = 20 * MILLISECOND;
     let fixed = simulate(60, Mode::Fixed, costly);
-    assert_eq!(fixed.intervals_ns.iter().max(), Some(&(300 * MILLISECOND)));
+    assert_eq!(fixed.frames.intervals().iter().max(), Some(&(300 * MILLISECOND)));
     assert_near(fixed.figures.speed_ratio, 0.85, 0.02);
     assert_near(moved(60, Mode::Threaded, costly).achieved_fps, 60.0, 1e-6);
 }
@@ -322,7 +322,7 @@ fn the_same_seed_gives_the_same_result_and_another_does_not() {
         })
     };
     assert_eq!(with_seed(7), with_seed(7));
-    assert_ne!(with_seed(7).intervals_ns, with_seed(8).intervals_ns);
+    assert_ne!(with_seed(7).frames.intervals(), with_seed(8).frames.intervals());
 }
 
 #[test]

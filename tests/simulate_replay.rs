@@ -68,8 +68,11 @@ fn percentiles_alone_are_enough() {
 fn one_stall_among_few_sleeps_comes_back_as_rarely_as_it_was_seen_among_all() {
     let few = [50_000, 50_000, 50_000, 5_000_000];
     let points = json!([point(100.0, &[50_000; 196]), point(1_000.0, &few)]);
-    let intervals =
-        simulate(&replay(&points, None).unwrap(), Method::Sleep, "1000").unwrap().intervals_ns;
+    let intervals = simulate(&replay(&points, None).unwrap(), Method::Sleep, "1000")
+        .unwrap()
+        .frames
+        .intervals()
+        .to_vec();
     let stalls = intervals.iter().filter(|&&interval| interval == 6_000_000).count();
     let one_in = intervals.len() / stalls;
     assert!((130..300).contains(&one_in), "{one_in}");

@@ -37,6 +37,8 @@ pub struct Input<'a> {
     /// The first bytes, as they are in the file.
     pub head: Vec<u8>,
     pub rest: Box<dyn Read + 'a>,
+    /// The file's size, or 0 for a pipe.
+    pub size: u64,
 }
 
 impl<'a> Input<'a> {
@@ -69,7 +71,12 @@ impl<'a> Input<'a> {
         let mut rest = Watched { bytes, progress };
         let mut head = Vec::new();
         rest.by_ref().take(HEAD as u64).read_to_end(&mut head).map_err(failed)?;
-        Ok(Self { name: name.to_owned(), head, rest: Box::new(rest) })
+        Ok(Self {
+            name: name.to_owned(),
+            head,
+            rest: Box::new(rest),
+            size: progress.size.load(Relaxed),
+        })
     }
 }
 

@@ -1,12 +1,10 @@
 //! Frame-time logs of real games: recognising them by content, reading them, and their figures.
 
 mod error;
-mod figures;
 mod formats;
 mod header;
 mod input;
 mod number;
-mod plots;
 mod record;
 mod selection;
 mod table;
@@ -16,9 +14,7 @@ use std::io::Read;
 use crate::text::decode;
 
 pub use error::{CaptureError, Problem};
-pub use figures::{FrameFigures, Lows, Stutter, blocks, stutters, total};
 pub use input::{Input, Progress};
-pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, percentile_curve};
 pub use record::{Capture, Format, Sampling, Stream};
 pub use selection::{Excerpt, Range, Selection, Series};
 
@@ -27,17 +23,17 @@ const MAX_BYTES: u64 = 8 << 30;
 /// The most rows, in all streams together.
 const MAX_ROWS: usize = 20_000_000;
 const MAX_STREAMS: usize = 10_000;
-/// The longest row of a table, or string in JSON.
-const MAX_LINE: usize = 1 << 20;
+/// The longest row of a table.
+const MAX_LINE: u64 = 1 << 20;
 
 /// Reads a capture in any known format, without ever holding its text in memory.
 pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {
-    let Input { name, head, rest } = input;
-    read_text(decode::reader(head.chain(rest)))
+    let Input { name, head, rest, size } = input;
+    read_text(decode::reader(head.chain(rest)), size)
         .map_err(|problem| CaptureError { file: name, problem })
 }
 
-fn read_text(mut text: impl Read) -> Result<Capture, Problem> {
+fn read_text(mut text: impl Read, size: u64) -> Result<Capture, Problem> {
     let mut head = Vec::new();
     text.by_ref().take(input::HEAD as u64).read_to_end(&mut head)?;
     let lossy = head.utf8_chunks().any(|chunk| chunk.valid().contains(char::REPLACEMENT_CHARACTER));
@@ -46,7 +42,7 @@ fn read_text(mut text: impl Read) -> Result<Capture, Problem> {
     } else if head.trim_ascii().is_empty() && head.len() < input::HEAD {
         Err(Problem::new("the file is empty"))
     } else if let Some(start) = formats::json::start(&head) {
-        formats::json::read(head, start, text)
+        formats::json::read(head, start, text, size)
     } else {
         table::read(&head, text)
     }?;

@@ -3,16 +3,20 @@
 use std::cmp::Reverse;
 
 use super::Problem;
+use crate::frames::Frames;
 use crate::text;
 use crate::time::{Nanos, Rate, format_duration};
 
 /// The tool and layout of a capture.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     PresentMon,
     Ocat,
     FrameView,
+    #[strum(serialize = "capframex-json")]
     CapFrameXJson,
+    #[strum(serialize = "capframex-csv")]
     CapFrameXCsv,
     MangoHud,
     Fraps,
@@ -23,25 +27,20 @@ pub enum Format {
 
 impl Format {
     pub fn id(self) -> &'static str {
-        self.names().0
+        self.into()
     }
 
     fn name(self) -> &'static str {
-        self.names().1
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::PresentMon => ("presentmon", "PresentMon"),
-            Self::Ocat => ("ocat", "OCAT"),
-            Self::FrameView => ("frameview", "FrameView"),
-            Self::CapFrameXJson => ("capframex-json", "CapFrameX"),
-            Self::CapFrameXCsv => ("capframex-csv", "CapFrameX"),
-            Self::MangoHud => ("mangohud", "MangoHud"),
-            Self::Fraps => ("fraps", "FRAPS"),
-            Self::Afterburner => ("afterburner", "Afterburner"),
-            Self::Tickscope => ("tickscope", "Tickscope"),
-            Self::Plain => ("plain", "a column of frame times"),
+            Self::PresentMon => "PresentMon",
+            Self::Ocat => "OCAT",
+            Self::FrameView => "FrameView",
+            Self::CapFrameXJson | Self::CapFrameXCsv => "CapFrameX",
+            Self::MangoHud => "MangoHud",
+            Self::Fraps => "FRAPS",
+            Self::Afterburner => "Afterburner",
+            Self::Tickscope => "Tickscope",
+            Self::Plain => "a column of frame times",
         }
     }
 }
@@ -77,14 +76,7 @@ pub struct Stream {
     pub detail: Option<String>,
     /// The rate that was asked for, which only our own export knows.
     pub target: Option<Rate>,
-    /// From each frame that the game handed over to the next. Dropped frames count.
-    pub presented: Vec<Nanos>,
-    /// From each frame that reached the screen to the next. Empty where it was not logged.
-    pub displayed: Vec<Nanos>,
-    /// The places in `presented` of frames that never reached the screen, where that was logged.
-    pub dropped: Option<Vec<u32>>,
-    /// The places in `presented` at which the log says that frame generation was on.
-    pub generated: Vec<u32>,
+    pub frames: Frames,
 }
 
 /// How a log that does not hold every frame was taken.
@@ -126,14 +118,15 @@ impl Capture {
 
     /// Puts the default stream first, and refuses a capture with no frames.
     pub(super) fn finished(mut self) -> Result<Self, Problem> {
-        self.streams.retain(|stream| !stream.presented.is_empty());
+        self.streams.retain(|stream| !stream.frames.intervals().is_empty());
         if self.streams.is_empty() {
             return Err(Problem::new("there is a header, but no frame under it"));
         }
         // Runs and methods are equals, and stay in their order.
         if !matches!(self.format, Format::CapFrameXJson | Format::Tickscope) {
-            self.streams
-                .sort_by_key(|stream| (stream.is_compositor(), Reverse(stream.presented.len())));
+            self.streams.sort_by_key(|stream| {
+                (stream.is_compositor(), Reverse(stream.frames.intervals().len()))
+            });
         }
         Ok(self)
     }
@@ -180,17 +173,8 @@ impl Capture {
 }
 
 impl Stream {
-    pub(super) fn of(presented: Vec<Nanos>) -> Self {
-        Self { presented, ..Self::default() }
-    }
-
-    /// Adds a presented frame, and whether it was dropped if the log says.
-    pub(super) fn present(&mut self, interval: Nanos, dropped: Option<bool>) {
-        if let Some(dropped) = dropped {
-            let place = self.presented.len() as u32;
-            self.dropped.get_or_insert_default().extend(dropped.then_some(place));
-        }
-        self.presented.push(interval);
+    pub(super) fn of(intervals: Vec<Nanos>) -> Self {
+        Self { frames: intervals.into(), ..Self::default() }
     }
 
     fn is_compositor(&self) -> bool {

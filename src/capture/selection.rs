@@ -3,10 +3,12 @@
 use std::str::FromStr;
 
 use super::{Capture, Stream};
+use crate::frames::{Timeline, total};
 use crate::time::{Nanos, SECOND, format_duration, parse_duration};
 
 /// Which of a stream's two sets of intervals.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Series {
     /// As the game handed its frames over.
     #[default]
@@ -17,10 +19,7 @@ pub enum Series {
 
 impl Series {
     pub fn id(self) -> &'static str {
-        match self {
-            Self::Presented => "presented",
-            Self::Displayed => "displayed",
-        }
+        self.into()
     }
 }
 
@@ -98,7 +97,7 @@ pub struct Excerpt<'a> {
     /// Whether the log says that frame generation was on for any of them.
     pub generated: bool,
     /// When the chosen series' first frame began, in nanoseconds.
-    pub(super) start: f64,
+    start: f64,
 }
 
 impl<'a> Excerpt<'a> {
@@ -109,14 +108,9 @@ impl<'a> Excerpt<'a> {
             Series::Displayed => self.displayed,
         }
     }
-}
 
-impl Stream {
-    fn series(&self, series: Series) -> &[Nanos] {
-        match series {
-            Series::Presented => &self.presented,
-            Series::Displayed => &self.displayed,
-        }
+    pub fn timeline(&self, columns: usize) -> Timeline {
+        Timeline::of(self.intervals(), self.start, columns)
     }
 }
 
@@ -125,27 +119,28 @@ impl Capture {
     pub fn excerpt(&self, selection: Selection) -> Result<Excerpt<'_>, String> {
         let Selection { stream, series, range } = selection;
         let stream = self.streams.get(stream).ok_or("there is no such stream")?;
-        let whole = stream.series(series);
+        let (presented, displayed) = (stream.frames.intervals(), stream.frames.displayed());
+        let whole = if series == Series::Presented { presented } else { displayed };
         if whole.is_empty() {
             return Err("this log does not say when the stream's frames were displayed".to_owned());
         }
         if self.sampling.is_some() && range != Range::default() {
             return Err("a sampled log misses most frames, so a range of time cannot be found in it; leave the range out".to_owned());
         }
-        let places = range.places(&stream.presented);
+        let places = range.places(presented);
         let before = |marks: &[u32], end: usize| marks.partition_point(|&at| (at as usize) < end);
         let inside = |marks: &[u32]| before(marks, places.end) - before(marks, places.start);
         let excerpt = Excerpt {
             stream,
             series,
-            start: super::total(&whole[..range.places(whole).start]),
-            dropped: stream.dropped.as_deref().map(inside),
-            generated: inside(&stream.generated) > 0,
-            presented: &stream.presented[places],
-            displayed: &stream.displayed[range.places(&stream.displayed)],
+            start: total(&whole[..range.places(whole).start]),
+            dropped: stream.frames.dropped.as_deref().map(inside),
+            generated: inside(&stream.frames.generated) > 0,
+            presented: &presented[places],
+            displayed: &displayed[range.places(displayed)],
         };
         if excerpt.intervals().is_empty() {
-            let length = format_duration(super::total(whole));
+            let length = format_duration(total(whole));
             return Err(format!("no frame lies in the range {range}; the stream lasts {length}"));
         }
         Ok(excerpt)

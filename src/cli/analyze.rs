@@ -10,10 +10,9 @@ use serde_json::json;
 
 use super::output::{self, Page, Usage, or_dash};
 use crate::advice::capture::Analysis;
-use crate::capture::{
-    Capture, Distribution, Excerpt, Lows, Progress, Range, Selection, Series, Timeline,
-};
+use crate::capture::{Capture, Excerpt, Progress, Range, Selection, Series};
 use crate::compare::{Beside, Entry, Quantity};
+use crate::frames::{Distribution, Lows, Timeline};
 use crate::preset::{self, Destination};
 use crate::text::decode;
 use crate::time::format_duration;

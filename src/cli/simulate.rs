@@ -255,7 +255,7 @@ fn page(Scenario { setup, machine, length, .. }: &Scenario, outcome: &Outcome) -
         page.caution("This host's timers are too coarse for the CPU budget to buy accuracy.");
     }
     let bins = Histogram::centred(setup.fps.period_ns(), (error_us.p99 * 1e3).max(1e4) as Nanos, 6);
-    page.histogram(&bins.with(outcome.intervals_ns.iter().copied()));
+    page.histogram(&bins.with(outcome.frames.intervals().iter().copied()));
 
     page.heading("Motion");
     let pair = |first: &str, values: Option<(f64, f64)>| {

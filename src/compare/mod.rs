@@ -15,7 +15,7 @@ pub use self::facts::Fact;
 pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;
 pub use self::side::Side;
-use crate::capture::{self, Selection};
+use crate::capture::Selection;
 use crate::measure::Measurements;
 use crate::time::{MILLISECOND, Nanos, Rate, format_duration};
 
@@ -59,7 +59,7 @@ impl Comparison {
             .iter()
             .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance))
             .unzip();
-        let bins = capture::histogram(errors.iter().map(Vec::as_slice), side_bins);
+        let bins = crate::frames::histogram(errors.iter().map(Vec::as_slice), side_bins);
         for (at, (side, errors)) in sides.iter_mut().zip(errors).enumerate() {
             side.letter = letter(at);
             side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));

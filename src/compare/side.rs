@@ -6,12 +6,11 @@ use super::figure::bare;
 use super::{Contents, Entry, Options, Quantity};
 use crate::advice::Finding;
 use crate::advice::capture::Analysis;
-use crate::capture::{Capture, Selection, landmarks, percentile_curve, total};
+use crate::capture::{Capture, Selection};
+use crate::frames::{self, landmarks, percentile_curve, total};
 use crate::measure::{Measurements, Pacing};
 use crate::preset::Preset;
-use crate::stats::{
-    Estimate, Histogram, Percentile, median, ratio_over_rounds, share_over_rounds, sorted,
-};
+use crate::stats::{Estimate, Histogram, Percentile, median, ratio_over_rounds, sorted};
 use crate::time::{Nanos, Rate, format_duration};
 
 /// Samples that come in no rounds are cut into this many, to see how much they vary.
@@ -128,15 +127,11 @@ impl Side {
         let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
             parts.iter().map(|part| pair(part)).collect::<Vec<_>>()
         };
-        let hits = |part: &[Nanos]| {
-            part.iter().filter(|&&frame| (frame - target).abs() <= tolerance).count()
-        };
-        let on_time = share_over_rounds(&pairs(&|part| (hits(part) as f64, part.len() as f64)));
         self.note(
             Quantity::AverageFps,
             ratio_over_rounds(&pairs(&|part| (part.len() as f64 * 1e9, total(part)))),
         );
-        self.note(Quantity::OnTimePercent, on_time.map(|share| share.scaled(100.0)));
+        self.note(Quantity::OnTimePercent, frames::on_time(&parts, target, tolerance));
         Ok(self.take_errors(&parts, target))
     }
 

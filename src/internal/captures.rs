@@ -3,5 +3,6 @@
 pub use crate::advice::capture::Analysis;
 pub use crate::capture::{Capture, Input, Progress, Selection, Series, read};
 pub use crate::compare::{Change, Comparison, Entry, Options, Quantity};
+pub use crate::frames::{Frames, Part};
 pub use crate::measure::{Host, Measurements, Pacing, Round};
 pub use crate::preset::{Preset, Settings, to_json};

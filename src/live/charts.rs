@@ -1,6 +1,7 @@
 //! The Live page's frames, arranged for its plots.
 
 use super::{FrameSource, Live, Player};
+use crate::frames::{Timeline, total};
 use crate::stats::{Histogram, median};
 use crate::time::{Nanos, Rate};
 
@@ -15,29 +16,13 @@ impl Live {
         Histogram::centred(self.settings.fps.period_ns(), reach, 18)
     }
 
-    /// `[seconds before now, milliseconds]` of the recent frames, oldest first. Past `columns`
-    /// frames, each group of them is its longest and its shortest.
+    /// `[seconds before now, milliseconds]` of the recent frames, oldest first. Each of the
+    /// `columns` is its longest frame and its shortest.
     pub fn timeline(&self, columns: usize) -> Vec<[f64; 2]> {
-        let intervals = self.main().intervals();
-        let mut time = -intervals.clone().sum::<Nanos>();
-        let frames: Vec<(Nanos, Nanos)> = intervals
-            .map(|interval| {
-                time += interval;
-                (time, interval)
-            })
-            .collect();
-        let extremes = |group: &[(Nanos, Nanos)]| {
-            let ends = [
-                group.iter().min_by_key(|frame| frame.1),
-                group.iter().max_by_key(|frame| frame.1),
-            ];
-            let mut ends = ends.map(|frame| frame.copied().unwrap_or_default());
-            ends.sort_unstable();
-            ends.map(|(time, interval)| [time as f64 / 1e9, interval as f64 / 1e6])
-        };
-        let mut points: Vec<_> = frames
-            .chunks(frames.len().div_ceil(columns.max(1)).max(1))
-            .flat_map(extremes)
+        let intervals: Vec<Nanos> = self.main().intervals().collect();
+        let peaks = Timeline::of(&intervals, -total(&intervals), columns).peaks.into_iter();
+        let mut points: Vec<_> = peaks
+            .flat_map(|peak| [peak.shortest, peak.longest].map(|end| [peak.at_s, end as f64 / 1e6]))
             .collect();
         points.dedup();
         points

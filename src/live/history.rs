@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::collections::vec_deque::Iter;
 
+use crate::frames::count_on_time;
 use crate::measure::Spread;
 use crate::motion::{Frame, LaneFrame, MotionFigures, Tally, animation_error};
 use crate::time::{Nanos, Rate, SECOND};
@@ -114,21 +115,21 @@ impl History {
         let (first, last) = (self.counted().next()?, self.newest()?);
         let mut tallies: Vec<Tally> = (0..lanes).map(|lane| Tally::new(first, lane)).collect();
         let (period, frames) = (fps.period_ns(), self.counted - 1);
-        let (mut errors, mut cpu, mut wakeups) = (Vec::with_capacity(frames), 0, 0);
+        let (mut intervals, mut cpu, mut wakeups) = (Vec::with_capacity(frames), 0, 0);
         for frame in self.counted().skip(1) {
             for tally in &mut tallies {
                 tally.add(frame);
             }
-            errors.push((frame.interval - period).abs());
+            intervals.push(frame.interval);
             cpu += frame.wait_cpu;
             wakeups += frame.wakeups;
         }
         let elapsed = Some((last.start - first.start) as f64).filter(|&elapsed| elapsed > 0.0)?;
-        let on_time = errors.iter().filter(|&&error| error <= tolerance).count();
+        let on_time = count_on_time(&intervals, period, tolerance);
         Some(Readings {
             frames,
             achieved_fps: frames as f64 * 1e9 / elapsed,
-            error_us: Spread::of(errors)?,
+            error_us: Spread::of(intervals.iter().map(|interval| (interval - period).abs()))?,
             on_time_percent: on_time as f64 * 100.0 / frames as f64,
             cpu_percent: waits.then_some(cpu as f64 * 100.0 / elapsed),
             wakeups_per_frame: waits.then_some(wakeups as f64 / frames as f64),

@@ -107,6 +107,6 @@ fn holds(
         unhurried: false,
     }
     .run(1, end, &mut samples);
-    let expected = samples.intervals.len() as f64 * period as f64;
-    (samples.intervals.iter().sum::<Nanos>() as f64 / expected - 1.0).abs() <= TOLERANCE
+    let expected = samples.frames.intervals().len() as f64 * period as f64;
+    (samples.frames.intervals().iter().sum::<Nanos>() as f64 / expected - 1.0).abs() <= TOLERANCE
 }

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Extra, Spread};
-use crate::stats::{Estimate, ratio_over_rounds, share_over_rounds};
+use crate::frames::{on_time, total};
+use crate::stats::{Estimate, ratio_over_rounds};
 use crate::time::{Nanos, Rate};
 
 /// A method's frames. Every figure can be worked out again from `intervals_ns` and `rounds`.
@@ -96,11 +97,6 @@ pub struct Presenting {
     pub extra: Extra,
 }
 
-/// The sum of intervals, which from a file may be anything.
-fn total(intervals: &[Nanos]) -> f64 {
-    intervals.iter().map(|&interval| interval as f64).sum()
-}
-
 impl Pacing {
     /// The row for these frames, or none if no time passed in them.
     pub fn new(
@@ -174,14 +170,8 @@ impl Pacing {
 
     /// The share of intervals within `tolerance` of the period, in percent.
     pub fn on_time(&self, tolerance: Nanos) -> Estimate {
-        let period = self.target_fps.period_ns();
-        let hits = |round: &[Nanos]| {
-            round.iter().filter(|i| i.abs_diff(period) <= tolerance as u64).count()
-        };
-        let rounds: Vec<_> =
-            self.by_round().iter().map(|round| (hits(round) as f64, round.len() as f64)).collect();
         let unknown = Estimate { value: self.on_time_percent, low: 0.0, high: 100.0 };
-        share_over_rounds(&rounds).map_or(unknown, |share| share.scaled(100.0))
+        on_time(&self.by_round(), self.target_fps.period_ns(), tolerance).unwrap_or(unknown)
     }
 
     /// The CPU used while waiting, in percent of a core.

@@ -2,6 +2,7 @@
 
 use super::cancel::Cancel;
 use super::{Extra, Round, Work};
+use crate::frames::{Frames, Part};
 use crate::limiter::{Pace, Tuning};
 use crate::time::{Clock, MICROSECOND, Nanos};
 
@@ -13,11 +14,8 @@ const MOST_EXTRA_FRAMES: u32 = 2;
 /// What one method's rounds have gathered.
 #[derive(Default)]
 pub struct Samples {
-    pub intervals: Vec<Nanos>,
-    /// With work: from the end of one frame's work to the end of the next's.
-    pub work_end_intervals: Vec<Nanos>,
-    /// With work: the total time from frames' starts to the ends of their work.
-    pub work_time: Nanos,
+    /// They have parts only if they have work. A frame is presented when its work ends.
+    pub frames: Frames,
     pub rounds: Vec<Round>,
 }
 
@@ -60,8 +58,8 @@ impl Loop<'_> {
         let begun = self.clock.now();
         // The fastest method, `ms-truncated`, can run at up to twice the rate asked.
         let room = ((end - begun).max(0) / self.period * 2 + 8) as usize;
-        samples.intervals.reserve(room);
-        samples.work_end_intervals.reserve(if self.work.is_none() { 0 } else { room });
+        let parts = [Part::Work, Part::BetweenPresents];
+        samples.frames.reserve(room, if self.work.is_none() { &[] } else { &parts });
         let frame_time = self.work.frame_time(self.period);
         let patient = self.unhurried || end - begun >= 6 * frame_time;
         let extra = if patient { MOST_EXTRA_FRAMES } else { 0 };
@@ -89,12 +87,13 @@ impl Loop<'_> {
 
         let (cpu, wakeups) = (self.clock.cpu_time(), self.clock.usage().wakeups);
         let (mut frames, mut work_cpu, mut overtime) = (0_usize, 0, 0);
+        samples.frames.restart_at(last.end);
         while frames < room && !self.cancel.is_set() {
             let frame = self.frame(last.end);
-            samples.intervals.push(frame.end - frame.start);
+            samples.frames.push(frame.end - frame.start);
             if !self.work.is_none() {
-                samples.work_end_intervals.push(frame.work_end - last.work_end);
-                samples.work_time += frame.work_end - frame.start;
+                samples.frames.set(Part::BetweenPresents, frame.work_end - last.work_end);
+                samples.frames.set(Part::Work, frame.work_end - frame.start);
             }
             (frames, work_cpu, last) = (frames + 1, work_cpu + frame.work_cpu, frame);
             owed = owes_after(&frame, owed);
@@ -145,8 +144,14 @@ mod tests {
                 unhurried: true,
             }
             .run(1, 60 * MS, &mut samples);
-            let drift: Nanos = samples.intervals.iter().map(|interval| interval - 10 * MS).sum();
-            assert_eq!(drift, 0, "{count} late from frame {first}: {:?}", samples.intervals);
+            let drift: Nanos =
+                samples.frames.intervals().iter().map(|interval| interval - 10 * MS).sum();
+            assert_eq!(
+                drift,
+                0,
+                "{count} late from frame {first}: {:?}",
+                samples.frames.intervals()
+            );
         }
     }
 }

@@ -116,9 +116,9 @@ fn overhead(session: &mut Session) -> Option<Overhead> {
         unhurried: false,
     }
     .run(1, end, &mut samples);
-    let frames = Some(samples.intervals.len() as f64).filter(|&frames| frames > 0.0)?;
+    let frames = Some(samples.frames.intervals().len() as f64).filter(|&frames| frames > 0.0)?;
     Some(Overhead {
-        per_frame_ns: samples.intervals.iter().sum::<Nanos>() as f64 / frames,
+        per_frame_ns: samples.frames.intervals().iter().sum::<Nanos>() as f64 / frames,
         extra: Extra::new(),
     })
 }

@@ -5,6 +5,7 @@ use std::io;
 use super::cancel::Cancel;
 use super::round::{Loop, Samples};
 use super::{Extra, Pacing, Presenting, Spread, Work};
+use crate::frames::Part;
 use crate::limiter::{Method, Pace, Tuning};
 use crate::time::{Clock, Nanos, Rate};
 
@@ -59,12 +60,12 @@ impl Trial {
     }
 
     pub fn row(&self, tolerance: Nanos) -> Option<Pacing> {
-        let Samples { intervals, work_end_intervals, work_time, rounds } = &self.samples;
+        let Samples { frames, rounds } = &self.samples;
         let mut row = Pacing::new(
             self.method.id(),
             self.rate,
             self.load,
-            intervals.clone(),
+            frames.intervals().to_vec(),
             rounds.clone(),
             tolerance,
         )?;
@@ -75,16 +76,16 @@ impl Trial {
             row.spin = Some(self.tuning.spin.id().to_owned());
         }
         let period = self.rate.period_ns();
-        row.presenting = Spread::of(
-            work_end_intervals.iter().map(|interval| (interval - period).abs()),
-        )
-        .map(|error| Presenting {
-            wait_after_error_us: error,
-            wait_after_latency_ms: *work_time as f64 / 1e6 / intervals.len() as f64,
-            wait_before_latency_ms: 1e3 / row.achieved_fps,
-            wait_after_intervals_ns: work_end_intervals.clone(),
-            extra: Extra::new(),
-        });
+        let presents = frames.known(Part::BetweenPresents);
+        let work: Nanos = frames.known(Part::Work).sum();
+        row.presenting = Spread::of(presents.clone().map(|interval| (interval - period).abs()))
+            .map(|error| Presenting {
+                wait_after_error_us: error,
+                wait_after_latency_ms: work as f64 / 1e6 / row.frames as f64,
+                wait_before_latency_ms: 1e3 / row.achieved_fps,
+                wait_after_intervals_ns: presents.collect(),
+                extra: Extra::new(),
+            });
         Some(row)
     }
 }

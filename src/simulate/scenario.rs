@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Machine, Refusal, Simulation};
+use crate::frames::Frames;
 use crate::measure::Spread;
 use crate::motion::{MotionFigures, Setup, Tally};
 use crate::time::{Nanos, SECOND};
@@ -37,7 +38,8 @@ pub struct Outcome {
     pub wakeups_per_frame: f64,
     /// Whether, at the end, `adaptive` said that its CPU budget could not buy accuracy.
     pub budget_limited: bool,
-    pub intervals_ns: Vec<Nanos>,
+    #[serde(rename = "intervals_ns", serialize_with = "Frames::serialize_intervals")]
+    pub frames: Frames,
 }
 
 impl Scenario {
@@ -50,7 +52,7 @@ impl Scenario {
         let mut simulation = Simulation::new(&self.setup, &self.machine, 0.0)?;
         let mut last = simulation.frame();
         let mut tally = Tally::new(&last, 0);
-        let (mut intervals_ns, mut cpu, mut wakeups) = (Vec::new(), 0, 0);
+        let (mut frames, mut cpu, mut wakeups) = (Frames::default(), 0, 0);
         let mut hitch = Some(self.hitch);
         while last.start < self.length {
             if let Some(span) = hitch.take_if(|_| simulation.next_start() >= self.length / 2) {
@@ -58,19 +60,19 @@ impl Scenario {
             }
             last = simulation.frame();
             tally.add(&last);
-            intervals_ns.push(last.interval);
+            frames.push(last.interval);
             cpu += last.wait_cpu;
             wakeups += last.wakeups;
         }
         let period = self.setup.fps.period_ns();
-        let errors = intervals_ns.iter().map(|interval| (interval - period).abs());
+        let errors = frames.intervals().iter().map(|interval| (interval - period).abs());
         Ok(Outcome {
             figures: tally.figures().expect("a run has a length"),
             error_us: Spread::of(errors).expect("a run has a frame"),
             cpu_percent: cpu as f64 * 100.0 / last.start as f64,
-            wakeups_per_frame: wakeups as f64 / intervals_ns.len() as f64,
+            wakeups_per_frame: wakeups as f64 / frames.intervals().len() as f64,
             budget_limited: last.budget_limited,
-            intervals_ns,
+            frames,
         })
     }
 

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
 use crate::advice::Finding;
-use crate::capture::{Capture, Format, FrameFigures, Lows, Range, Selection, Series};
+use crate::capture::{Capture, Format, Range, Selection, Series};
+use crate::frames::{FrameFigures, Lows};
 use crate::measure::Extra;
 use crate::time::{Nanos, format_duration};
 

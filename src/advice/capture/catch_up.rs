@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::usual_rate;
 use crate::advice::{Finding, Kind};
-use crate::capture::{blocks, total};
+use crate::frames::{blocks, total};
 use crate::time::Nanos;
 
 /// `catch-up`.

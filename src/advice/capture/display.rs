@@ -4,7 +4,8 @@ use serde_json::json;
 
 use super::{FEWEST_FRAMES, mean_near, share, typical, usual_rate};
 use crate::advice::{Finding, Kind};
-use crate::capture::{Excerpt, total};
+use crate::capture::Excerpt;
+use crate::frames::total;
 use crate::time::Nanos;
 
 fn near(frames: &[Nanos], centre: f64, reach: f64) -> f64 {

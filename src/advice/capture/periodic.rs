@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::advice::{Finding, Kind};
-use crate::capture::{Stutter, stutters, total};
+use crate::frames::{Stutter, stutters, total};
 use crate::stats::median;
 use crate::time::Nanos;
 

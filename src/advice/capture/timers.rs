@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
 use crate::advice::{Finding, Kind};
-use crate::capture::total;
+use crate::frames::total;
 use crate::stats::median;
 use crate::time::Nanos;
 

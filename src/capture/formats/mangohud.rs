@@ -3,7 +3,8 @@
 use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
-use crate::capture::{Capture, Format, Sampling, Stream, number, total};
+use crate::capture::{Capture, Format, Sampling, Stream, number};
+use crate::frames::total;
 use crate::stats::float_median;
 use crate::time::{MICROSECOND, MILLISECOND, Nanos};
 

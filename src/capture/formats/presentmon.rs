@@ -150,10 +150,12 @@ impl Reader for PresentMon {
         if displayed.is_none() {
             presented?;
         }
-        let stream = self.streams.of(row, columns.naming, || columns.stream(row));
-        stream.displayed.extend(displayed);
-        stream.generated.extend(columns.is_generated(row).then_some(stream.presented.len() as u32));
-        stream.present(presented?, dropped);
+        let frames = &mut self.streams.of(row, columns.naming, || columns.stream(row)).frames;
+        displayed.inspect(|&interval| frames.push_displayed(interval));
+        let place = frames.intervals().len() as u32;
+        frames.generated.extend(columns.is_generated(row).then_some(place));
+        frames.push(presented?);
+        dropped.inspect(|&dropped| frames.set_dropped(dropped));
         for (label, column) in self.facts.drain(..) {
             self.capture.describe(label, Some(row.text(column)));
         }

@@ -1,18 +1,16 @@
 //! Reading any capture that is a table: finding its header, then feeding its rows to its reader.
 
-mod lines;
 mod skipped;
 
 use std::io::Read;
 
-use csv::{ByteRecord, ReaderBuilder};
+use csv::{ByteRecord, ReaderBuilder, Terminator};
 
-use self::lines::Lines;
 use self::skipped::Skipped;
 use super::error::Skip;
 use super::formats::{self, Reader};
 use super::header::{Header, Row};
-use super::{Capture, MAX_ROWS, MAX_STREAMS, Problem};
+use super::{Capture, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is among this many first lines that hold anything.
@@ -20,6 +18,8 @@ const HEADER_LINES: usize = 100;
 const NO_CAPTURE: &str = "no frame times found: no line near the top is the header of a \
     PresentMon, OCAT, FrameView, CapFrameX, MangoHud, FRAPS or Afterburner log, and this is no \
     column of frame times";
+const ENDLESS_ROW: &str =
+    "no row ends within 1 MiB of here; this is no table, or a quote is never closed";
 
 /// Where the rows are, and what reads them.
 struct Layout {
@@ -32,34 +32,40 @@ struct Layout {
 
 pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
     let layout = find_layout(head)?;
-    let mut parser = parser(layout.separator, head.chain(rest));
+    // The added line end is used up by the last row only if that row has none of its own.
+    let end = [line_end(head)];
+    let mut parser = parser(layout.separator, end[0], head.chain(rest).chain(&end[..]).take(0));
     let mut rows = Rows { layout, skipped: Skipped::default(), read: 0, last: LastRow::default() };
     // One row is held back, because the last is treated with more suspicion than the others.
     let (mut previous, mut next) = (ByteRecord::new(), ByteRecord::new());
-    let mut held_line = None;
+    let (mut held_line, mut held_end) = (None, 0);
     loop {
-        let start = parser.position().line();
+        let start = lines_read(&parser) + 1;
+        parser.get_mut().set_limit(MAX_LINE);
         let more = parser.read_byte_record(&mut next);
+        if parser.get_ref().limit() == 0 {
+            return Err(Problem::at(start, ENDLESS_ROW));
+        }
         if !more.map_err(|error| Problem::at(start, error.to_string()))? {
             break;
         }
-        parser.get_mut().pending = 0;
-        let line = parser.position().line() - 1;
+        let line = lines_read(&parser);
         if line > MAX_ROWS as u64 + rows.layout.top_lines {
             return Err(Problem::at(line, formats::too_many_rows()));
         }
-        if line > start && swallows_rows(&next, rows.layout.separator) {
+        if next.as_slice().contains(&end[0]) && swallows_rows(&next, rows.layout.separator) {
             return Err(Problem::at(start, "a quote is never closed"));
         }
         if line > rows.layout.top_lines && Row(&next).width() > 0 {
             if let Some(line) = held_line.replace(line) {
                 rows.take(Row(&previous), line, false)?;
             }
+            held_end = parser.position().byte();
             std::mem::swap(&mut previous, &mut next);
         }
     }
     if let Some(line) = held_line {
-        let unterminated = parser.get_ref().unterminated && line + 1 >= parser.position().line();
+        let unterminated = held_end == parser.position().byte();
         let used = rows.layout.reader.needs(previous.len() - 1);
         let cut = rows.last.shows_cut(Row(&previous), &rows.layout.header, unterminated && used);
         rows.take(Row(&previous), line, cut)?;
@@ -67,28 +73,41 @@ pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
     rows.finish()
 }
 
-fn parser<R: Read>(separator: u8, text: R) -> csv::Reader<Lines<R>> {
+/// The byte that ends this text's lines. The CR of a CRLF is trimmed with its cell's padding.
+fn line_end(head: &[u8]) -> u8 {
+    let count = |end: u8| head.split(|&byte| byte == end).count();
+    if count(b'\r') > 2 * count(b'\n') || !head.contains(&b'\n') { b'\r' } else { b'\n' }
+}
+
+fn parser<R: Read>(separator: u8, line_end: u8, text: R) -> csv::Reader<R> {
     ReaderBuilder::new()
         .delimiter(separator)
+        .terminator(Terminator::Any(line_end))
         .has_headers(false)
         .flexible(true)
         .buffer_capacity(64 << 10)
-        .from_reader(Lines::new(text))
+        .from_reader(text)
+}
+
+/// The parser counts only LF as a line's end. Where lines end in CR, its count of rows stands in.
+fn lines_read<R: Read>(parser: &csv::Reader<R>) -> u64 {
+    (parser.position().line() - 1).max(parser.position().record())
 }
 
 /// Whether a quoted cell holds what look like further rows.
 fn swallows_rows(record: &ByteRecord, separator: u8) -> bool {
     let is_row = |line: &[u8]| line.contains(&separator) || super::number::decimal(line).is_some();
-    record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_row))
+    record.iter().any(|cell| cell.split(|byte| b"\r\n".contains(byte)).skip(1).any(is_row))
 }
 
 /// The first lines that hold anything, each with its number.
 fn top(head: &[u8], separator: u8) -> (Vec<u64>, Vec<Header>) {
-    let mut parser = parser(separator, head);
+    let end = [line_end(head)];
+    let mut parser = parser(separator, end[0], head.chain(&end[..]));
     let (mut numbers, mut lines, mut record) = (Vec::new(), Vec::new(), ByteRecord::new());
     while lines.len() < HEADER_LINES && parser.read_byte_record(&mut record).unwrap_or(false) {
         if Row(&record).width() > 0 {
-            numbers.push(parser.position().line() - 1);
+            numbers.push(lines_read(&parser));
             lines.push(Header::new(Row(&record)));
         }
     }

@@ -10,8 +10,9 @@ use super::job::Job;
 use super::table::{Cell, table};
 use super::{THIS_MACHINE, header};
 use crate::advice::capture::Analysis;
-use crate::capture::{self, Capture, Distribution, Lows, Range, Selection, Timeline};
+use crate::capture::{self, Capture, Range, Selection};
 use crate::compare::{Beside, Entry};
+use crate::frames::{Distribution, Lows, Timeline};
 use crate::gui::shared::{Request, SharedState};
 use crate::gui::theme::palette;
 use crate::gui::widgets::{
@@ -58,7 +59,7 @@ impl CaptureView {
                     let detail = stream
                         .detail
                         .clone()
-                        .unwrap_or_else(|| format!("{} frames", stream.presented.len()));
+                        .unwrap_or_else(|| format!("{} frames", stream.frames.intervals().len()));
                     (
                         one_line(&format!("{number}. {}, {detail}", stream.name())),
                         one_line(&stream.label()),
@@ -74,7 +75,7 @@ impl CaptureView {
                 *selection = Selection { stream: selection.stream, ..Selection::default() };
             }
         }
-        if !capture.streams[selection.stream].displayed.is_empty() {
+        if !capture.streams[selection.stream].frames.displayed().is_empty() {
             let options = [
                 (
                     capture::Series::Presented,

@@ -3,7 +3,8 @@
 use eframe::egui::{Color32, CursorIcon, Mesh, Rect, Role, Sense, Ui, WidgetInfo};
 use egui_plot::{GridMark, HoverPosition, Line, PlotTransform, Span};
 
-use crate::capture::{Peak, Range, Timeline};
+use crate::capture::Range;
+use crate::frames::{Peak, Timeline};
 use crate::gui::theme::palette;
 use crate::gui::widgets::plot;
 use crate::time::{Nanos, format_duration};

@@ -6,6 +6,7 @@ use eframe::egui::{
 };
 
 use super::stage;
+use crate::frames::peaks;
 use crate::gui::theme::{GAP, PAD, RADIUS, SMALL, palette};
 use crate::gui::widgets::{card, or_dash, term};
 use crate::live::{LaneView, Mark};
@@ -152,18 +153,12 @@ fn plot(ui: &mut Ui, name: &str, lane: LaneView, scale: Nanos, colour: Color32, 
     );
     painter.hline(area.x_range(), area.center().y, Stroke::new(1.0, palette.faint));
 
-    let mut columns: Vec<(f32, Rangef)> = Vec::new();
-    for (age, error) in lane.errors() {
-        let x = (area.right() - area.width() * age as f32 / LaneView::PLOTTED as f32).floor();
-        let y = area.center().y - area.height() / 2.0 * (error / scale as f64) as f32;
-        if columns.last().is_none_or(|column| column.0 > x) {
-            columns.push((x, Rangef::point(area.center().y).expand(0.75)));
-        }
-        if let Some((_, span)) = columns.last_mut() {
-            *span = Rangef::new(span.min.min(y), span.max.max(y));
-        }
-    }
-    for (x, span) in columns {
+    let errors = lane.errors().map(|(age, error)| (age as f64 / 1e9, error as Nanos));
+    let plotted = LaneView::PLOTTED as f64 / 1e9;
+    let y = |error: Nanos| area.center().y - area.height() / 2.0 * error as f32 / scale as f32;
+    for peak in peaks(errors, [0.0, plotted], area.width() as usize) {
+        let x = (area.right() - area.width() * (peak.at_s / plotted) as f32).floor();
+        let span = y(peak.longest).min(y(0) - 0.75)..=y(peak.shortest).max(y(0) + 0.75);
         painter.rect_filled(Rect::from_x_y_ranges(x - 1.0..=x, span), 0, colour);
     }
 }

@@ -1,6 +1,6 @@
 //! Frames reduced to what a plot can show, with no slow frame lost on the way.
 
-use super::{Excerpt, total};
+use super::total;
 use crate::stats::{Histogram, Percentile, sorted};
 use crate::time::{MICROSECOND, Nanos};
 
@@ -37,10 +37,14 @@ pub struct Timeline {
     pub peaks: Vec<Peak>,
 }
 
-impl Excerpt<'_> {
-    pub fn timeline(&self, columns: usize) -> Timeline {
-        let span = [self.start / 1e9, (self.start + total(self.intervals())) / 1e9];
-        Timeline { span, peaks: peaks(self.intervals(), span, columns) }
+impl Timeline {
+    /// The frames, of which the first begins at `start` nanoseconds, in so many columns.
+    pub fn of(intervals: &[Nanos], start: f64, columns: usize) -> Self {
+        let span = [start / 1e9, (start + total(intervals)) / 1e9];
+        let frames = intervals.iter().scan(start, |now, &interval| {
+            Some((std::mem::replace(now, *now + interval as f64) / 1e9, interval))
+        });
+        Self { span, peaks: peaks(frames, span, columns) }
     }
 }
 
@@ -64,13 +68,16 @@ impl Distribution {
     }
 }
 
-/// The extremes of each of `columns` equal stretches of `span`, in seconds, that has a frame.
-fn peaks(intervals: &[Nanos], span: [f64; 2], columns: usize) -> Vec<Peak> {
+/// The extremes of each of `columns` equal stretches of `span` that has a value. The values come
+/// in order of their times, which are in seconds.
+pub fn peaks(
+    values: impl Iterator<Item = (f64, Nanos)>,
+    span: [f64; 2],
+    columns: usize,
+) -> Vec<Peak> {
     let width = (span[1] - span[0]) / columns as f64;
-    let (mut peaks, mut now, mut current) = (Vec::<Peak>::new(), span[0] * 1e9, None);
-    for &interval in intervals {
-        let at_s = now / 1e9;
-        now += interval as f64;
+    let (mut peaks, mut current) = (Vec::<Peak>::new(), None);
+    for (at_s, interval) in values {
         let column = Some((((at_s - span[0]) / width) as usize).min(columns.saturating_sub(1)));
         match peaks.last_mut().filter(|_| column == current) {
             Some(peak) if interval > peak.longest => (peak.at_s, peak.longest) = (at_s, interval),
@@ -122,7 +129,7 @@ mod tests {
     fn every_column_keeps_its_worst_frame() {
         let mut frames = vec![MILLISECOND; 100_000];
         (frames[123], frames[77_777], frames[77_778]) = (3 * MILLISECOND, 9 * MILLISECOND, 5);
-        let peaks = peaks(&frames, [0.0, 100.009], 50);
+        let peaks = Timeline::of(&frames, 0.0, 50).peaks;
         let tall: Vec<_> = peaks.iter().filter(|peak| peak.longest > MILLISECOND).collect();
         assert_eq!((peaks.len(), tall.len()), (50, 2));
         assert_eq!(*tall[1], Peak { at_s: 77.779, longest: 9 * MILLISECOND, shortest: 5 });

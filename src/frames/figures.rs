@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::{Percentile, sorted};
+use crate::stats::{Estimate, Percentile, share_over_rounds, sorted};
 use crate::time::{MILLISECOND, Nanos};
 
 /// A frame is judged against the median of its block of about this many.
@@ -14,6 +14,18 @@ const SCENE: usize = 60;
 /// The sum of intervals, which from a file may pass what an integer holds.
 pub fn total(intervals: &[Nanos]) -> f64 {
     intervals.iter().map(|&interval| i128::from(interval)).sum::<i128>() as f64
+}
+
+/// How many frames are within `tolerance` of the period.
+pub fn count_on_time(intervals: &[Nanos], period: Nanos, tolerance: Nanos) -> usize {
+    intervals.iter().filter(|interval| interval.abs_diff(period) <= tolerance as u64).count()
+}
+
+/// The same in percent, as uncertain as the rounds are varied.
+pub fn on_time(rounds: &[&[Nanos]], period: Nanos, tolerance: Nanos) -> Option<Estimate> {
+    let counts = |round| (count_on_time(round, period, tolerance) as f64, round.len() as f64);
+    let counts: Vec<_> = rounds.iter().copied().map(counts).collect();
+    share_over_rounds(&counts).map(|share| share.scaled(100.0))
 }
 
 /// A frame over one and a half times as long as those around it, and at least 2 ms longer.

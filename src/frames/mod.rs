@@ -1,0 +1,9 @@
+//! Frames, whether measured, simulated or read from a capture: their record, figures and plots.
+
+mod figures;
+mod plots;
+mod record;
+
+pub use figures::{FrameFigures, Lows, Stutter, blocks, count_on_time, on_time, stutters, total};
+pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, peaks, percentile_curve};
+pub use record::{Frames, Part};
