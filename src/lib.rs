@@ -5,6 +5,8 @@
 //!
 //! - [`Limiter`] holds a loop to a [`Rate`]. It learns how late this machine wakes a thread, and
 //!   needs no tuning, no privilege and no background thread.
+//! - [`Pacer`] is for a game whose work varies. It starts each frame just in time, so that presents
+//!   are even and the input is fresh.
 //! - [`Sleeper`] is the same wait, for a loop that keeps its own schedule.
 //! - [`FixedTimestep`] turns frame times into logic steps and a blend weight.
 //!
@@ -81,7 +83,9 @@ mod application {
 #[expect(clippy::wildcard_imports, reason = "adding a module is then one line")]
 use application::*;
 pub use ids::UnknownId;
-pub use limiter::{LatePolicy, Limiter, Method, Placement, Sleeper, Stats, UnknownMethod};
+pub use limiter::{
+    LatePolicy, Limiter, Method, Pacer, PacerStats, Placement, Sleeper, Stats, UnknownMethod,
+};
 pub use os::Unavailable;
 pub use time::{Rate, RateError, Spin};
 pub use timestep::FixedTimestep;
@@ -94,7 +98,7 @@ pub mod internal;
 /// The parts that the library is made of, for Tickscope's own programs. Nothing here is promised.
 #[doc(hidden)]
 pub mod parts {
-    pub use crate::limiter::{Pace, Tuning};
+    pub use crate::limiter::{Pace, PacerCore, Present, Tuning};
     pub use crate::os::PRIMITIVES;
     pub use crate::time::{Clock, HostModel, Ideal, Nanos, Primitive, RealClock, VirtualClock};
 }

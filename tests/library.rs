@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use tickscope::{LatePolicy, Limiter, Method, Rate, Sleeper};
+use tickscope::{LatePolicy, Limiter, Method, Pacer, Rate, Sleeper};
 
 thread_local!(static ALLOCATIONS: Cell<u64> = const { Cell::new(0) });
 
@@ -41,6 +41,18 @@ fn waiting_does_not_allocate() {
         sleeper.sleep_until(Instant::now() + Duration::from_micros(300));
     }
     assert_eq!((ALLOCATIONS.get(), limiter.stats().frames), (before, 80));
+}
+
+#[test]
+fn pacing_does_not_allocate_even_once_its_history_is_full() {
+    let mut pacer = Pacer::new(Rate::whole(4_000));
+    let before = ALLOCATIONS.get();
+    for _ in 0..700 {
+        assert!(pacer.lock_to_vblank(Instant::now(), Rate::whole(4_000), Duration::MAX));
+        pacer.begin_frame();
+        pacer.before_present();
+    }
+    assert_eq!((ALLOCATIONS.get(), pacer.stats().frames), (before, 700));
 }
 
 #[test]

@@ -134,6 +134,12 @@ impl Wait for Adaptive {
         }
     }
 
+    fn roughly_until(&mut self, clock: &mut dyn Clock, instant: Nanos, _: Nanos, _: &Tuning) {
+        clock.begin_precise(false);
+        clock.sleep_until(Primitive::Precise, instant);
+        clock.end_precise();
+    }
+
     fn budget_limited(&self) -> bool {
         self.wake_times.outpriced || self.cut_lately > 0
     }

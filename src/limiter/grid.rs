@@ -58,8 +58,22 @@ impl<W: Wait> Pace for Grid<W> {
         };
     }
 
+    fn due(&self, _: &mut dyn Clock) -> Nanos {
+        self.slot + self.steps.peek() as Nanos
+    }
+
+    fn pause_until(&mut self, clock: &mut dyn Clock, instant: Nanos, tuning: &Tuning) {
+        self.wait.roughly_until(clock, instant, self.period, tuning);
+    }
+
+    fn shift(&mut self, span: Nanos) -> bool {
+        self.slot += span;
+        true
+    }
+
     fn set_rate(&mut self, rate: Rate) {
-        (self.steps, self.period) = (Steps::new(rate, SECOND as u64), rate.period_ns());
+        self.steps.set_rate(rate, SECOND as u64);
+        self.period = rate.period_ns();
     }
 
     fn budget_limited(&self) -> bool {

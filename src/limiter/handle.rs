@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::{LatePolicy, Method, Pace, Tuning};
-use crate::time::{Clock, Nanos, Rate, RealClock, Unavailable, Usage, to_duration, to_nanos};
+use crate::time::{Clock, Nanos, Rate, RealClock, Spin, Unavailable, Usage, to_duration, to_nanos};
 
 /// Holds a loop to a frame rate.
 ///
@@ -85,6 +85,12 @@ impl Limiter {
     /// `tickscope bench` measures the right one for a machine.
     pub fn set_margin(&mut self, margin: Duration) {
         self.tuning.margin = to_nanos(margin);
+    }
+
+    /// Sets how [`Method::Hybrid`] spins. The default is [`Spin::Pause`]; `tickscope bench` says
+    /// which is better on a machine.
+    pub fn set_spin(&mut self, spin: Spin) {
+        self.tuning.spin = spin;
     }
 
     /// How the frames have gone since the limiter was made or its statistics were reset.

@@ -25,7 +25,7 @@ impl Relative {
 
 impl Pace for Relative {
     fn wait(&mut self, clock: &mut dyn Clock, _: &Tuning) {
-        let deadline = self.started + self.period - self.overslept;
+        let deadline = self.due(clock);
         self.started = clock.now();
         if self.started >= deadline {
             return;
@@ -38,7 +38,16 @@ impl Pace for Relative {
         self.overslept = if carried { over } else { 0 };
     }
 
+    fn due(&self, _: &mut dyn Clock) -> Nanos {
+        self.started + self.period - self.overslept
+    }
+
+    fn pause_until(&mut self, clock: &mut dyn Clock, instant: Nanos, _: &Tuning) {
+        clock.sleep_until(Primitive::Sleep, instant);
+    }
+
     fn set_rate(&mut self, rate: Rate) {
-        (self.period, self.overslept) = (rate.period_ns(), 0);
+        self.period = rate.period_ns();
+        self.overslept = self.overslept.min(self.period / 2);
     }
 }

@@ -126,6 +126,29 @@ fn a_new_rate_applies_to_the_frame_under_way() {
 }
 
 #[test]
+fn a_rate_that_changes_a_little_on_every_frame_is_still_held() {
+    let rates = ["144", "144.001"].map(|rate| rate.parse::<Rate>().unwrap());
+    for &method in Method::ALL {
+        let fps = |rates: [Rate; 2]| {
+            let mut clock = VirtualClock::new(late_by(240 * MICROSECOND));
+            let mut pace = method.start(rates[0], &mut clock).unwrap();
+            for frame in 0..1_440 {
+                pace.set_rate(rates[frame % 2]);
+                pace.wait(&mut clock, &Tuning::default());
+            }
+            1_440e9 / clock.now() as f64
+        };
+        let expected = match method {
+            Method::MsRounded => 1e3 / 7.0,
+            Method::MsTruncated => 1e3 / 6.0,
+            Method::Sleep => 1e6 / (1e6 / 144.0 + 240.0),
+            _ => 144.0,
+        };
+        assert!((fps(rates) - expected).abs() < 0.02, "{method}: {} fps", fps(rates));
+    }
+}
+
+#[test]
 fn every_id_names_its_method() {
     for &method in Method::ALL {
         assert_eq!(method.id().parse(), Ok(method));

@@ -40,4 +40,8 @@ impl Wait for Hybrid {
         }
         clock.spin_until(deadline, tuning.spin);
     }
+
+    fn roughly_until(&mut self, clock: &mut dyn Clock, instant: Nanos, _: Nanos, _: &Tuning) {
+        clock.sleep_until(clock.best_wait(), instant);
+    }
 }

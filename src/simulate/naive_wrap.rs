@@ -40,7 +40,13 @@ impl Pace for NaiveWrap {
         }
     }
 
+    fn due(&self, clock: &mut dyn Clock) -> Nanos {
+        let next = self.deadline.wrapping_add(self.steps.peek() as u32);
+        let left = next.saturating_sub(clock.millis()).min(LONGEST_FREEZE_MS);
+        (clock.now() / MILLISECOND + Nanos::from(left)) * MILLISECOND
+    }
+
     fn set_rate(&mut self, rate: Rate) {
-        self.steps = Steps::new(rate, 1_000);
+        self.steps.set_rate(rate, 1_000);
     }
 }

@@ -170,6 +170,9 @@ impl fmt::Display for RateError {
 
 impl std::error::Error for RateError {}
 
+/// After a change of rate, the carried part of a tick is counted in about this many pieces.
+const FINE_DIVISOR: u64 = 1 << 40;
+
 /// Periods in whole ticks, some a tick longer than others, whose mean is exactly a rate's period.
 #[derive(Debug, Clone, Copy)]
 pub struct Steps {
@@ -189,6 +192,22 @@ impl Steps {
             divisor: rate.numerator,
             carried: 0,
         }
+    }
+
+    /// Changes the rate. The part of a tick that was carried stays, so that the mean is still
+    /// right when the rate changes on every frame.
+    pub fn set_rate(&mut self, rate: Rate, ticks_per_second: u64) {
+        let mut new = Self::new(rate, ticks_per_second);
+        // A whole rate's divisor is small, and would round the carried part coarsely.
+        let finer = (FINE_DIVISOR / new.divisor).max(1);
+        (new.remainder, new.divisor) = (new.remainder * finer, new.divisor * finer);
+        let carried = u128::from(self.carried) * u128::from(new.divisor) / u128::from(self.divisor);
+        *self = Self { carried: carried as u64, ..new };
+    }
+
+    /// The length that the next period will have.
+    pub fn peek(mut self) -> u64 {
+        self.step()
     }
 
     /// The number of periods after which they repeat.

@@ -64,6 +64,27 @@ impl FixedTimestep {
         past as f64 / self.length() as u64 as f64
     }
 
+    /// Changes the number of steps a second. The blend weight stays, so nothing that is drawn jumps.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use tickscope::{FixedTimestep, Rate};
+    ///
+    /// let mut timestep = FixedTimestep::new(Rate::whole(50));
+    /// assert_eq!(timestep.advance(Duration::from_millis(10)), 0);
+    /// timestep.set_rate(Rate::whole(100));
+    /// assert_eq!(timestep.blend(), 0.5);
+    /// assert_eq!(timestep.advance(Duration::from_millis(15)), 2);
+    /// ```
+    pub fn set_rate(&mut self, rate: Rate) {
+        if rate == self.rate {
+            return;
+        }
+        let (past, length) = (self.owed.saturating_sub(Self::head_start(self.rate)), self.length());
+        self.rate = rate;
+        self.owed = (past * self.length() / length + Self::head_start(rate)).min(self.length() - 1);
+    }
+
     /// Sets the most time that one frame may add, up to a day. The default is 250 ms.
     ///
     /// The rest is dropped. Logic that cannot keep up then slows the game, instead of owing more
