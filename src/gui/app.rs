@@ -3,9 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{
-    Align2, Context, Event, FontId, Frame, Id, LayerId, Order, Panel, Ui, ViewportCommand,
-};
+use eframe::egui::{Align2, Context, Event, FontId, Id, LayerId, Order, Ui, ViewportCommand};
 
 use super::benchmark::BenchmarkPage;
 use super::compare::ComparePage;
@@ -15,16 +13,13 @@ use super::motion::MotionPage;
 use super::remembered::Remembered;
 use super::share::SharePage;
 use super::shared::{Page, Request, SharedState};
-use super::theme::{self, GAP, TITLE, palette};
-use super::widgets::{Tone, banner};
-use super::{picture, shortcuts, top_bar};
+use super::theme::{self, TITLE, palette};
+use super::widgets::Tone;
+use super::{notices, picture, shortcuts, top_bar};
 use crate::live::FrameSource;
 use crate::preset::{self, Opened, Preset, Settings, Store};
-use crate::text::{one_line, with_causes};
+use crate::text::with_causes;
 use crate::time::{Rate, SECOND};
-
-/// Notices beyond these wait their turn.
-const MOST_NOTICES: usize = 3;
 
 pub struct App {
     pub(super) shared: SharedState,
@@ -38,6 +33,8 @@ pub struct App {
     pub(super) remembered: Remembered,
     /// This machine's preset as it was last read or written.
     kept: Preset,
+    /// The display's rate, where the system knows it better than the toolkit does.
+    pub(super) exact_refresh_hz: Option<f64>,
     help: bool,
     /// The time of the last repaint, in seconds.
     painted: Option<f64>,
@@ -68,6 +65,7 @@ impl App {
             kept: shared.preset.clone(),
             shared,
             remembered,
+            exact_refresh_hz: None,
             help: false,
             painted: None,
         }
@@ -87,7 +85,7 @@ impl App {
     /// Builds one frame of the window.
     pub fn show(&mut self, ui: &mut Ui) {
         self.take_input(ui.ctx());
-        self.benchmark.poll(&mut self.shared);
+        self.poll(ui.ctx());
         self.help |= top_bar::show(
             ui,
             self.page,
@@ -95,7 +93,7 @@ impl App {
             &mut self.shared,
             &mut self.remembered,
         );
-        self.notices(ui);
+        notices::show(ui, &mut self.shared.notices);
         let shared = &mut self.shared;
         match self.page {
             Page::Live => self.live.show(ui, shared),
@@ -108,11 +106,21 @@ impl App {
         self.help = self.help && shortcuts::sheet(ui.ctx());
         let outcome = self.dialog.show(ui.ctx());
         self.follow(outcome);
-        while let Some(request) =
-            (!self.shared.requests.is_empty()).then(|| self.shared.requests.remove(0))
-        {
+        self.carry_out_requests(ui.ctx());
+    }
+
+    /// Takes in what the benchmark has sent. It needs no frame, so that a run which ends while the
+    /// window is minimised is kept at once.
+    pub fn poll(&mut self, ctx: &Context) {
+        self.benchmark.poll(&mut self.shared);
+        self.carry_out_requests(ctx);
+    }
+
+    fn carry_out_requests(&mut self, ctx: &Context) {
+        while !self.shared.requests.is_empty() {
+            let request = self.shared.requests.remove(0);
             self.carry_out(request);
-            ui.ctx().request_repaint();
+            ctx.request_repaint();
         }
     }
 
@@ -149,8 +157,8 @@ impl App {
         self.shared.elapsed =
             ((time - self.painted.replace(time).unwrap_or(time)) * SECOND as f64) as i64;
         // Systems give thousandths at best, and zero when they do not know.
-        let refresh =
-            refresh.filter(|&hz| hz >= 10.0).map(|hz| (f64::from(hz) * 1e3).round() / 1e3);
+        let refresh = self.exact_refresh_hz.or(refresh.map(f64::from));
+        let refresh = refresh.filter(|&hz| hz >= 10.0).map(|hz| (hz * 1e3).round() / 1e3);
         self.shared.refresh = refresh.and_then(|hz| Rate::try_from(hz).ok());
         self.remembered.size = Some((size * ctx.zoom_factor()).into());
         if !dropped.is_empty() {
@@ -288,28 +296,6 @@ impl App {
                 self.go(Page::Live);
             }
         }
-    }
-
-    fn notices(&mut self, ui: &mut Ui) {
-        if self.shared.notices.is_empty() {
-            return;
-        }
-        let frame = Frame::new().fill(palette(ui).page).inner_margin(GAP);
-        Panel::bottom("notices").resizable(false).frame(frame).show(ui, |ui| {
-            let mut dismissed = false;
-            for (index, (tone, message)) in
-                self.shared.notices.iter().rev().take(MOST_NOTICES).enumerate()
-            {
-                banner(ui, *tone, &one_line(message), |ui| {
-                    dismissed |= index == 0 && ui.button("Dismiss").clicked();
-                });
-            }
-            if dismissed {
-                self.shared
-                    .notices
-                    .truncate(self.shared.notices.len().saturating_sub(MOST_NOTICES));
-            }
-        });
     }
 }
 

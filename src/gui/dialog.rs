@@ -105,9 +105,7 @@ impl Dialog {
                 None if verb == "Replace" => {
                     ui.label(RichText::new("That file exists.").color(palette(ui).caution))
                 }
-                None if verb == "Open" => {
-                    caption(ui, "You can also drop files on the window, or paste a preset.")
-                }
+                None if verb == "Open" => caption(ui, other_ways_to_open()),
                 None => caption(ui, "The file is written whole or not at all."),
             };
             let row = ui.horizontal(|ui| {
@@ -122,6 +120,15 @@ impl Dialog {
             self.typed = None;
         }
         outcome
+    }
+}
+
+/// The ways besides the dialog that work on this desktop.
+pub fn other_ways_to_open() -> &'static str {
+    if crate::os::is_wayland() {
+        "You can also paste a preset on any page."
+    } else {
+        "You can also drop files on any page, or paste a preset."
     }
 }
 

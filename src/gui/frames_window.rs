@@ -48,5 +48,8 @@ pub fn measure_frames(
     };
     eframe::run_native("Tickscope", options, Box::new(create))
         .map_err(|error| launch::explain(&error))?;
-    recorder.borrow().result().context("the window was closed before a frame had been timed")
+    recorder
+        .borrow()
+        .result(crate::os::is_wayland())
+        .context("the window was closed before a frame had been timed")
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use eframe::egui::{Ui, ViewportBuilder, Visuals};
+use eframe::egui::{Context, Ui, ViewportBuilder, Visuals};
 
 use super::widgets::Tone;
 use super::{App, logo};
@@ -19,10 +19,22 @@ struct Window {
     app: App,
     /// A failure to keep the settings comes too late to be shown in the window.
     report: fn(&str),
+    /// The name of the window's monitor and its rate in mHz, when the exact rate was last asked for.
+    monitor: Option<(String, Option<u32>)>,
 }
 
 impl eframe::App for Window {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.app.poll(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let monitor = frame.winit_window().and_then(|window| window.current_monitor());
+        let monitor = monitor.and_then(|on| Some((on.name()?, on.refresh_rate_millihertz())));
+        if monitor != self.monitor {
+            self.app.exact_refresh_hz = monitor.as_ref().and_then(|on| os::exact_refresh_hz(&on.0));
+            self.monitor = monitor;
+        }
         self.app.show(ui);
     }
 
@@ -73,7 +85,7 @@ pub fn run(files: Vec<PathBuf>, report: fn(&str)) -> anyhow::Result<()> {
     os::leave_own_console();
     let create = |context: &eframe::CreationContext| {
         app.install(&context.egui_ctx);
-        Ok(Box::new(Window { app, report }) as Box<dyn eframe::App>)
+        Ok(Box::new(Window { app, report, monitor: None }) as Box<dyn eframe::App>)
     };
     eframe::run_native("Tickscope", options, Box::new(create)).map_err(|error| {
         let error = explain(&error);

@@ -9,6 +9,7 @@ mod launch;
 mod live;
 mod logo;
 mod motion;
+mod notices;
 mod picture;
 mod remembered;
 mod share;

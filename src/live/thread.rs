@@ -152,6 +152,7 @@ fn no_thread(cause: &std::io::Error) -> String {
 }
 
 fn serve(inbox: &mpsc::Receiver<Job>) {
+    crate::os::pace_like_main_thread();
     let mut stage = None;
     for job in inbox {
         match (job, &mut stage) {

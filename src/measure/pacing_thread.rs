@@ -16,9 +16,10 @@ pub struct PacingThread(Sender<Job>);
 impl PacingThread {
     pub fn new() -> io::Result<Self> {
         let (jobs, queue) = mpsc::channel::<Job>();
-        thread::Builder::new()
-            .name("pace".to_owned())
-            .spawn(move || queue.into_iter().for_each(|job| job()))?;
+        thread::Builder::new().name("pace".to_owned()).spawn(move || {
+            crate::os::pace_like_main_thread();
+            queue.into_iter().for_each(|job| job());
+        })?;
         Ok(Self(jobs))
     }
 

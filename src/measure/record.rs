@@ -271,6 +271,9 @@ pub struct WindowFrames {
     /// The refresh rate, where the intervals show that vsync held them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refresh_hz: Option<f64>,
+    /// Whether a Wayland compositor paced the window, whatever `mode` asked for.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub paced_by_compositor: bool,
     pub intervals_ns: Vec<Nanos>,
     #[serde(flatten)]
     pub extra: Extra,

@@ -17,6 +17,10 @@ const CHALLENGE: Nanos = SECOND / 2;
 /// Bounds the memory of an uncapped window.
 const MOST_FRAMES: usize = 20_000;
 
+/// Why a window's frames say so little under Wayland.
+pub const WAYLAND: &str = "Under Wayland the compositor paces every redraw, so a window cannot test \
+    vsync or a limiter. To test them under XWayland, start Tickscope with WAYLAND_DISPLAY unset.";
+
 /// What holds the window's frames back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WindowPace {
@@ -115,14 +119,15 @@ impl<C: Clock> Recorder<C> {
     }
 
     /// What was recorded, if anything was.
-    pub fn result(&self) -> Option<WindowFrames> {
+    pub fn result(&self, paced_by_compositor: bool) -> Option<WindowFrames> {
         let elapsed =
             Some(self.intervals.iter().sum::<Nanos>() as f64).filter(|&elapsed| elapsed > 0.0)?;
         Some(WindowFrames {
             mode: self.mode.to_string(),
             target_fps: self.limiter.as_ref().map(|_| self.rate),
             achieved_fps: self.intervals.len() as f64 * 1e9 / elapsed,
-            refresh_hz: self.refresh_hz(),
+            refresh_hz: self.refresh_hz().filter(|_| !paced_by_compositor),
+            paced_by_compositor,
             intervals_ns: self.intervals.clone(),
             extra: Extra::new(),
         })
@@ -162,6 +167,7 @@ impl WindowFrames {
     pub fn verdict(&self) -> String {
         let fps = self.achieved_fps;
         match (self.refresh_hz, self.target_fps) {
+            _ if self.paced_by_compositor => format!("The window drew {fps:.1} fps. {WAYLAND}"),
             (Some(hz), _) => format!("Vsync works: the display refreshes at {hz:.2} Hz."),
             (None, _) if self.mode == "vsync" => {
                 format!(
@@ -175,8 +181,8 @@ impl WindowFrames {
 
     /// The distance of the intervals from the period asked, or with none asked, from their median.
     pub fn error_us(&self) -> Option<super::Spread> {
-        let centre =
-            self.target_fps.map(Rate::period_ns).or_else(|| usual_interval(&self.intervals_ns))?;
+        let asked = self.target_fps.filter(|_| !self.paced_by_compositor);
+        let centre = asked.map(Rate::period_ns).or_else(|| usual_interval(&self.intervals_ns))?;
         super::Spread::of(self.intervals_ns.iter().map(|interval| (interval - centre).abs()))
     }
 }
@@ -195,7 +201,7 @@ mod tests {
             let now = recorder.clock.now();
             recorder.clock.stall(swap(now) - now);
         }
-        recorder.result().unwrap()
+        recorder.result(false).unwrap()
     }
 
     #[test]

@@ -41,6 +41,7 @@ impl Worker {
         thread::Builder::new().name("measure".to_owned()).spawn(move || {
             // A receiver that has gone has also cancelled the run.
             let send = |event: Event| drop(sender.send(event));
+            os::pace_like_main_thread();
             let guard = MeasuringGuard::hold();
             let host = Host::here(&guard);
             let recorded = jiff::Timestamp::try_from(os::calendar_time())

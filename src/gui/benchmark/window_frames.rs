@@ -69,6 +69,8 @@ impl Section {
             facts(ui, 110.0, &rows);
             if self.is_busy() {
                 ui.label("Timing the small window. Keep it in view.");
+            } else if crate::os::is_wayland() {
+                ui.label(crate::measure::window::WAYLAND);
             } else if !shared.opened {
                 ui.horizontal(|ui| self.controls(ui, shared));
             }
@@ -101,7 +103,7 @@ impl Section {
     }
 
     fn start(&mut self, ctx: Context, settings: &Settings) -> std::io::Result<()> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = crate::os::command_without_console(std::env::current_exe()?);
         command.args([
             "window-frames",
             "--json",

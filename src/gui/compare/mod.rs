@@ -76,7 +76,8 @@ impl ComparePage {
 
     fn welcome(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let message = "Open a capture of a game to see why it stutters, or two presets to see what \
-                       differs between two machines. You can also drop files on any page.";
+                       differs between two machines. ";
+        let message = &(message.to_owned() + super::dialog::other_ways_to_open());
         empty_state(ui, "Nothing to compare yet", message, |ui| {
             self.adding(ui, shared, true);
             ui.add_space(GAP);

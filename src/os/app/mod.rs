@@ -4,6 +4,7 @@
 
 #[cfg(any(test, windows))]
 mod coarse_step;
+mod differences;
 mod facts;
 #[cfg(all(target_arch = "x86_64", not(target_os = "macos")))]
 mod hypervisor;
@@ -30,6 +31,9 @@ mod macos;
 #[cfg(windows)]
 mod windows;
 
+pub use differences::{
+    command_without_console, exact_refresh_hz, is_wayland, pace_like_main_thread,
+};
 pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
 pub use system::{
     MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,

@@ -2,9 +2,7 @@
 
 /// Whether there is a display server to open a window on.
 pub fn has_display() -> bool {
-    ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()))
+    crate::os::is_wayland() || std::env::var_os("DISPLAY").is_some_and(|name| !name.is_empty())
 }
 
 /// Does nothing: Linux opens no console for a program.

@@ -60,7 +60,29 @@ pub fn timer_facts(_guard: &MeasuringGuard) -> TimerFacts {
     }
 }
 
+/// A new thread has the default class, whatever started it. The main thread's is user-interactive
+/// in an application, and lower where the process was started with a limit.
+pub fn take_main_threads_class() {
+    // The classes are numbers here, because the system has some that its header does not list.
+    unsafe extern "C" {
+        safe fn qos_class_main() -> u32;
+        safe fn pthread_set_qos_class_self_np(class: u32, offset: libc::c_int) -> libc::c_int;
+    }
+    // A main thread with no class has the timers of a user-interactive one.
+    let class = Some(qos_class_main()).filter(|&class| class != 0);
+    // A failure shows in `thread_qos`, which reads the class back.
+    pthread_set_qos_class_self_np(
+        class.unwrap_or(libc::qos_class_t::QOS_CLASS_USER_INTERACTIVE as u32),
+        0,
+    );
+}
+
 fn thread_qos() -> Option<&'static str> {
+    // SAFETY: takes no pointers.
+    if unsafe { libc::getpriority(libc::PRIO_DARWIN_PROCESS, 0) } > 0 {
+        // The whole process is in the background, as under `taskpolicy -b`, which overrides the class.
+        return Some("background");
+    }
     // Read as a number, because the system has classes that its header does not list.
     let (mut class, mut offset) = (0_u32, 0);
     // SAFETY: a class is a 32-bit integer, and both integers outlive the call.

@@ -6,4 +6,4 @@ mod host;
 
 pub use clocks::clocks;
 pub use desktop::{has_display, leave_own_console, show_fatal_error};
-pub use host::{MeasuringGuard, activity, timer_facts};
+pub use host::{MeasuringGuard, activity, take_main_threads_class, timer_facts};
