@@ -137,15 +137,6 @@ pub fn longer_seconds(measurements: &Measurements) -> Option<f64> {
     Some(wanted.min(most_seconds(&measurements.rates()))).filter(|&seconds| seconds > 1.5 * took)
 }
 
-/// Whose machine a preset from outside was measured on, as far as that can be told.
-pub fn whose(host: &Host, here: &Host) -> &'static str {
-    if host.is_like(here) {
-        "Recorded earlier, on this machine or one like it"
-    } else {
-        "Recorded on another machine"
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

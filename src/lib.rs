@@ -71,6 +71,8 @@ mod application {
 
     pub mod compare;
 
+    pub mod report;
+
     pub mod export;
 
     #[cfg(feature = "gui")]

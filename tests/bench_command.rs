@@ -89,7 +89,7 @@ fn a_real_runs_figures_follow_from_its_intervals_and_it_shows_in_80_columns() {
     }
     assert_eq!(run(folder.path(), "show run.json --json").stdout, output.stdout);
     let report = String::from_utf8(run(folder.path(), "show run.json").stdout).unwrap();
-    assert!(report.contains("Verdict at 240 fps") && !report.contains('\x1b'));
+    assert!(report.contains("Cap your game at 240 fps") && !report.contains('\x1b'));
     assert!(report.lines().all(|line| line.chars().count() <= 80), "{report}");
 }
 

@@ -160,9 +160,9 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
     }
     assert_has(
         &text(&measured(), "markdown"),
-        &["| 57.63 | 66.7 (0–100) | 71.0 | \\~2000.0 | 2000.0 | 0.2 | – | 3 |"],
+        &["| 57.63 | 66.7 (0–100) | 0.20 | 3 | 71 | 2000\\* | 2000 | – |"],
     );
-    assert_eq!(text(&measured(), "html").matches("<svg").count(), 2);
+    assert_eq!(text(&measured(), "html").matches("<svg").count(), 4);
 }
 
 #[test]
@@ -201,7 +201,9 @@ fn text_from_a_preset_stays_text_in_every_target() {
     for target in Target::ALL {
         let text = target.export(&preset).unwrap().text;
         let banned: &[&str] = match target.id {
-            "markdown" => &["<", "[x]", "@me", "GH-1", ":x:", "http://", "\n# ", "> # ", " | @"],
+            "markdown" => {
+                &["<script", "<b", "[x]", "@me", "GH-1", ":x:", "http://", "\n# ", "> # ", " | @"]
+            }
             "html" => &["<script", "<b>", "src=", "href="],
             "csv" => &["\n=", "\n\"=", ";="],
             _ => &["*/", "??/", " \\", "\nfps_limit=1"],

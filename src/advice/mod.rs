@@ -1,6 +1,7 @@
 //! Recommendations and findings: pure functions of measurements.
 
 pub mod capture;
+pub mod describe;
 mod display;
 mod finding;
 mod finding_kinds;
@@ -18,9 +19,9 @@ pub use display::{Monitor, cap_for};
 pub use finding::{Finding, Severity};
 pub use finding_kinds::Kind;
 pub use goal::Goal;
-pub use pick::{SCOPE, Wishes, recommend};
+pub use pick::{Wishes, recommend};
 pub use player::for_player;
-pub use rank::rank;
+pub use rank::{Rank, rank};
 pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
 pub use run_findings::is_disturbance;
 

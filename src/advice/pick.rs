@@ -4,9 +4,6 @@ use super::{Monitor, Recommendation, display, setup};
 use crate::measure::{Extra, Measurements, Standing, standings};
 use crate::time::{Nanos, Rate, format_duration};
 
-/// What every verdict says of its own limits.
-pub const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It cannot see a cap set by a driver or a compositor.";
-
 /// What the advice is for.
 #[derive(Debug, Clone, Copy)]
 pub struct Wishes {

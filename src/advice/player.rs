@@ -13,7 +13,7 @@ pub struct PlayerAdvice {
 }
 
 pub fn for_player(host: Option<&Host>, advice: &Recommendation) -> PlayerAdvice {
-    let cap = advice.display.as_ref().map_or(advice.target_fps, |display| display.cap_fps);
+    let cap = advice.cap();
     let decimal = (cap.as_f64() * 1e3).round() / 1e3;
     let mut reason = advice.display.as_ref().map_or_else(
         || "That is the rate that was measured. Give your display's refresh rate for a cap that suits it.".to_owned(),

@@ -31,10 +31,6 @@ pub fn rank(standing: &Standing, recommendation: Option<&Recommendation>) -> Ran
 }
 
 impl Rank {
-    pub fn is_chosen(self) -> bool {
-        matches!(self, Self::Pick | Self::Nearest | Self::Tie)
-    }
-
     pub fn word(self) -> &'static str {
         self.text().0
     }

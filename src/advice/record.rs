@@ -38,18 +38,9 @@ pub struct Recommendation {
 }
 
 impl Recommendation {
-    /// The advice that goes with the pick, as labels and sentences.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
-        [
-            ("Just as good", Some(self.ties.join(", ")).filter(|ties| !ties.is_empty())),
-            ("Display", self.display.as_ref().map(|advice| advice.reason.clone())),
-            ("Timestep", self.timestep.as_ref().map(|advice| advice.reason.clone())),
-            ("Presenting", self.present.as_ref().map(|advice| advice.reason.clone())),
-            ("No dependency", self.hybrid.as_ref().map(|advice| advice.reason.clone())),
-        ]
-        .into_iter()
-        .filter_map(|(label, value)| Some((label, value?)))
-        .collect()
+    /// The advised cap: the one that suits the display, or else the rate that was measured.
+    pub fn cap(&self) -> Rate {
+        self.display.as_ref().map_or(self.target_fps, |display| display.cap_fps)
     }
 }
 

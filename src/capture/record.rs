@@ -55,7 +55,7 @@ pub struct Capture {
     pub streams: Vec<Stream>,
     /// Set where rows were taken at an interval, so that most frames are missing.
     pub sampling: Option<Sampling>,
-    /// What the log says of its machine, under the labels of `Host::rows`.
+    /// What the log says of its machine, under the labels of `describe::host`.
     pub system: Vec<(&'static str, String)>,
     /// Whether `simulate` made these frames.
     pub simulated: bool,

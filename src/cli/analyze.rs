@@ -8,14 +8,14 @@ use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::output::{self, Page, Usage, or_dash};
+use super::output::{self, Usage};
 use crate::advice::capture::Analysis;
-use crate::capture::{Capture, Excerpt, Progress, Range, Selection, Series};
-use crate::compare::{Beside, Entry, Quantity};
-use crate::frames::{Distribution, Lows, Timeline};
+use crate::capture::{Capture, Progress, Range, Selection, Series};
+use crate::compare::{Beside, Entry};
+
 use crate::preset::{self, Destination};
+use crate::report;
 use crate::text::decode;
-use crate::time::format_duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,7 +117,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let others = others.filter_map(|other| Analysis::of(capture, args.frames.of(other)).ok());
     let streams: Vec<Analysis> = std::iter::once(chosen).chain(others).collect();
     if !args.json {
-        return page(&entry.name, capture, &streams, beside.as_ref()).print();
+        return output::report(&report::capture::report(
+            &entry.name,
+            capture,
+            &streams,
+            beside.as_ref(),
+        ));
     }
     let document = json!({
         "format": capture.format.id(),
@@ -148,122 +153,4 @@ fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::R
     Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
     output::note(&format!("the summary is in {}", path.display()));
     Ok(())
-}
-
-fn page(name: &str, capture: &Capture, streams: &[Analysis], beside: Option<&Beside>) -> Page {
-    let (chosen, mut page) = (&streams[0], Page::default());
-    let per_frame = capture.sampling.is_none();
-    page.heading(name);
-    let mut fields = vec![
-        ("Source", capture.origin()),
-        ("Stream", chosen.label.clone()),
-        ("Frames", chosen.extent()),
-    ];
-    let range = Some(chosen.selection.range).filter(|range| *range != Range::default());
-    fields.extend(range.map(|range| ("Range", range.to_string())));
-    let skipped = Some(capture.skipped_rows).filter(|&rows| rows > 0);
-    fields.extend(skipped.map(|rows| ("Rows skipped", rows.to_string())));
-    fields.extend(capture.system.iter().cloned());
-    page.fields(&fields);
-    page.heading(if per_frame { "Figures" } else { "Figures of the samples alone" });
-    let rows = chosen
-        .rows()
-        .map(|(label, value, meaning)| (label, format!("{:>11}  {meaning}", or_dash(value))));
-    page.fields(&rows);
-    if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
-        lows(&mut page, chosen);
-        plots(&mut page, &excerpt);
-    }
-    if streams.len() > 1 {
-        stream_table(&mut page, streams);
-    }
-    if let Some(beside) = beside {
-        page.heading(&format!("Beside {}", beside.machine));
-        let header = [""].into_iter().chain(Beside::COLUMNS.map(Quantity::label));
-        let row = |(label, cells): (&str, [_; 4])| {
-            [label.to_owned()].into_iter().chain(cells.map(or_dash)).collect()
-        };
-        page.table(&header.collect::<Vec<_>>(), 1, beside.cells().map(row));
-        page.paragraph(&format!(
-            "On time is within {}.",
-            format_duration(beside.tolerance_us * 1e3)
-        ));
-        page.paragraph(&beside.verdict);
-    }
-    page.heading("Verdict");
-    page.findings(&chosen.findings);
-    if chosen.findings.is_empty() {
-        page.paragraph(&chosen.verdict);
-    }
-    page
-}
-
-fn lows(page: &mut Page, analysis: &Analysis) {
-    let row = |(label, lows): (&str, Option<Lows>)| {
-        Some(
-            [label.to_owned()]
-                .into_iter()
-                .chain(lows?.rates().map(|fps| format!("{fps:.1}")))
-                .collect(),
-        )
-    };
-    let figures = &analysis.figures;
-    if figures.low_1_percent.is_some() {
-        page.heading("Lows by each definition, in fps");
-        let rows = [("1%", figures.low_1_percent), ("0.1%", figures.low_0_1_percent)];
-        let header = [&[""][..], &Lows::NAMES].concat();
-        page.table(&header, 1, rows.into_iter().filter_map(row));
-    }
-}
-
-fn plots(page: &mut Page, excerpt: &Excerpt<'_>) {
-    const COLUMNS: usize = 72;
-    const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let Timeline { span: [from, to], peaks } = excerpt.timeline(COLUMNS);
-    let shape = Distribution::of(excerpt.intervals(), 8);
-    let worst = peaks.iter().map(|peak| peak.longest).max().unwrap_or(1) as f64;
-    // A frame longer than a column fills the columns that it covers.
-    let mut bars = [BARS[0]; COLUMNS];
-    for peak in peaks {
-        let column =
-            (((peak.at_s - from) / (to - from) * COLUMNS as f64) as usize).min(COLUMNS - 1);
-        bars[column..].fill(BARS[(peak.longest as f64 / worst * 7.0).round() as usize]);
-    }
-    page.heading(&format!(
-        "Timeline: each column's worst frame, from 0 to {}",
-        format_duration(worst)
-    ));
-    page.paragraph(&String::from_iter(bars));
-    page.heading("Histogram");
-    page.histogram(&shape.histogram);
-    page.heading("Percentiles, in ms");
-    let column = |(percent, us): (f64, f64)| (format!("p{percent}"), format!("{:.2}", us / 1e3));
-    let (header, cells): (Vec<_>, Vec<_>) = shape.landmarks.into_iter().map(column).unzip();
-    page.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), 0, [cells]);
-}
-
-fn stream_table(page: &mut Page, streams: &[Analysis]) {
-    const LISTED: usize = 60;
-    page.heading("Streams (choose one with --stream)");
-    let mut listed: Vec<&Analysis> = streams.iter().take(LISTED).collect();
-    listed.sort_by_key(|stream| stream.number);
-    let row = |stream: &Analysis| {
-        let ids: Vec<&str> = stream.findings.iter().map(|finding| finding.id.as_str()).collect();
-        vec![
-            stream.number.to_string(),
-            stream.label.split(", swap chain").next().unwrap_or_default().to_owned(),
-            ids.join(", "),
-            stream.figures.frames.to_string(),
-            or_dash(stream.figures.average_fps.map(|fps| format!("{fps:.1}"))),
-            format!("{:.2}", stream.figures.p99_ms),
-        ]
-    };
-    page.table(
-        &["", "Stream", "Findings", "Frames", "fps", "p99 ms"],
-        3,
-        listed.into_iter().map(row),
-    );
-    if streams.len() > LISTED {
-        page.paragraph(&format!("--json lists all {}.", streams.len()));
-    }
 }

@@ -10,12 +10,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{self, Wishes};
 use super::output::{self, Usage};
-use super::report;
+
 use crate::advice::{cap_for, is_disturbance};
 use crate::benchmark;
 use crate::limiter::Method;
 use crate::measure::{BenchmarkPlan, Event, Host, Measurements, Work, Worker};
 use crate::preset::{Destination, Opened, Origin, Settings, to_json};
+use crate::report::preset::{Reader, report};
 use crate::time::{Clock, Rate, RealClock, SECOND};
 
 const EXAMPLES: &str = "\
@@ -54,6 +55,9 @@ pub struct Args {
     /// Write the run to a preset file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Print all the evidence too, not only the answer
+    #[arg(long)]
+    full: bool,
     /// Print the preset in place of the report
     #[arg(long)]
     json: bool,
@@ -98,7 +102,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     // The run is printed even when the file cannot be written, and the other way round.
     let json = to_json(&preset);
     let saved = destination.map(|destination| destination.write(json.as_bytes())).transpose();
-    if args.json { output::print(&json) } else { report::page(&preset, None).print() }?;
+    if args.json {
+        output::print(&json)
+    } else {
+        output::answer(&report(&preset, Reader::default()), args.full)
+    }?;
     if let Some(((), path)) = saved?.zip(args.output.as_ref()) {
         output::note(&format!("wrote {}", path.display()));
     }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::analyze::{Frames, open};
-use super::output::{self, Page, Usage, or_dash};
-use crate::compare::{Comparison, Entry, Fact, Figure, Options, Reading, Side};
-use crate::time::{Nanos, Rate, format_duration, parse_duration};
+use super::output::{self, Usage};
+use crate::compare::{Comparison, Entry, Options};
+use crate::report;
+use crate::time::{Nanos, Rate, parse_duration};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -74,102 +75,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&format!("{:#}\n", serde_json::to_value(&comparison)?));
     }
-    page(&comparison).print()
-}
-
-/// A table with a column for each side.
-fn by_side(
-    page: &mut Page,
-    sides: &[Side],
-    text: bool,
-    rows: impl IntoIterator<Item = (String, Vec<String>)>,
-) {
-    let header: Vec<&str> =
-        [""].into_iter().chain(sides.iter().map(|side| &*side.letter)).collect();
-    let rows = rows.into_iter().map(|(label, cells)| [vec![label], cells].concat());
-    page.table(&header, if text { header.len() } else { 1 }, rows);
-}
-
-fn cells(figure: &Figure) -> Vec<String> {
-    let cell = |reading: Reading| reading.marked(figure.quantity);
-    figure.values.iter().map(|value| or_dash(value.map(cell))).collect()
-}
-
-fn page(comparison: &Comparison) -> Page {
-    let (sides, mut page) = (&comparison.sides[..], Page::default());
-    page.heading("Compared");
-    let legend = sides.iter().map(|side| (&side.letter, format!("{}: {}", side.name, side.shows)));
-    page.fields(&legend.collect::<Vec<_>>());
-    facts(&mut page, "Machines", sides, &comparison.host);
-    facts(&mut page, "Settings", sides, &comparison.settings);
-    if !comparison.figures.is_empty() {
-        page.heading("Figures");
-        let rows = comparison.figures.iter().map(|f| (f.quantity.label().to_owned(), cells(f)));
-        by_side(&mut page, sides, false, rows);
-        page.paragraph(&comparison.key());
-    }
-    distributions(&mut page, sides);
-    let differing = comparison.methods.iter().filter(|row| row.differs()).flat_map(|row| {
-        let figures = row.figures.iter().filter(|figure| figure.differs());
-        figures
-            .map(|figure| (format!("{}: {}", row.label(), figure.quantity.label()), cells(figure)))
-    });
-    let differing: Vec<_> = differing.collect();
-    if !differing.is_empty() {
-        page.heading("Methods that differ beyond the noise");
-        by_side(&mut page, sides, false, differing);
-    }
-    for side in sides.iter().filter(|side| !side.findings.is_empty()) {
-        page.heading(&format!("Findings of {}", side.letter));
-        page.findings(&side.findings);
-    }
-    page.heading("Verdict");
-    comparison.cautions.iter().for_each(|caution| page.caution(caution));
-    page.paragraph(&comparison.verdict);
-    page
-}
-
-fn facts(page: &mut Page, title: &str, sides: &[Side], facts: &[Fact]) {
-    let row =
-        |fact: &Fact| (fact.label.clone(), fact.values.iter().cloned().map(or_dash).collect());
-    if facts.iter().any(|fact| fact.differs) {
-        page.heading(&format!("{title}: what differs"));
-        by_side(page, sides, true, facts.iter().filter(|fact| fact.differs).map(row));
-    } else if facts.iter().any(Fact::is_shared) {
-        page.heading(title);
-        page.paragraph("Nothing that the files say differs.");
-    }
-}
-
-fn distributions(page: &mut Page, sides: &[Side]) {
-    let Some(bins) = sides.iter().find_map(|side| side.histogram.as_ref()) else { return };
-    let width = (60 / sides.len()).saturating_sub(10).min(20);
-    let row = |label: String, count: &dyn Fn(&crate::stats::Histogram) -> u64| {
-        let counts: Vec<_> = sides.iter().map(|side| side.histogram.as_ref().map(count)).collect();
-        let bar = |(count, side): (&Option<u64>, &Side)| {
-            let share = (*count)? as f64 / side.frames.max(1) as f64;
-            Some(format!(
-                "{:>5.1}% {}",
-                share * 100.0,
-                "█".repeat((share.min(1.0) * width as f64).ceil() as usize)
-            ))
-        };
-        let cells = counts.iter().zip(sides).map(|pair| or_dash(bar(pair))).collect();
-        (counts.iter().flatten().any(|&count| count > 0), (format!("{label:>9}"), cells))
-    };
-    let mut rows = vec![row("shorter".to_owned(), &|histogram| histogram.below)];
-    let middles = bins.bins().map(|(middle, _)| format_duration(middle as f64)).enumerate();
-    rows.extend(middles.map(|(bin, label)| row(label, &|histogram| histogram.counts[bin])));
-    rows.push(row("longer".to_owned(), &|histogram| histogram.above));
-    rows.truncate(rows.iter().rposition(|row| row.0).map_or(0, |last| last + 1));
-    page.heading("Histogram of the error");
-    by_side(page, sides, true, rows.into_iter().skip_while(|row| !row.0).map(|row| row.1));
-    page.heading("Percentiles of the absolute error");
-    let row = |(at, percent): (usize, f64)| {
-        let cell =
-            |side: &Side| side.error_percentiles.get(at).map(|&(_, us)| format_duration(us * 1e3));
-        (format!("p{percent}"), sides.iter().map(|side| or_dash(cell(side))).collect())
-    };
-    let listed = sides.iter().map(|side| &side.error_percentiles).find(|list| !list.is_empty());
-    by_side(page, sides, false, listed.into_iter().flatten().map(|at| at.0).enumerate().map(row));
+    output::report(&report::comparison::report(&comparison, false))
 }

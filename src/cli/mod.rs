@@ -7,7 +7,7 @@ mod compare;
 mod export;
 mod output;
 mod presets;
-mod report;
+
 mod show;
 mod simulate;
 mod window;

@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::args::open_preset;
-use super::output::{self, Page};
+use super::output;
 use crate::preset::{self, Preset, Saved, Store};
+use crate::report::{Report, Section, Tone};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,19 +110,18 @@ fn list(as_json: bool) -> anyhow::Result<()> {
         let lists = json!({ "shipped": entries(&shipped), "saved": entries(&saved) });
         return output::print(&preset::to_json(&lists));
     }
-    let mut page = Page::default();
+    let mut report = Report::default();
     for (heading, presets) in [("Shipped", &shipped), ("Saved", &saved)] {
-        page.heading(heading);
-        let mut fields = Vec::new();
+        let mut facts = Vec::new();
         for preset in presets {
-            fields.push((preset.name.as_str(), preset.headline()));
+            facts.push((preset.name.as_str(), preset.headline()));
             let first_line = preset.notes.lines().find(|line| !line.trim().is_empty());
-            fields.extend(first_line.map(|line| ("", line.chars().take(200).collect())));
+            facts.extend(first_line.map(|line| ("", line.chars().take(200).collect())));
         }
-        page.fields(&fields);
+        let none = presets
+            .is_empty()
+            .then_some("None yet. `tickscope presets save FILE --as NAME` keeps one.");
+        report.add(Section::new(heading).facts(facts).say(Tone::Plain, none));
     }
-    if saved.is_empty() {
-        page.paragraph("None yet. `tickscope presets save FILE --as NAME` keeps one.");
-    }
-    page.print()
+    output::report(&report)
 }

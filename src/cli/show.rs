@@ -1,11 +1,12 @@
 //! `tickscope show`.
 
 use super::args::{self, Wishes};
-use super::{output, report};
+use super::output;
 use crate::benchmark;
 use crate::measure::Host;
 use crate::os::MeasuringGuard;
 use crate::preset::{Preset, to_json};
+use crate::report::preset::{Reader, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +23,9 @@ pub struct Args {
     preset: String,
     #[command(flatten)]
     wishes: Wishes,
+    /// Print all the evidence too, not only the answer
+    #[arg(long)]
+    full: bool,
     /// Print the preset itself
     #[arg(long)]
     json: bool,
@@ -40,14 +44,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&to_json(&preset));
     }
-    print(&preset)
+    print(&preset, args.full)
 }
 
 /// Prints a preset that was not measured just now.
-pub fn print(preset: &Preset) -> anyhow::Result<()> {
-    let whose = preset
-        .host
-        .as_ref()
-        .map(|host| benchmark::whose(host, &Host::here(&MeasuringGuard::hold())));
-    report::page(preset, whose).print()
+pub fn print(preset: &Preset, full: bool) -> anyhow::Result<()> {
+    let here = preset.host.is_some().then(|| Host::here(&MeasuringGuard::hold()));
+    output::answer(&report(preset, Reader { here: here.as_ref(), rate: None }), full)
 }

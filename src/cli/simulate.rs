@@ -3,14 +3,14 @@
 use serde::Serialize;
 
 use super::args;
-use super::output::{self, Page, Usage};
+use super::output::{self, Usage};
 use crate::limiter::{Method, Tuning};
 use crate::measure::Work;
-use crate::motion::{DisplayModel, Knobs, Refresh, Scene, Setup, millis};
+use crate::motion::{DisplayModel, Knobs, Refresh, Scene, Setup};
+use crate::report::simulation;
 use crate::simulate::{JudderMap, Machine, Outcome, Refusal, Scenario};
-use crate::stats::Histogram;
 use crate::text;
-use crate::time::{Nanos, Rate, format_duration, parse_duration};
+use crate::time::{Nanos, Rate, parse_duration};
 use crate::timestep::{Filter, Mode};
 
 const EXAMPLES: &str = "\
@@ -128,7 +128,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Refusal::Limit(limit) => anyhow::Error::new(Usage(limit)),
         Refusal::Host(_) => refusal.into(),
     })?;
-    if args.json { print_json(&Report::new(&run, &outcome)) } else { page(&run, &outcome).print() }
+    if args.json {
+        print_json(&Document::new(&run, &outcome))
+    } else {
+        output::report(&simulation::report(&run, &outcome))
+    }
 }
 
 impl Args {
@@ -184,7 +188,7 @@ impl Args {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Document<'a> {
     host: &'a str,
     /// `model` or `replay`.
     host_kind: &'static str,
@@ -198,7 +202,7 @@ struct Report<'a> {
     outcome: &'a Outcome,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Document<'a> {
     fn new(Scenario { setup, machine, .. }: &'a Scenario, outcome: &'a Outcome) -> Self {
         let figures = outcome.figures.of_scene(setup.scene).into_iter();
         let figures = figures.map(|figure| (figure.key.to_owned(), figure.value.into()));
@@ -222,74 +226,6 @@ fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     output::print(&(serde_json::to_string(value)? + "\n"))
 }
 
-fn page(Scenario { setup, machine, length, .. }: &Scenario, outcome: &Outcome) -> Page {
-    let Outcome { figures, error_us, .. } = outcome;
-    let mut page = Page::default();
-    page.heading(&format!("Simulated, not measured: {}", format_duration(*length as f64)));
-    let comparison = if setup.naive_wrap { ", with the naive comparison" } else { "" };
-    page.fields(&[
-        ("Host", format!("{} ({}). {}", machine.name(), machine.kind(), machine.summary())),
-        ("Limiter", format!("{} at {} fps{comparison}", setup.method, setup.fps)),
-        ("Display", format!("{} Hz, {}", setup.display.hz, setup.display.refresh.name())),
-        (
-            "Timestep",
-            format!("{} at {} Hz, filter {}", setup.modes[0].id(), setup.logic, setup.filter.id()),
-        ),
-    ]);
-
-    page.heading("Pacing");
-    let [p50, p99, max] =
-        [error_us.p50, error_us.p99, error_us.max].map(|us| format_duration(us * 1e3));
-    page.fields(&[
-        ("Achieved", format!("{:.4} fps", figures.achieved_fps)),
-        ("Error", format!("median {p50}, p99 {p99}, worst {max}")),
-        (
-            "CPU",
-            format!(
-                "{:.1}% of a core, {:.1} wake-ups a frame",
-                outcome.cpu_percent, outcome.wakeups_per_frame
-            ),
-        ),
-    ]);
-    if outcome.budget_limited {
-        page.caution("This host's timers are too coarse for the CPU budget to buy accuracy.");
-    }
-    let bins = Histogram::centred(setup.fps.period_ns(), (error_us.p99 * 1e3).max(1e4) as Nanos, 6);
-    page.histogram(&bins.with(outcome.frames.intervals().iter().copied()));
-
-    page.heading("Motion");
-    let pair = |first: &str, values: Option<(f64, f64)>| {
-        let text = |(usual, worst)| {
-            format!("{first} {} ms, worst {} ms", millis(usual, 3), millis(worst, 3))
-        };
-        values.map_or("-".to_owned(), text)
-    };
-    let share =
-        |frames: u64| format!("{frames} ({:.1}%)", frames as f64 * 100.0 / figures.renders as f64);
-    let mut fields = vec![
-        ("Speed", format!("{:.4} times real time", figures.speed_ratio)),
-        (
-            "Animation error",
-            pair("rms", figures.animation_error_ms.map(|error| (error.rms, error.max))),
-        ),
-        ("Lag", pair("mean", figures.lag_ms.map(|lag| (lag.mean, lag.max)))),
-        (
-            "Input read early by",
-            pair("mean", figures.input_lead_ms.map(|lead| (lead.mean, lead.max))),
-        ),
-        ("Updates", figures.updates.to_string()),
-        ("Renders", figures.renders.to_string()),
-        ("Frames with no step", share(figures.zero_step_frames)),
-        ("Frames with several", share(figures.multi_step_frames)),
-    ];
-    if figures.dropped_ms > 0.0 {
-        fields.push(("Time dropped", format_duration(figures.dropped_ms * 1e6)));
-    }
-    fields.extend(figures.of_scene(setup.scene).iter().map(|figure| (figure.label, figure.text())));
-    page.fields(&fields);
-    page
-}
-
 fn print_map(mode: Mode, json: bool) -> anyhow::Result<()> {
     let mut map = JudderMap::empty(mode);
     while map.grow() {}
@@ -299,16 +235,5 @@ fn print_map(mode: Mode, json: bool) -> anyhow::Result<()> {
             &serde_json::json!({ "timestep": mode.id(), "logic_hz": logic_hz, "displays": map.rows }),
         );
     }
-    let mut page = Page::default();
-    let (lowest, highest) = JudderMap::LOGIC_HZ.into_inner();
-    page.heading(&format!(
-        "Simulated: logic rates from {lowest} to {highest} Hz at which `{}` is smooth",
-        mode.id()
-    ));
-    page.table(
-        &["Display Hz", "Safe logic rates"],
-        2,
-        map.rows.iter().map(|row| vec![row.display_hz.to_string(), row.safe_rates()]),
-    );
-    page.print()
+    output::report(&simulation::judder_map(&map))
 }

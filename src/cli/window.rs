@@ -18,7 +18,7 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
     }
     output::note(&format!("{cause}, so printing the files"));
     files.into_iter().try_for_each(|file| match analyze::open(&file)?.preset() {
-        Some(preset) => show::print(preset),
+        Some(preset) => show::print(preset, false),
         None => analyze::run(&analyze::Args::of(file)),
     })
 }

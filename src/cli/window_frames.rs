@@ -2,12 +2,12 @@
 
 use anyhow::{Context, ensure};
 
-use super::output::{self, Page, Usage};
+use super::output::{self, Usage};
 use crate::benchmark;
 use crate::limiter::Tuning;
 use crate::measure::window::{Recorder, WindowPace};
 use crate::os::{self, MeasuringGuard};
-use crate::time::{Nanos, Rate, RealClock, SECOND, format_duration};
+use crate::time::{Nanos, Rate, RealClock, SECOND};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,17 +51,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.json {
         return output::print(&(serde_json::to_string(&frames)? + "\n"));
     }
-    let mut page = Page::default();
-    page.heading(&format!("Window frames, {}, measured", frames.mode));
-    if let Some(error) = frames.error_us() {
-        let show = |us: f64| format_duration(us * 1e3);
-        let count = frames.intervals_ns.len().to_string();
-        page.fields(&[
-            ("Frames", count),
-            ("Median error", show(error.p50)),
-            ("Worst error", show(error.max)),
-        ]);
-    }
-    page.paragraph(&frames.verdict());
-    page.print()
+    output::report(&crate::report::window_frames::report(&frames))
 }

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::side::{chosen_row, on_time};
 use super::{Entry, Options, Quantity, Side, default_tolerance};
+use crate::advice::describe;
 use crate::capture::Selection;
-use crate::measure::Host;
 use crate::preset::Preset;
 use crate::time::format_duration;
 
@@ -30,13 +30,6 @@ pub struct Beside {
 }
 
 impl Beside {
-    pub const COLUMNS: [Quantity; 4] = [
-        Quantity::AverageFps,
-        Quantity::OnTimePercent,
-        Quantity::MedianErrorUs,
-        Quantity::P99ErrorUs,
-    ];
-
     /// The two side by side, or why they cannot be.
     pub fn of(capture: &Entry, selection: Selection, preset: &Preset) -> Result<Self, String> {
         let run = preset.measurements.as_ref().filter(|run| !run.pacing.is_empty());
@@ -72,25 +65,8 @@ impl Beside {
             .then(|| format!(" The machine was measured at {rate} fps, not at the game's rate."));
         let verdict =
             verdict(&game, &measured, tolerance as f64 / 1e3) + &elsewhere.unwrap_or_default();
-        let machine =
-            preset.host.as_ref().map_or_else(|| Host::default().headline(), Host::headline);
+        let machine = describe::headline(&preset.host.clone().unwrap_or_default());
         Ok(Self { machine, tolerance_us: tolerance as f64 / 1e3, game, measured, verdict })
-    }
-
-    /// The label and the [`COLUMNS`](Self::COLUMNS) of the game, then of each measured row.
-    pub fn cells(&self) -> impl Iterator<Item = (&str, [Option<String>; 4])> {
-        std::iter::once(&self.game).chain(&self.measured).map(|row| {
-            let values = [
-                Some(row.average_fps),
-                row.on_time_percent,
-                Some(row.median_error_us),
-                Some(row.p99_error_us),
-            ];
-            (
-                row.label.as_str(),
-                std::array::from_fn(|at| values[at].map(|v| Self::COLUMNS[at].show(v))),
-            )
-        })
     }
 }
 

@@ -26,7 +26,7 @@ type Rows = Vec<(String, String)>;
 pub fn host(files: &[&Entry]) -> Vec<Fact> {
     let rows = |file: &Entry| match &file.contents {
         Contents::Preset(preset) => {
-            preset.host.as_ref().map(crate::measure::Host::rows).unwrap_or_default()
+            preset.host.as_ref().map(crate::advice::describe::host).unwrap_or_default()
         }
         Contents::Capture(capture) => capture.system.clone(),
     };

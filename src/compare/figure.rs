@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::Side;
 use crate::stats::Estimate;
-use crate::time::format_duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,15 +71,6 @@ impl Quantity {
         self.words()[2]
     }
 
-    /// A value with its unit.
-    pub fn show(self, value: f64) -> String {
-        match self {
-            Self::AverageFps => format!("{value:.2} fps"),
-            Self::OnTimePercent | Self::CpuPercent => format!("{value:.1}%"),
-            _ => format_duration(value * 1e3),
-        }
-    }
-
     /// The smallest difference that counts. Rounds of one run agree better than two runs do, so
     /// intervals alone would call some trifles real.
     fn least_difference(self, a: f64, b: f64) -> f64 {
@@ -116,16 +106,6 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// The value, after the mark that `Comparison::key` explains.
-    pub fn marked(&self, quantity: Quantity) -> String {
-        let mark = match self.change {
-            Change::Higher | Change::Lower => "* ",
-            Change::WithinNoise => "~ ",
-            Change::Baseline | Change::Untested => "",
-        };
-        format!("{mark}{}", quantity.show(self.value))
-    }
-
     fn exceeds_noise(&self) -> bool {
         matches!(self.change, Change::Higher | Change::Lower)
     }

@@ -17,7 +17,7 @@ pub use self::methods::MethodRow;
 pub use self::side::Side;
 use crate::capture::Selection;
 use crate::measure::Measurements;
-use crate::time::{MILLISECOND, Nanos, Rate, format_duration};
+use crate::time::{MILLISECOND, Nanos, Rate};
 
 /// Which of a preset's measured rows stands for it. What is not set is chosen to suit all presets.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -76,15 +76,6 @@ impl Comparison {
             figures,
             methods,
         }
-    }
-
-    /// What the marks on figures mean.
-    pub fn key(&self) -> String {
-        format!(
-            "* differs from the first beyond the noise; ~ is within it; no mark is not tested. On \
-             time is within {}.",
-            format_duration(self.tolerance_us * 1e3)
-        )
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the exports of settings and code share: their heading, warnings and measured evidence.
 
 use super::{Export, Target};
+use crate::advice::describe;
 use crate::limiter::Method;
 use crate::measure::Pacing;
 use crate::preset::{Preset, Settings};
@@ -69,8 +70,11 @@ impl<'a> ExportBuilder<'a> {
             run.loads(fps).into_iter().filter_map(move |load| run.row(method.id(), fps, load))
         });
         let figures: Vec<_> = rows.map(figures).collect();
-        let machine =
-            self.preset.host.as_ref().map(|host| format!(" on {}", inert(&host.headline())));
+        let machine = self
+            .preset
+            .host
+            .as_ref()
+            .map(|host| format!(" on {}", inert(&describe::headline(host))));
         let partial = if run.is_some_and(|run| run.partial) { ", in a partial run" } else { "" };
         self.evidence = Some(if figures.is_empty() {
             format!("The nearest method is `{method}`, and it was not measured at {fps} fps.")

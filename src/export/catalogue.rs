@@ -1,7 +1,7 @@
 //! The list of targets.
 
 use super::settings::{bevy, dxvk, gamescope, godot, mangohud, rtss, sdl3, unity, unreal};
-use super::{code, frames, report};
+use super::{code, frames, reports};
 use crate::preset::Preset;
 
 /// One thing that a preset can be turned into.
@@ -58,13 +58,13 @@ impl Target {
         code::RUST,
         code::SPIN_SLEEP,
         code::C,
-        report::MARKDOWN,
-        report::HTML,
+        reports::MARKDOWN,
+        reports::HTML,
         frames::TARGET,
     ];
 
     /// The summary to paste into an issue.
-    pub const SUMMARY: &Self = &report::MARKDOWN;
+    pub const SUMMARY: &Self = &reports::MARKDOWN;
 
     /// The target with this id, in any case of letters.
     pub fn from_id(id: &str) -> Option<&'static Self> {

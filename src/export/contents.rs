@@ -1,5 +1,6 @@
 //! What a preset's file tells whoever gets it.
 
+use crate::advice::describe;
 use crate::measure::Measurements;
 use crate::preset::Preset;
 
@@ -9,14 +10,19 @@ pub fn contents(preset: &Preset) -> Vec<(&'static str, String)> {
     let fact = |(label, value): (&str, String)| format!("{} {value}", label.to_lowercase());
     let picks =
         preset.recommendations.iter().map(|r| format!("{} at {} fps", r.method, r.target_fps));
-    let findings = preset.findings.iter().map(|finding| finding.id.clone());
+    let findings = preset.findings.iter().map(|finding| finding.title.clone());
     let programs = preset.captures.iter().map(|capture| capture.application.clone());
     [
         ("Settings", list(preset.settings.rows().into_iter().map(fact).collect())),
         (
             "Machine",
             preset.host.as_ref().and_then(|host| {
-                list(host.rows().into_iter().map(|(label, _)| label.to_lowercase()).collect())
+                list(
+                    describe::host(host)
+                        .into_iter()
+                        .map(|(label, _)| label.to_lowercase())
+                        .collect(),
+                )
             }),
         ),
         ("Run", preset.measurements.as_ref().map(run)),

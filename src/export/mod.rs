@@ -5,7 +5,7 @@ mod catalogue;
 mod code;
 mod contents;
 mod frames;
-mod report;
+mod reports;
 mod settings;
 
 pub use catalogue::{Export, Group, NoFrames, Target};

@@ -12,6 +12,7 @@ mod motion;
 mod notices;
 mod picture;
 mod remembered;
+mod report;
 mod share;
 mod shared;
 mod shortcuts;

@@ -5,7 +5,7 @@ use eframe::egui::{
     vec2,
 };
 
-use crate::limiter::Method;
+use crate::report::method_colour;
 
 /// Between things that belong together.
 pub const GAP: f32 = 8.0;
@@ -99,21 +99,14 @@ impl Palette {
         self.card.lerp_to_gamma(colour, 0.14)
     }
 
-    /// A method's colour everywhere. There are more methods than colours, so each family has one.
+    /// The colour of the series at this place. After four, they repeat.
+    pub fn nth(&self, place: usize) -> Color32 {
+        self.series[place % self.series.len()]
+    }
+
+    /// A method's colour everywhere.
     pub fn method(&self, id: &str) -> Color32 {
-        self.series[match id.parse() {
-            Ok(Method::Adaptive) => 0,
-            Ok(Method::Hybrid | Method::Sliced | Method::SpinSleep) => 3,
-            Ok(
-                Method::Spin
-                | Method::Yield
-                | Method::Counter
-                | Method::MsRounded
-                | Method::MsTruncated
-                | Method::MsPattern,
-            ) => 1,
-            _ => 2,
-        }]
+        self.nth(method_colour(id))
     }
 }
 

@@ -76,48 +76,6 @@ impl Host {
         (&self.os, &self.cpu, self.cores, self.memory_mib)
             == (&other.os, &other.cpu, other.cores, other.memory_mib)
     }
-
-    /// The processor, cores and system on one line.
-    pub fn headline(&self) -> String {
-        let cores = self.cores.map(|cores| format!("{cores} cores")).unwrap_or_default();
-        let layer = self
-            .timers
-            .compatibility_layer
-            .as_ref()
-            .map(|layer| format!("under {layer}"))
-            .unwrap_or_default();
-        let parts = [&self.cpu, &cores, &self.os, &layer].map(String::as_str);
-        let known: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        if known.is_empty() { "an undescribed machine".to_owned() } else { known.join(", ") }
-    }
-
-    /// Each fact that is known, as a label and a value for a person to read.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let mut rows = vec![
-            ("System", self.os.clone()),
-            ("Kernel", self.kernel.clone()),
-            ("Processor", self.cpu.clone()),
-            ("Architecture", self.arch.clone()),
-            ("Logical cores", self.cores.map(|cores| cores.to_string()).unwrap_or_default()),
-            (
-                "Physical cores",
-                self.physical_cores.map(|cores| cores.to_string()).unwrap_or_default(),
-            ),
-            (
-                "Memory",
-                self.memory_mib
-                    .map(|mib| format!("{:.1} GiB", mib as f64 / 1024.0))
-                    .unwrap_or_default(),
-            ),
-            (
-                "Load average",
-                self.load_average.map(|load| format!("{load:.2}")).unwrap_or_default(),
-            ),
-        ];
-        rows.retain(|(_, value)| !value.is_empty());
-        rows.extend(self.timers.rows());
-        rows
-    }
 }
 
 /// A home-built kernel's suffix often names its builder or machine, so only the number is kept.

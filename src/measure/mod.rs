@@ -30,7 +30,7 @@ mod worker;
 pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
-pub use pacing_row::{Pacing, Presenting, Round, condition_name, frontier};
+pub use pacing_row::{Pacing, Presenting, Round, condition_name};
 pub use pacing_thread::PacingThread;
 pub use plan::{BenchmarkPlan, DEFAULT_SECONDS, available_methods, most_seconds};
 pub use record::{

@@ -202,14 +202,6 @@ impl Pacing {
     }
 }
 
-/// The rows that no other beats on both CPU and usual error, cheapest first.
-pub fn frontier<'a>(rows: &[&'a Pacing]) -> Vec<&'a Pacing> {
-    let mut rows = rows.to_vec();
-    rows.sort_by(|a, b| a.cpu_percent.total_cmp(&b.cpu_percent));
-    rows.dedup_by(|dearer, kept| dearer.usual_error_us() >= kept.usual_error_us());
-    rows
-}
-
 /// A stored figure whose spread is not known.
 fn open(value: f64) -> Estimate {
     Estimate { value, low: 0.0, high: f64::INFINITY }
@@ -249,13 +241,5 @@ mod tests {
             (row.short_frames, row.outliers, row.wakeups_per_frame),
             (Some(1), Some(2), Some(1.5))
         );
-    }
-
-    #[test]
-    fn what_is_dearer_and_no_steadier_is_off_the_frontier() {
-        let rows = [row("dear", 1, 900), row("beaten", 60, 500), row("cheap", 50, 100)];
-        let best: Vec<&str> =
-            frontier(&rows.each_ref()).iter().map(|row| row.method.as_str()).collect();
-        assert_eq!(best, ["cheap", "dear"]);
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pacing;
 use crate::stats::{Percentile, sorted};
-use crate::time::{Nanos, Rate, format_duration};
+use crate::time::{Nanos, Rate};
 
 /// Keys that this release does not know, kept as they are.
 pub type Extra = serde_json::Map<String, serde_json::Value>;
@@ -80,33 +80,6 @@ impl Measurements {
         points.map(|point| point.method.as_str()).filter(|&name| seen.insert(name)).collect()
     }
 
-    /// The circumstances of the run, as labels and values for a person to read.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let (conditions, of_a_core) =
-            (self.conditions.as_ref(), |percent: f64| format!("{percent:.1}% of a core"));
-        [
-            ("Recorded", self.recorded.clone()),
-            ("Length", conditions.map(|conditions| format_duration(conditions.seconds * 1e9))),
-            (
-                "Other programs",
-                conditions.and_then(|conditions| conditions.other_cpu_percent).map(of_a_core),
-            ),
-            (
-                "Steal time",
-                conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core),
-            ),
-            (
-                "Own overhead",
-                self.overhead
-                    .as_ref()
-                    .map(|own| format!("{} a frame", format_duration(own.per_frame_ns))),
-            ),
-        ]
-        .into_iter()
-        .filter_map(|(label, value)| Some((label, value?)))
-        .collect()
-    }
-
     /// One primitive's sleep curve under one load, shortest request first.
     pub fn curve(&self, primitive: &str, load_threads: u32) -> Vec<&SleepPoint> {
         let on_curve =
@@ -135,11 +108,6 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// The p99 in whole microseconds, with a `*` if it rests on too few samples.
-    pub fn p99_text(&self) -> String {
-        format!("{:.0}{}", self.p99, if self.p99_thin { "*" } else { "" })
-    }
-
     /// The spread of samples in nanoseconds, if there are any.
     pub fn of(samples: impl IntoIterator<Item = Nanos>) -> Option<Self> {
         let samples = sorted(samples);
@@ -174,19 +142,6 @@ pub struct ClockReport {
     pub wraps_in_s: Option<f64>,
     #[serde(flatten)]
     pub extra: Extra,
-}
-
-impl ClockReport {
-    /// The claimed step, the observed one, the cost of a read, the steps back and the time to its wrap.
-    pub fn figures(&self) -> [Option<String>; 5] {
-        [
-            Some(format_duration(self.claimed_resolution_ns)),
-            self.observed_step_ns.map(format_duration),
-            Some(format_duration(self.read_cost_ns)),
-            self.backward_steps.map(|steps| steps.to_string()),
-            self.wraps_in_s.map(|seconds| format_duration(seconds * 1e9)),
-        ]
-    }
 }
 
 /// How one sleep primitive ends when asked for one duration.

@@ -52,28 +52,6 @@ impl Cell<'_> {
         self.shortfall() <= POINTS + 1e-9
     }
 
-    /// What stands behind its figures, a line each.
-    pub fn details(&self) -> String {
-        let (row, share) = (self.row, self.on_time);
-        let lines = [
-            Some(format!("{} frames in {} rounds", row.frames, row.rounds.len())),
-            Some(format!("On time: {:.1} to {:.1}%, with 95% confidence", share.low, share.high)),
-            row.cpu_interval.map(|[low, high]| format!("CPU: {low:.2} to {high:.2}%")),
-            Some(format!(
-                "Error: median {:.0} µs, worst {:.0} µs",
-                row.error_us.p50, row.error_us.max
-            )),
-            row.drift_ms_per_s.map(|drift| format!("Drift: {drift:+.2} ms a second")),
-            row.outliers
-                .zip(row.short_frames)
-                .map(|(far, short)| format!("Outliers, all kept: {far}. Far too short: {short}")),
-            row.dropped_early.then(|| {
-                "It could not change the pick, so its later turns went to others".to_owned()
-            }),
-        ];
-        lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
-    }
-
     /// Whether this is the share that the others are held to.
     pub fn sets_the_bar(&self) -> bool {
         self.holds_rate() && self.on_time.value >= self.best.value

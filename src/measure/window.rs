@@ -17,10 +17,6 @@ const CHALLENGE: Nanos = SECOND / 2;
 /// Bounds the memory of an uncapped window.
 const MOST_FRAMES: usize = 20_000;
 
-/// Why a window's frames say so little under Wayland.
-pub const WAYLAND: &str = "Under Wayland the compositor paces every redraw, so a window cannot test \
-    vsync or a limiter. To test them under XWayland, start Tickscope with WAYLAND_DISPLAY unset.";
-
 /// What holds the window's frames back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WindowPace {
@@ -163,22 +159,6 @@ fn usual_interval(intervals: &[Nanos]) -> Option<Nanos> {
 }
 
 impl WindowFrames {
-    /// What the measurement shows, in a sentence.
-    pub fn verdict(&self) -> String {
-        let fps = self.achieved_fps;
-        match (self.refresh_hz, self.target_fps) {
-            _ if self.paced_by_compositor => format!("The window drew {fps:.1} fps. {WAYLAND}"),
-            (Some(hz), _) => format!("Vsync works: the display refreshes at {hz:.2} Hz."),
-            (None, _) if self.mode == "vsync" => {
-                format!(
-                    "Vsync does not hold this window: it drew {fps:.1} fps, so no refresh rate was measured."
-                )
-            }
-            (None, Some(target)) => format!("The window drew {fps:.2} fps, with {target} asked."),
-            (None, None) => format!("With vsync asked to be off, the window drew {fps:.1} fps."),
-        }
-    }
-
     /// The distance of the intervals from the period asked, or with none asked, from their median.
     pub fn error_us(&self) -> Option<super::Spread> {
         let asked = self.target_fps.filter(|_| !self.paced_by_compositor);
@@ -211,14 +191,13 @@ mod tests {
             (now / period + if rng.u8(..30) == 0 { 2 } else { 1 }) * period
                 + rng.i64(0..MILLISECOND)
         });
-        assert_eq!(frames.verdict(), "Vsync works: the display refreshes at 59.94 Hz.");
+        assert!((frames.refresh_hz.unwrap() - 59.94).abs() < 0.005);
     }
 
     #[test]
     fn a_steady_slow_renderer_is_not_taken_for_vsync() {
         let frames = record(WindowPace::Vsync, |now| now + 16_666_667);
         assert_eq!(frames.refresh_hz, None);
-        assert!(frames.verdict().starts_with("Vsync does not hold"));
     }
 
     #[test]

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
 use crate::advice::Finding;
 use crate::capture::{Capture, Format, Range, Selection, Series};
-use crate::frames::{FrameFigures, Lows};
+use crate::frames::FrameFigures;
 use crate::measure::Extra;
-use crate::time::{Nanos, format_duration};
+use crate::time::Nanos;
 
 /// One entry of `streams` in `analyze --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -70,50 +70,6 @@ impl Analysis {
             figures: chosen,
             findings,
         })
-    }
-
-    /// How many frames, of which kind, over how long.
-    pub fn extent(&self) -> String {
-        let FrameFigures { frames, seconds, .. } = self.figures;
-        match seconds.map(|seconds| format_duration(seconds * 1e9)) {
-            Some(length) => format!("{frames} {} frames in {length}", self.series),
-            None => format!("{frames} samples"),
-        }
-    }
-
-    /// Each figure's label, its value if it has one, and its meaning.
-    pub fn rows(&self) -> [(&'static str, Option<String>, &'static str); 8] {
-        let FrameFigures { average_fps, median_ms, p99_ms, max_ms, stutter_percent, .. } =
-            self.figures;
-        let sampled = self.figures.seconds.is_none();
-        let average =
-            if sampled { "The rate that the samples report." } else { "Frames over total time." };
-        let fps = |fps: f64| format!("{fps:.1} fps");
-        let low = |lows: Option<Lows>| lows.map(|lows| fps(lows.percentile_fps));
-        let ms = |ms: f64| Some(format!("{ms:.2} ms"));
-        let percent = |percent: f64| format!("{percent:.1}%");
-        [
-            ("Average", average_fps.map(fps), average),
-            (
-                "1% low",
-                low(self.figures.low_1_percent),
-                "By percentile: the rate of the p99 frame time.",
-            ),
-            (
-                "0.1% low",
-                low(self.figures.low_0_1_percent),
-                "By percentile: the same at p99.9; needs 1,000 frames.",
-            ),
-            ("Median", ms(median_ms), "Half of the frames are no longer than this."),
-            ("p99", ms(p99_ms), "One frame in a hundred is longer than this."),
-            ("Worst", ms(max_ms), "The longest frame."),
-            (
-                "Stutter",
-                stutter_percent.map(percent),
-                "Time in frames over 1.5 times those around them.",
-            ),
-            ("Dropped", self.dropped_percent.map(percent), "Frames that never reached the screen."),
-        ]
     }
 
     /// The few figures that go into a preset. Samples would pass for frames there, so a sampled

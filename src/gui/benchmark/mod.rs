@@ -1,13 +1,9 @@
 //! The Benchmark page: one button, then the recommendation and all that it rests on.
 
-mod charts;
-mod details;
 mod form;
-mod histograms;
-mod table;
+mod results;
 #[cfg(test)]
 mod tests;
-mod verdict;
 mod window_frames;
 
 use std::time::Duration;
@@ -15,25 +11,25 @@ use std::time::Duration;
 use eframe::egui::{Context, ProgressBar, Sides, Ui};
 
 pub use self::form::Form;
+use self::results::Results;
+use super::report::ReportView;
 use super::shared::{Request, SharedState};
 use super::shortcuts;
 use super::theme::palette;
-use super::widgets::{
-    Tone, banner, caption, card, columns, empty_state, facts, findings, heading, scrolled,
-    segmented, sidebar, title,
-};
+use super::widgets::{Tone, banner, caption, card, empty_state, scrolled, sidebar, title};
+use crate::advice::describe;
 use crate::benchmark;
-use crate::measure::{Event, Progress, Worker, standings};
+use crate::measure::{Event, Progress, Worker};
 use crate::preset::{Preset, Settings};
+use crate::report::{self, Report};
 use crate::text::one_line;
-use crate::time::Rate;
 
 struct Running {
     worker: Worker,
     settings: Settings,
     progress: Progress,
-    /// The results so far.
-    preset: Option<Preset>,
+    so_far: Report,
+    view: ReportView,
 }
 
 /// What to run in place of the form's own choices, this once.
@@ -49,10 +45,7 @@ pub struct BenchmarkPage {
     /// A run that starts as soon as the page has been drawn.
     wanted: Option<Wanted>,
     running: Option<Running>,
-    /// The rate on show, in a run of several.
-    rate: Option<Rate>,
-    table: table::Table,
-    charts: charts::Charts,
+    results: Results,
     window_frames: window_frames::Section,
 }
 
@@ -94,8 +87,13 @@ impl BenchmarkPage {
         });
         match started {
             Ok(worker) => {
-                self.running =
-                    Some(Running { worker, settings, progress: Progress::default(), preset: None });
+                self.running = Some(Running {
+                    worker,
+                    settings,
+                    progress: Progress::default(),
+                    so_far: Report::default(),
+                    view: ReportView::default(),
+                });
             }
             Err(reason) => {
                 shared.notify(Tone::Bad, format!("The benchmark cannot start: {reason}."))
@@ -117,9 +115,10 @@ impl BenchmarkPage {
         }
         match finished {
             None => {
-                running.preset = newest
-                    .map(|results| benchmark::preset(&running.settings, results.0, results.1))
-                    .or(running.preset.take());
+                if let Some(results) = newest {
+                    let preset = benchmark::preset(&running.settings, results.0, results.1);
+                    running.so_far = report::preset::so_far(&preset);
+                }
             }
             Some(Ok(results)) => {
                 adopt(benchmark::preset(&running.settings, results.0, results.1), shared);
@@ -141,53 +140,27 @@ impl BenchmarkPage {
         if let Some(wanted) = self.wanted.take().filter(|_| !self.window_frames.is_busy()) {
             self.start(wanted, ui.ctx(), shared);
         }
-        let running = self.running.take();
-        // Each view starts at its top, where the recommendation is.
-        let view = if running.is_some() {
-            "running"
-        } else {
-            shared
-                .preset
-                .measurements
-                .as_ref()
-                .and_then(|run| run.recorded.as_deref())
-                .unwrap_or("none")
-        };
-        let (view, mut requests) = (format!("benchmark {view}"), Vec::new());
+        // Each view starts at its top, where the answer is.
+        let run = shared.preset.measurements.as_ref();
+        let recorded = run.and_then(|run| run.recorded.as_deref()).unwrap_or("none");
+        let view = format!("benchmark {}", if self.is_running() { "running" } else { recorded });
+        let is_measured = run.is_some_and(|run| !run.clocks.is_empty() || !run.pacing.is_empty());
         scrolled(ui, &view, |ui| {
-            if let Some(running) = &running {
-                progress(ui, running);
-                if let Some(preset) = &running.preset {
-                    self.results(ui, preset, None);
-                }
+            if let Some(running) = &mut self.running {
+                progress(ui, &running.progress);
+                running.view.show(ui, &running.so_far, |_, _| {});
                 return;
             }
             Self::provenance(ui, shared);
-            if shared
-                .preset
-                .measurements
-                .as_ref()
-                .is_some_and(|run| !run.clocks.is_empty() || !run.pacing.is_empty())
-            {
-                self.results(ui, &shared.preset, Some(&mut requests));
-            } else {
-                self.nothing_measured(ui, shared);
+            if !is_measured && !shared.opened {
+                self.nothing_measured(ui);
+            } else if let Some(seconds) = self.results.show(ui, shared) {
+                let settings = Some(shared.preset.settings.clone());
+                self.wanted = Some(Wanted { settings, seconds: Some(seconds) });
+                ui.ctx().request_repaint();
             }
             self.window_frames.show(ui, shared);
         });
-        self.running = running;
-        for request in requests {
-            match request {
-                Action::Ask(request) => shared.ask(request),
-                Action::RunFor(seconds) => {
-                    self.wanted = Some(Wanted {
-                        settings: Some(shared.preset.settings.clone()),
-                        seconds: Some(seconds),
-                    });
-                    ui.ctx().request_repaint();
-                }
-            }
-        }
     }
 
     fn provenance(ui: &mut Ui, shared: &mut SharedState) {
@@ -195,7 +168,11 @@ impl BenchmarkPage {
             return;
         }
         let whose = shared.preset.host.as_ref().map_or("Settings only".to_owned(), |host| {
-            format!("{}: {}", benchmark::whose(host, &shared.here), one_line(&host.headline()))
+            format!(
+                "{}: {}",
+                describe::whose(host, &shared.here),
+                one_line(&describe::headline(host))
+            )
         });
         banner(ui, Tone::Info, &format!("{whose}."), |ui| {
             if ui.button("Back to my run").clicked() {
@@ -204,9 +181,7 @@ impl BenchmarkPage {
         });
         card(ui, |ui| {
             title(ui, &one_line(&shared.preset.name));
-            for line in shared.preset.notes.lines().take(40) {
-                ui.label(one_line(line));
-            }
+
             ui.horizontal_wrapped(|ui| {
                 let preset = &shared.preset;
                 let has_sleeps =
@@ -235,11 +210,7 @@ impl BenchmarkPage {
         });
     }
 
-    fn nothing_measured(&mut self, ui: &mut Ui, shared: &SharedState) {
-        if shared.opened {
-            card(ui, |ui| facts(ui, 110.0, &shared.preset.settings.rows()));
-            return;
-        }
+    fn nothing_measured(&self, ui: &mut Ui) {
         let message = format!(
             "Tickscope tries every way of holding a frame rate on this machine, idle and busy, and tells you what to set. \
              It takes {:.0} seconds and changes nothing. Check your display at the left, close heavy programs, and press \
@@ -249,61 +220,6 @@ impl BenchmarkPage {
         );
         empty_state(ui, "Nothing measured yet", &message, |_| {});
     }
-
-    /// With no `actions`, the run is still going, and there is no verdict yet.
-    fn results(&mut self, ui: &mut Ui, preset: &Preset, mut actions: Option<&mut Vec<Action>>) {
-        let Some(run) = &preset.measurements else { return };
-        let rates = run.rates();
-        let first = rates.iter().find(|&&rate| rate == preset.settings.fps).or(rates.first());
-        if let Some(mut rate) = self.rate.filter(|rate| rates.contains(rate)).or(first.copied()) {
-            let labels: Vec<String> =
-                rates.iter().take(8).map(|rate| format!("{rate} fps")).collect();
-            let options: Vec<_> = rates
-                .iter()
-                .zip(&labels)
-                .map(|(&rate, label)| (rate, label.as_str(), "Show this rate's results"))
-                .collect();
-            if rates.len() > 1 && segmented(ui, &mut rate, &options) {
-                self.rate = Some(rate);
-            }
-            let tolerance = benchmark::ranked_tolerance(preset);
-            let ranked = standings(run, rate, tolerance);
-            let advice = preset
-                .recommendations
-                .iter()
-                .find(|advice| advice.target_fps == rate && actions.is_some());
-            if let (Some(advice), Some(actions)) = (advice, actions.as_deref_mut()) {
-                verdict::show(ui, preset, advice, actions);
-            }
-            if let (Some(method), Some(actions)) =
-                (self.table.show(ui, &ranked, advice, tolerance), actions.as_deref_mut())
-            {
-                let mut settings = preset.settings.clone();
-                advice.inspect(|advice| benchmark::adopt(&mut settings, advice));
-                (settings.fps, settings.limiter.method) = (rate, method);
-                actions.push(Action::Ask(Request::TryLive(settings)));
-            }
-            columns::<2>(ui, |column, ui| match column {
-                0 => self.charts.cost(ui, run, rate, advice),
-                _ => self.charts.sleep_curve(ui, run),
-            });
-            if actions.is_some() {
-                notes(ui, preset);
-                histograms::show(ui, run, &ranked, tolerance);
-            }
-        } else {
-            self.charts.sleep_curve(ui, run);
-        }
-        details::show(ui, preset, run);
-    }
-}
-
-/// What the results ask for once they have been drawn.
-#[expect(clippy::large_enum_variant, reason = "there are one or two, for one frame")]
-enum Action {
-    Ask(Request),
-    /// The same settings again, for this many seconds.
-    RunFor(f64),
 }
 
 /// Makes a finished run this machine's own. One that was stopped does not displace a whole one.
@@ -324,9 +240,8 @@ fn adopt(mut preset: Preset, shared: &mut SharedState) {
     shared.ask(Request::Remember);
 }
 
-fn progress(ui: &mut Ui, running: &Running) {
+fn progress(ui: &mut Ui, Progress { phase, done, seconds_left }: &Progress) {
     card(ui, |ui| {
-        let Progress { phase, done, seconds_left } = &running.progress;
         let left = if phase.is_empty() {
             String::new()
         } else {
@@ -339,23 +254,5 @@ fn progress(ui: &mut Ui, running: &Running) {
             ui,
             "Leave the mouse still. The window repaints only between rounds, so that it does not disturb them.",
         );
-    });
-}
-
-/// The findings about the machine, and about any game whose capture came with it.
-fn notes(ui: &mut Ui, preset: &Preset) {
-    card(ui, |ui| {
-        heading(ui, "Findings").on_hover_text(
-            "What stands out about this machine and this run, and what to do about it.",
-        );
-        if preset.findings.is_empty() {
-            ui.label("None.");
-        }
-        findings(ui, &preset.findings);
-        for capture in &preset.captures {
-            heading(ui, &format!("Capture of {}", one_line(&capture.application)));
-            ui.label(capture.figures());
-            findings(ui, &capture.findings);
-        }
     });
 }

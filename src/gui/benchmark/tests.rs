@@ -19,7 +19,7 @@ fn before_a_run_the_page_explains_itself_and_stays_still() {
     let mut harness = window(Page::Benchmark, None);
     harness.run();
     harness.get_by_label("Nothing measured yet");
-    assert!(harness.query_by_label("Every method, ranked").is_none());
+    assert!(harness.query_by_label("Show the evidence").is_none());
 }
 
 #[test]
@@ -40,26 +40,28 @@ fn another_goal_ranks_the_run_again() {
     let mut harness = with_own_run(None);
     click(&mut harness, "Smooth");
     assert_eq!(harness.state().shared.preset.recommendations[0].tolerance_us, Some(50.0));
-    harness.get_by_label_contains("On time is within 50 µs");
+    harness.get_by_label_contains("(on time is within 50 µs)");
 }
 
 #[test]
 fn a_column_sorts_the_table_both_ways() {
     let mut harness = with_own_run(None);
     let above = |harness: &Harness<App>| {
-        harness.get_by_label("Try ms-rounded live").rect().top()
-            < harness.get_by_label("Try ms-truncated live").rect().top()
+        harness.get_by_label("Try live: sleep-deadline").rect().top()
+            < harness.get_by_label("Try live: timerfd").rect().top()
     };
-    click(&mut harness, "fps, idle");
+    click(&mut harness, "Method");
     assert!(above(&harness));
-    click(&mut harness, "fps, idle");
+    click(&mut harness, "Method");
     assert!(!above(&harness));
 }
 
 #[test]
 fn a_row_can_be_tried_live() {
     let mut harness = with_own_run(None);
-    click(&mut harness, "Try ms-rounded live");
+    click(&mut harness, "Show the evidence");
+    harness.get_all_by_label("Try live: ms-rounded").last().unwrap().click_accesskit();
+    harness.run_steps(3);
     assert_eq!(harness.state().page, Page::Live);
     harness.get_by_label("58.82 fps");
 }
@@ -73,7 +75,7 @@ fn a_pasted_preset_is_marked_as_another_machines_and_the_own_run_is_kept() {
     )));
     harness.run_steps(3);
     harness.get_by_label_contains("Recorded on another machine: Modelled CPU");
-    harness.get_by_label("Every method, ranked");
+    harness.get_by_label("Show the evidence");
     click(&mut harness, "Back to my run");
     harness.get_by_label("Nothing measured yet");
 }
@@ -114,7 +116,7 @@ fn a_stopped_run_does_not_displace_a_whole_one() {
     stopped.measurements.as_mut().unwrap().partial = true;
     super::adopt(stopped, &mut harness.state_mut().shared);
     harness.run();
-    harness.get_by_label_contains("Partial: this run");
+    harness.get_by_label_contains("Partial run");
     assert_eq!(*harness.state().shared.own(), measured_preset());
 }
 

@@ -8,11 +8,11 @@ use eframe::egui::{Context, Ui, vec2};
 
 use crate::gui::shared::SharedState;
 use crate::gui::theme::CONTROL_HEIGHT;
-use crate::gui::widgets::{Tone, caption, card, choice, facts, heading};
+use crate::gui::widgets::{Tone, caption, card, choice, heading};
+use crate::measure::WindowFrames;
 use crate::measure::window::WindowPace;
-use crate::measure::{Measurements, WindowFrames};
 use crate::preset::Settings;
-use crate::time::format_duration;
+use crate::report::window_frames::{WAYLAND, describe};
 
 pub struct Section {
     pace: WindowPace,
@@ -39,8 +39,10 @@ impl Section {
         match outcome {
             Ok(frames) => {
                 shared.show_own();
+                shared.notify(Tone::Good, describe(&frames, None));
                 let kept = &mut shared.preset.measurements.get_or_insert_default().window;
                 kept.retain(|earlier| earlier.mode != frames.mode);
+
                 kept.push(frames);
             }
             Err(error) => {
@@ -50,28 +52,21 @@ impl Section {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
-        let measured = shared.preset.measurements.as_ref().filter(|run| !run.window.is_empty());
-        if shared.opened && measured.is_none() {
+        if shared.opened {
             return;
         }
-        let rows: Vec<_> = measured
-            .iter()
-            .flat_map(|run| {
-                run.window.iter().map(|frames| (frames.mode.clone(), describe(frames, run)))
-            })
-            .collect();
         card(ui, |ui| {
             heading(ui, "A real window's frames");
             caption(
                 ui,
                 "The benchmark times a loop that draws nothing. This opens a small window for six seconds and times that, GPU and compositor included.",
             );
-            facts(ui, 110.0, &rows);
+
             if self.is_busy() {
                 ui.label("Timing the small window. Keep it in view.");
             } else if crate::os::is_wayland() {
-                ui.label(crate::measure::window::WAYLAND);
-            } else if !shared.opened {
+                ui.label(WAYLAND);
+            } else {
                 ui.horizontal(|ui| self.controls(ui, shared));
             }
         });
@@ -128,12 +123,4 @@ fn run(mut command: Command) -> anyhow::Result<WindowFrames> {
     let output = command.output().context("cannot start a second window")?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(serde_json::from_slice(&output.stdout)?)
-}
-
-fn describe(frames: &WindowFrames, run: &Measurements) -> String {
-    let median = |us: f64| format_duration(us * 1e3);
-    let own = frames.error_us().map(|error| format!(" Median error: {}.", median(error.p50)));
-    let in_loop = frames.target_fps.and_then(|rate| run.row(&frames.mode, rate, 0));
-    let beside = in_loop.map(|row| format!(" The loop alone had {}.", median(row.error_us.p50)));
-    frames.verdict() + &own.unwrap_or_default() + &beside.unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 
 use eframe::egui::{
-    Align, Atom, AtomExt, Button, Color32, Context, Layout, ProgressBar, RichText, Ui, vec2,
+    Align, Atom, AtomExt, Button, Context, Layout, ProgressBar, RichText, Ui, vec2,
 };
 
 use super::{header, job};
@@ -48,12 +48,6 @@ pub struct Files {
     /// Files added since the last request to open.
     batch: usize,
     last_id: u64,
-}
-
-/// The colour of the side at this place.
-pub fn colour(ui: &Ui, at: usize) -> Color32 {
-    let series = palette(ui).series;
-    series[at % series.len()]
 }
 
 impl Files {
@@ -179,7 +173,7 @@ impl Files {
                     if close.on_hover_text("Takes it off this page. The file stays.").clicked() {
                         removed = Some(file.id);
                     }
-                    let mark = RichText::new(letter(at)).monospace().color(colour(ui, at));
+                    let mark = RichText::new(letter(at)).monospace().color(palette(ui).nth(at));
                     let row = Button::selectable(
                         shown == Some(file.id),
                         (mark, name.as_str().atom_shrink(true), Atom::grow()),

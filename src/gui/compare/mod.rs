@@ -1,12 +1,12 @@
 //! The Compare page: presets and captures, side by side.
 
 mod capture;
-mod charts;
+
 mod files;
 mod job;
 mod preset;
 mod side_by_side;
-mod table;
+
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +31,7 @@ pub struct ComparePage {
     files: Files,
     side_by_side: SideBySide,
     capture: CaptureView,
+    preset: preset::PresetView,
 }
 
 impl ComparePage {
@@ -56,7 +57,7 @@ impl ComparePage {
             match self.files.get(id).and_then(|file| Some((&file.entry.name, file.entry.preset()?)))
             {
                 Some((name, preset)) => {
-                    preset::show(ui, name, preset, self.files.all.len() == 1, shared);
+                    self.preset.show(ui, id, name, preset, shared);
                 }
                 None => self.capture.show(ui, &mut self.files, id, shared),
             }

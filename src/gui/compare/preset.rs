@@ -3,9 +3,12 @@
 use eframe::egui::{Button, Ui};
 
 use super::header;
+use crate::gui::report::ReportView;
 use crate::gui::shared::{Request, SharedState};
-use crate::gui::widgets::{Tone, badge, caption, card, facts, findings, heading};
+use crate::gui::widgets::caption;
 use crate::preset::Preset;
+use crate::report::Report;
+use crate::report::preset::{Reader, report};
 use crate::text::one_line;
 
 /// The buttons that hand a preset to the other pages. `of` tells them from another preset's.
@@ -35,52 +38,28 @@ pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, shared: &mut SharedState)
     }
 }
 
-pub fn show(ui: &mut Ui, name: &str, preset: &Preset, alone: bool, shared: &mut SharedState) {
-    header(ui, name, |ui| {
-        match &preset.host {
-            _ if preset.measurements.is_none() => badge(ui, Tone::Neutral, "Settings only"),
-            Some(host) if host.is_like(&shared.here) => {
-                badge(ui, Tone::Neutral, "Measured on a machine like this one")
-            }
-            _ => badge(ui, Tone::Info, "Measured on another machine"),
-        };
-    });
-    card(ui, |ui| {
-        let settings = &preset.settings;
-        let mut rows = vec![
-            ("Limiter", format!("{} at {} fps", settings.limiter.method, settings.fps)),
-            (
-                "Timestep",
-                format!("{} at {} Hz", settings.timestep.mode, settings.timestep.logic_hz),
-            ),
-        ];
-        rows.extend(
-            preset
-                .recommendation()
-                .map(|advice| ("Recommended", format!("{}: {}", advice.method, advice.reason))),
-        );
-        rows.extend(
-            Some(("Notes", preset.notes.chars().take(2_000).collect()))
-                .filter(|_| !preset.notes.is_empty()),
-        );
-        facts(ui, 130.0, &rows);
+#[derive(Default)]
+pub struct PresetView {
+    /// The file on show, and its report.
+    made: Option<(u64, Report)>,
+    view: ReportView,
+}
+
+impl PresetView {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        id: u64,
+        name: &str,
+        preset: &Preset,
+        shared: &mut SharedState,
+    ) {
+        header(ui, name, |_| {});
         ui.horizontal_wrapped(|ui| actions(ui, &one_line(name), preset, shared));
-        if alone {
-            caption(ui, "Add another preset or a capture to see them side by side.");
-        }
-        findings(ui, &preset.findings);
-    });
-    for summary in &preset.captures {
-        card(ui, |ui| {
-            heading(ui, &format!("Capture of {}", one_line(&summary.application)));
-            ui.label(summary.figures());
-            findings(ui, &summary.findings);
-        });
-    }
-    if let Some(host) = &preset.host {
-        card(ui, |ui| {
-            heading(ui, "Its machine");
-            facts(ui, 130.0, &host.rows());
-        });
+        caption(ui, "Add another preset or a capture to see them side by side.");
+        self.made.take_if(|made| made.0 != id);
+        let reader = Reader { here: Some(&shared.here), rate: None };
+        let (_, made) = self.made.get_or_insert_with(|| (id, report(preset, reader)));
+        self.view.show(ui, made, |_, _| {});
     }
 }

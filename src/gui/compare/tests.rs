@@ -65,7 +65,9 @@ fn shows(harness: &Harness<App>, text: &str) -> bool {
 #[test]
 fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
-    assert!(shows(&harness, "whole-ms-limiter") && shows(&harness, "45.9 fps"));
+    assert!(
+        shows(&harness, "The limiter counts in whole milliseconds") && shows(&harness, "45.9 fps")
+    );
     harness.get_by_role_and_label(Role::TextInput, "Range").focus();
     harness.run_steps(2);
     harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
@@ -76,7 +78,10 @@ fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
     click(&mut harness, "Displayed");
     assert!(shows(&harness, "50.0 fps"));
     choose(&mut harness, "Stream", "2. dwm.exe, 400 frames");
-    assert!(shows(&harness, "100.0 fps") && !shows(&harness, "whole-ms-limiter"));
+    assert!(
+        shows(&harness, "100.0 fps")
+            && !shows(&harness, "The limiter counts in whole milliseconds")
+    );
     // A page that is still asks for no repaint, or this would not return.
     harness.run();
 }
@@ -163,5 +168,5 @@ fn the_same_preset_is_listed_once() {
     harness.state_mut().compare.add(measured_preset());
     settle(&mut harness);
     assert_eq!(harness.state().compare.files.all.len(), 1);
-    assert!(shows(&harness, "Its machine") && !shows(&harness, "Add this machine"));
+    assert!(shows(&harness, "Cap your game") && !shows(&harness, "Add this machine"));
 }

@@ -15,7 +15,7 @@ use self::report::Report;
 use super::shared::SharedState;
 use super::theme::GAP;
 use super::widgets::{Tone, badge, page, segmented, sidebar};
-use crate::benchmark::whose;
+use crate::advice::describe::whose;
 use crate::preset::{MAX_NAME, Preset};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -12,7 +12,5 @@ pub use controls::{
 };
 pub use layout::{banner, card, columns, empty_state, page, scrolled, sidebar};
 pub use plots::{Series, histogram, legend, plot, plot_card};
-pub use text::{
-    DASH, Tone, badge, caption, facts, figure, findings, heading, or_dash, term, title,
-};
+pub use text::{Tone, badge, caption, facts, figure, heading, or_dash, prose, term, title};
 pub use track::track;

@@ -10,6 +10,7 @@ use egui_plot::{
 use super::{caption, card, heading};
 use crate::gui::picture;
 use crate::gui::theme::{GAP, SMALL, palette};
+use crate::report::round_step;
 use crate::stats::Histogram;
 use crate::time::Nanos;
 
@@ -18,10 +19,7 @@ const GRID_UNIT: f32 = 10.0;
 
 /// Marks at 1, 2 or 5 times a power of ten, at least `apart` points from one another.
 fn round_marks(input: &GridInput, apart: f32) -> Vec<GridMark> {
-    let least = input.base_step_size.abs() * f64::from(apart / GRID_UNIT);
-    let power = 10_f64.powf(least.log10().floor());
-    let step_size =
-        [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least).unwrap_or(10.0) * power;
+    let step_size = round_step(input.base_step_size.abs() * f64::from(apart / GRID_UNIT));
     let (low, high) =
         ((input.bounds.0 / step_size).ceil() as i64, (input.bounds.1 / step_size).floor() as i64);
     (low..=high)

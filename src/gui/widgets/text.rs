@@ -2,16 +2,13 @@
 
 use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    Align, Color32, FontId, FontSelection, Frame, Label, Margin, Response, RichText, Role, Sense,
-    Ui, WidgetInfo, vec2,
+    Align, Color32, FontId, FontSelection, Label, Response, RichText, Role, Sense, TextFormat, Ui,
+    WidgetInfo, vec2,
 };
 
-use crate::advice::Finding;
-use crate::gui::theme::{FIGURE, GAP, HEADING, RADIUS, SMALL, TITLE, palette};
+use crate::gui::theme::{BODY, FIGURE, GAP, HEADING, RADIUS, SMALL, TITLE, palette};
+use crate::report::{DASH, spans};
 use crate::text::one_line;
-
-/// Stands for a figure that there is no data for.
-pub const DASH: &str = "–";
 
 pub fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
     value.map_or_else(|| DASH.to_owned(), show)
@@ -101,28 +98,23 @@ pub fn facts<L: AsRef<str>>(ui: &mut Ui, label_width: f32, rows: &[(L, String)])
                     ui.set_width(label_width);
                     ui.label(RichText::new(one_line(label.as_ref())).color(palette(ui).weak));
                 });
-                ui.vertical(|ui| ui.label(one_line(value)));
+                ui.vertical(|ui| ui.label(prose(value, BODY, palette(ui).text)));
             });
         }
     });
 }
 
-/// Each finding's evidence and cause, then its next step.
-pub fn findings(ui: &mut Ui, findings: &[Finding]) {
-    let palette = palette(ui);
-    for finding in findings {
-        let frame = Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(RADIUS);
-        frame.inner_margin(Margin::same(GAP as i8)).show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.spacing_mut().item_spacing.y = GAP / 2.0;
-            badge(ui, Tone::Caution, &one_line(&finding.id).chars().take(40).collect::<String>());
-            ui.label(one_line(&finding.message));
-            if !finding.advice.is_empty() {
-                ui.label(
-                    RichText::new(format!("Next: {}", one_line(&finding.advice)))
-                        .color(palette.strong),
-                );
-            }
-        });
+/// Text on one line, in which the names between backticks are set as code.
+pub fn prose(text: &str, size: f32, colour: Color32) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for span in spans(text) {
+        let font =
+            if span.is_id { FontId::monospace(size * 0.92) } else { FontId::proportional(size) };
+        job.append(
+            &span.text,
+            0.0,
+            TextFormat { valign: Align::Center, ..TextFormat::simple(font, colour) },
+        );
     }
+    job
 }

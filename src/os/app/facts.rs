@@ -92,46 +92,6 @@ pub struct TimerFacts {
     pub extra: serde_json::Map<String, serde_json::Value>,
 }
 
-impl TimerFacts {
-    /// Each fact that is known, as a label and a value for a person to read.
-    pub fn rows(&self) -> Vec<(&'static str, String)> {
-        let either = |fact: Option<bool>, yes: &str, no: &str| {
-            fact.map(|holds| if holds { yes } else { no }.to_owned())
-        };
-        let millis = |fact: Option<u64>| fact.map(|ns| format!("{} ms", (ns / 1_000) as f64 / 1e3));
-        [
-            ("Running under", self.compatibility_layer.clone()),
-            ("Clocksource", self.clocksource.clone()),
-            ("Timer slack", self.timer_slack_ns.map(|ns| format!("{} µs", ns as f64 / 1e3))),
-            ("Governor", self.governor.clone()),
-            ("Energy preference", self.energy_preference.clone()),
-            ("Idle driver", self.idle_driver.clone()),
-            ("Deepest idle exit", self.idle_exit_latency_us.map(|us| format!("{us} µs"))),
-            ("CPU quota", self.cpu_quota_cores.map(|cores| format!("{cores:.2} cores"))),
-            ("Claimed timer resolution", millis(self.timer_resolution_ns)),
-            ("Measured Sleep(1)", millis(self.shortest_sleep_ns)),
-            ("Default timer resolution", millis(self.default_timer_resolution_ns)),
-            ("Finest timer resolution", millis(self.finest_timer_resolution_ns)),
-            ("High-resolution timer", either(self.high_resolution_timer, "available", "missing")),
-            ("Global timer requests", either(self.global_timer_requests, "on", "off")),
-            ("Timer throttling opt-out", either(self.timer_throttling_off, "granted", "refused")),
-            ("Efficiency mode opt-out", either(self.speed_throttling_off, "granted", "refused")),
-            ("Mach tick", self.timebase_ns.map(|ns| format!("{ns:.2} ns"))),
-            ("Thread QoS", self.thread_qos.clone()),
-            ("App Nap", either(self.app_nap_off, "held off", "allowed")),
-            ("CPU time from", self.cpu_time_source.clone()),
-            ("CPU time step", millis(self.cpu_time_step_ns)),
-            ("Hypervisor", self.hypervisor.clone()),
-            ("Power source", either(self.on_battery, "battery", "mains")),
-            ("Power plan", self.power_plan.clone()),
-            ("Low power mode", either(self.low_power_mode, "on", "off")),
-        ]
-        .into_iter()
-        .filter_map(|(label, value)| Some((label, value?)))
-        .collect()
-    }
-}
-
 /// A clock that the system offers.
 #[derive(Debug, Clone, Copy)]
 pub struct SystemClock {
@@ -172,27 +132,4 @@ pub struct Activity {
 /// The date and time of day.
 pub fn calendar_time() -> SystemTime {
     SystemTime::now()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn another_systems_facts_are_read_and_shown_on_this_one() {
-        let facts: TimerFacts = serde_json::from_str(
-            r#"{"timer_resolution_ns": 500000, "shortest_sleep_ns": 15625400,
-                "timer_throttling_off": false, "thread_qos": "default"}"#,
-        )
-        .unwrap();
-        let rows: Vec<_> =
-            facts.rows().iter().map(|(label, value)| format!("{label}: {value}")).collect();
-        let expected = [
-            "Claimed timer resolution: 0.5 ms",
-            "Measured Sleep(1): 15.625 ms",
-            "Timer throttling opt-out: refused",
-            "Thread QoS: default",
-        ];
-        assert_eq!(rows, expected);
-    }
 }

@@ -15,7 +15,7 @@ fn the_first_clock_is_the_one_that_times_everything() {
 #[test]
 fn this_systems_facts_survive_a_preset() {
     let facts = timer_facts(&MeasuringGuard::hold());
-    assert!(!facts.rows().is_empty());
+    assert_ne!(facts, TimerFacts::default());
     let text = serde_json::to_string(&facts).unwrap();
     assert_eq!(serde_json::from_str::<TimerFacts>(&text).unwrap(), facts);
 }

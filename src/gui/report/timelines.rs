@@ -1,32 +1,43 @@
-//! The timeline and the percentile curve.
+//! A report's timelines, from which a person can drag out a range.
 
 use eframe::egui::{Color32, CursorIcon, Mesh, Rect, Role, Sense, Ui, WidgetInfo};
-use egui_plot::{GridMark, HoverPosition, Line, PlotTransform, Span};
+use egui_plot::{PlotTransform, Span};
 
 use crate::capture::Range;
 use crate::frames::{Peak, Timeline};
 use crate::gui::theme::palette;
-use crate::gui::widgets::plot;
+use crate::gui::widgets::{caption, legend, plot};
+use crate::report::Series;
 use crate::time::{Nanos, format_duration};
 
-pub const HEIGHT: f32 = 170.0;
+const HEIGHT: f32 = 150.0;
 
-pub fn log_toggle(ui: &mut Ui, log: &mut bool) {
-    ui.checkbox(log, "Log scale").on_hover_text("Makes rare frames visible in the histogram.");
+/// Stacks the series on the same axes. Gives the range that has just been dragged out, if any.
+pub fn show(ui: &mut Ui, all: &[Series<Timeline>], takes_range: bool) -> Option<Range> {
+    let (extent, mut range) = (Series::extent(all), None);
+    for (at, series) in all.iter().enumerate() {
+        let colour = palette(ui).nth(series.colour);
+        legend(ui, &[(colour, &series.name)]);
+        let drawn = ui.push_id(at, |ui| timeline(ui, &series.data, extent, colour, takes_range));
+        range = range.or(drawn.inner);
+    }
+    if takes_range {
+        caption(ui, "Drag across a stretch to count only that, and leave out a loading screen.");
+    }
+    range
 }
 
-/// Draws the frames, and gives the range that has just been dragged out, if any.
-pub fn timeline(
+fn timeline(
     ui: &mut Ui,
     timeline: &Timeline,
+    ([from, to], longest): ([f64; 2], Nanos),
     colour: Color32,
-    anchor: &mut Option<f64>,
+    takes_range: bool,
 ) -> Option<Range> {
-    let ([from, to], palette) = (timeline.span, palette(ui));
-    let longest = timeline.peaks.iter().map(|peak| peak.longest).max().unwrap_or(1);
+    let (palette, id) = (palette(ui), ui.make_persistent_id("drag start"));
     let shown = plot(ui, "capture timeline")
-        .height(HEIGHT - 20.0)
-        .sense(Sense::DRAG)
+        .height(HEIGHT)
+        .sense(if takes_range { Sense::DRAG } else { Sense::hover() })
         .show_grid([false, true])
         .y_axis_min_width(52.0)
         .x_axis_formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3))
@@ -37,8 +48,10 @@ pub fn timeline(
             let seconds = |at| plot.plot_from_screen(at).x.clamp(from, to);
             let response = plot.response();
             if response.drag_started() {
-                *anchor = plot.ctx().input(|input| input.pointer.press_origin()).map(seconds);
+                let start = plot.ctx().input(|input| input.pointer.press_origin()).map(seconds);
+                plot.ctx().data_mut(|data| data.insert_temp(id, start));
             }
+            let anchor: Option<f64> = plot.ctx().data(|data| data.get_temp(id))?;
             let (start, now) = anchor.zip(response.interact_pointer_pos().map(seconds))?;
             let (ends, stopped) = ([start.min(now), start.max(now)], response.drag_stopped());
             plot.span(
@@ -92,68 +105,4 @@ fn bars(ui: &Ui, timeline: &Timeline, transform: &PlotTransform, colour: Color32
 /// Zero has no label, which would run into the other axis.
 fn height_label(nanos: f64) -> String {
     if nanos > 0.0 { format_duration(nanos) } else { String::new() }
-}
-
-/// Marks that are all drawn at full strength.
-fn marks(values: impl Iterator<Item = f64>) -> Vec<GridMark> {
-    values.map(|value| GridMark { value, step_size: 1e3 }).collect()
-}
-
-/// Percentiles in percent, each with its value in microseconds.
-pub struct Curve<'a> {
-    pub name: &'a str,
-    pub colour: Color32,
-    pub frames: u64,
-    pub points: &'a [(f64, f64)],
-}
-
-/// Each further nine of a percentile gets the same width, since stutter lives in the last ones.
-pub fn percentiles(ui: &mut Ui, id: &str, curves: &[Curve], log: bool) {
-    let scaled = move |us: f64| if log { us.max(0.1).log10() } else { us };
-    let nanos = move |y: f64| if log { 10_f64.powf(y) * 1e3 } else { y * 1e3 };
-    let percent = |x: f64| ((100.0 - 100.0 / 10_f64.powf(x)) * 1e6).round() / 1e6;
-    let placed = |curve: &Curve| -> Vec<[f64; 2]> {
-        let nines = |percent: f64| -(1.0 - percent / 100.0).max(0.5 / curve.frames as f64).log10();
-        curve.points.iter().map(|&(percent, us)| [nines(percent), scaled(us)]).collect()
-    };
-    let lines: Vec<Vec<[f64; 2]>> = curves.iter().map(placed).collect();
-    let all = || lines.iter().flatten();
-    let right = all().map(|point| point[0]).fold(1.0, f64::max);
-    let (low, high) =
-        all().fold((f64::MAX, f64::MIN), |(low, high), p| (low.min(p[1]), high.max(p[1])));
-    let heights = if log {
-        low.floor() - 0.1..=high.max(low.floor() + 1.0) + 0.25
-    } else {
-        0.0..=high * 1.08
-    };
-    let mut chart = plot(ui, id)
-        .height(HEIGHT)
-        .y_axis_min_width(52.0)
-        .x_grid_spacer(move |_| {
-            let nines = (1..=right as u32).step_by(1 + right as usize / 5).map(f64::from);
-            marks(std::iter::once(2_f64.log10()).chain(nines))
-        })
-        .x_axis_formatter(move |mark, _| format!("{}%", percent(mark.value)))
-        .y_axis_formatter(move |mark, _| height_label(nanos(mark.value)))
-        .label_formatter(move |position| match position {
-            HoverPosition::NearDataPoint { plot_name, position, .. } => Some(format!(
-                "{plot_name}\n{:.2}% are within {}",
-                percent(position.x),
-                format_duration(nanos(position.y))
-            )),
-            HoverPosition::Elsewhere { .. } => None,
-        });
-    if log {
-        let decades = heights.start().ceil() as i32..=heights.end().floor() as i32;
-        let step = 1 + decades.clone().count() / 8;
-        chart = chart.y_grid_spacer(move |_| marks(decades.clone().step_by(step).map(f64::from)));
-    }
-    let shown = chart.show(ui, |plot| {
-        plot.set_plot_bounds_x(0.1..=right * 1.08);
-        plot.set_plot_bounds_y(heights);
-        for (curve, points) in curves.iter().zip(lines) {
-            plot.line(Line::new(curve.name, points).color(curve.colour).width(1.8));
-        }
-    });
-    shown.response.accessible_name("Percentile curve");
 }

@@ -1,12 +1,13 @@
-//! Reports for a person to read. One outline serves both Markdown and HTML.
-
-mod html;
-mod markdown;
-mod outline;
-mod plots;
-mod tables;
+//! A preset's report, as Markdown and as HTML.
 
 use super::{Export, Group, Target};
+use crate::preset::Preset;
+use crate::report::preset::{Reader, report};
+use crate::report::{Report, draw};
+
+fn drawn(preset: &Preset, draw: fn(&Report) -> String) -> Export {
+    Export { text: draw(&report(preset, Reader::default())), ..Export::default() }
+}
 
 pub const MARKDOWN: Target = Target {
     id: "markdown",
@@ -14,10 +15,7 @@ pub const MARKDOWN: Target = Target {
     group: Group::Report,
     file_name: "tickscope-report.md",
     place: "Paste it into an issue or a forum post.",
-    render: |_, preset| {
-        let text = markdown::render(&outline::of(preset));
-        Ok(Export { text, ..Export::default() })
-    },
+    render: |_, preset| Ok(drawn(preset, draw::markdown)),
 };
 
 pub const HTML: Target = Target {
@@ -26,7 +24,5 @@ pub const HTML: Target = Target {
     group: Group::Report,
     file_name: "tickscope-report.html",
     place: "Open it in a browser. It is one file, with no script, and needs no network.",
-    render: |_, preset| {
-        Ok(Export { text: html::render(&outline::of(preset)), ..Export::default() })
-    },
+    render: |_, preset| Ok(drawn(preset, draw::html)),
 };

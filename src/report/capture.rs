@@ -1,0 +1,173 @@
+//! The report of a game's capture: the verdict, the figures, and the frames.
+
+use super::{
+    Axis, Block, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table, Tone,
+    Value,
+};
+use crate::advice::capture::Analysis;
+use crate::capture::{Capture, Excerpt, Range};
+use crate::compare::Beside;
+use crate::frames::{Distribution, FrameFigures, Lows};
+use crate::time::{Nanos, format_duration};
+
+/// A timeline has this many columns, which is about one for each pixel of a page.
+pub const TIMELINE_COLUMNS: usize = 1_200;
+
+const MOST_STREAMS: usize = 60;
+
+/// The first of the `streams` is the chosen one, and the rest are only listed.
+pub fn report(
+    name: &str,
+    capture: &Capture,
+    streams: &[Analysis],
+    beside: Option<&Beside>,
+) -> Report {
+    let (chosen, mut report) = (&streams[0], Report::new(name));
+    let per_frame = capture.sampling.is_none();
+    let verdict = chosen.findings.is_empty().then_some(&chosen.verdict);
+    let tone = if per_frame { Tone::Plain } else { Tone::Caution };
+    report.add(Section::new("Verdict").say(tone, verdict).findings(&chosen.findings));
+    let kind = if capture.simulated { "Simulated" } else { "Captured" };
+    report.add(
+        Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })
+            .with([Block::Figures(key_figures(chosen))])
+            .aside(format!("{kind}: {}.", extent(chosen))),
+    );
+    if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
+        frames(&mut report, &excerpt, chosen);
+    }
+    beside.into_iter().for_each(|beside| report.add(beside_machine(beside)));
+    if streams.len() > 1 {
+        report.add(every_stream(streams));
+    }
+    report.add(the_log(capture, chosen));
+    report
+}
+
+/// How many frames, of which kind, over how long.
+fn extent(analysis: &Analysis) -> String {
+    let FrameFigures { frames, seconds, .. } = analysis.figures;
+    match seconds.map(|seconds| format_duration(seconds * 1e9)) {
+        Some(length) => format!("{frames} {} frames in {length}", analysis.series),
+        None => format!("{frames} samples"),
+    }
+}
+
+fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyFigure> {
+    let average = if figures.seconds.is_none() {
+        "The rate that the samples report."
+    } else {
+        "Frames over total time."
+    };
+    let fps = |fps: f64| Value::Quantity(fps, 1, "fps");
+    let low = |lows: Option<Lows>| lows.map(|lows| fps(lows.percentile_fps));
+    let ms = |ms: f64| Some(Value::Quantity(ms, 2, "ms"));
+    let rows = [
+        ("Average", figures.average_fps.map(fps), average),
+        ("1% low", low(figures.low_1_percent), "The rate of the p99 frame time."),
+        ("0.1% low", low(figures.low_0_1_percent), "The same at p99.9. It needs 1,000 frames."),
+        ("Median", ms(figures.median_ms), "Half of the frames are no longer than this."),
+        ("p99", ms(figures.p99_ms), "One frame in a hundred is longer than this."),
+        ("Worst", ms(figures.max_ms), "The longest frame."),
+        (
+            "Stutter",
+            figures.stutter_percent.map(Value::percent),
+            "Time in frames over 1.5 times those around them.",
+        ),
+        ("Dropped", dropped_percent.map(Value::percent), "Frames that never reached the screen."),
+    ];
+    rows.map(|(name, value, meaning)| KeyFigure { name, value: value.into(), meaning }).into()
+}
+
+fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series, .. }: &Analysis) {
+    let shape = Distribution::of(excerpt.intervals(), 12);
+    let timeline = vec![Series::new(series, 0, excerpt.timeline(TIMELINE_COLUMNS))];
+    let histograms = Histograms {
+        series: vec![Series::new(series, 0, shape.histogram)],
+        target: (figures.median_ms * 1e6) as Nanos,
+        tolerance: 0,
+    };
+    let curve = Series::new(series, 0, shape.curve.into_iter().map(Into::into).collect());
+    let chart = Chart::new([Axis::Percentile(figures.frames), Axis::Time], vec![curve]);
+    report.add(
+        Section::default()
+            .plot(Plot::new(
+                "Timeline",
+                "Each frame's length. Where frames crowd, the longest and the shortest are kept.",
+                Shape::Timelines(timeline),
+            ))
+            .plot(Plot::new(
+                "Histogram",
+                "How long the frames took.",
+                Shape::Histograms(histograms),
+            ))
+            .plot(Plot::new(
+                "Percentiles",
+                "The frame time that each share of the frames stays within.",
+                Shape::Chart(chart),
+            )),
+    );
+    let percentiles = shape.landmarks.iter().fold(Table::of([()]), |table, &(percent, us)| {
+        table.column(format!("p{percent}"), "", |()| Value::Number(us / 1e3, 2))
+    });
+    report.add(Section::detail("Percentiles, in ms").table(percentiles.build()));
+    let lows = [("1%", figures.low_1_percent), ("0.1%", figures.low_0_1_percent)];
+    let lows = Table::of(lows.into_iter().filter_map(|(name, lows)| Some((name, lows?))));
+    let lows = Lows::NAMES
+        .iter()
+        .enumerate()
+        .fold(lows.column("", "", |row| row.0), |table, (at, name)| {
+            table.column(*name, "", |row| Value::Number(row.1.rates()[at], 1))
+        });
+    report.add(Section::detail("Lows by each definition, in fps").table(lows.build()));
+}
+
+fn beside_machine(beside: &Beside) -> Section {
+    let table = Table::of([&beside.game].into_iter().chain(&beside.measured))
+        .column("", "", |row| row.label.clone())
+        .column("Average fps", "Frames over total time.", |row| Value::Number(row.average_fps, 2))
+        .column("On time", "The share of frames within the tolerance.", |row| {
+            row.on_time_percent.map(Value::percent)
+        })
+        .column("Median error", "Half of the frames are nearer to their target.", |row| {
+            Value::Time(row.median_error_us * 1e3)
+        })
+        .column("p99 error", "One frame in a hundred is further from its target.", |row| {
+            Value::Time(row.p99_error_us * 1e3)
+        });
+    Section::new(format!("Beside {}", beside.machine))
+        .text(&beside.verdict)
+        .table(table.build())
+        .aside(format!("On time is within {}.", format_duration(beside.tolerance_us * 1e3)))
+}
+
+fn every_stream(streams: &[Analysis]) -> Section {
+    let mut listed: Vec<&Analysis> = streams.iter().take(MOST_STREAMS).collect();
+    listed.sort_by_key(|stream| stream.number);
+    let table = Table::of(listed)
+        .column("", "", |stream| Value::Count(stream.number as u64))
+        .column("Stream", "", |stream| stream.label.split(", swap chain").next().map(String::from))
+        .column("Findings", "", |stream| {
+            stream.findings.iter().map(|finding| &*finding.title).collect::<Vec<_>>().join(". ")
+        })
+        .column("Frames", "", |stream| Value::Count(stream.figures.frames))
+        .column("fps", "", |stream| stream.figures.average_fps.map(|fps| Value::Number(fps, 1)))
+        .column("p99 ms", "", |stream| Value::Number(stream.figures.p99_ms, 2));
+    let more =
+        (streams.len() > MOST_STREAMS).then(|| format!("--json lists all {}.", streams.len()));
+    Section::detail("Streams (choose one with --stream)")
+        .table(table.build())
+        .say(Tone::Aside, more)
+}
+
+fn the_log(capture: &Capture, chosen: &Analysis) -> Section {
+    let mut facts = vec![("Source", capture.origin()), ("Stream", chosen.label.clone())];
+    let range = Some(chosen.selection.range).filter(|range| *range != Range::default());
+    facts.extend(range.map(|range| ("Range", range.to_string())));
+    facts.extend(
+        (capture.skipped_rows > 0).then(|| ("Rows skipped", capture.skipped_rows.to_string())),
+    );
+    facts.extend(capture.system.iter().cloned());
+    facts.extend(capture.warnings.iter().map(|warning| ("Warning", warning.clone())));
+    Section::detail("The log").facts(facts)
+}

@@ -1,0 +1,177 @@
+//! A plot as shapes with their places worked out. The page's style colours them.
+
+use std::fmt::Write as _;
+
+use crate::frames::Timeline;
+use crate::report::{Axis, Chart, Histograms, Series, Shape, place_labels, round_step};
+use crate::time::{Nanos, format_duration};
+
+const WIDTH: f64 = 880.0;
+
+/// About the width of a letter in a label.
+const LETTER: f64 = 6.4;
+
+#[derive(Default)]
+pub struct Picture {
+    pub height: f64,
+    /// Each one's classes and its outline.
+    pub paths: Vec<(String, String)>,
+    pub labels: Vec<Label>,
+}
+
+pub struct Label {
+    pub class: &'static str,
+    pub x: f64,
+    pub y: f64,
+    pub text: String,
+}
+
+pub fn picture(shape: &Shape) -> Picture {
+    let mut picture = Picture::default();
+    match shape {
+        Shape::Histograms(histograms) => picture.histograms(histograms),
+        Shape::Timelines(series) => picture.timelines(series),
+        Shape::Chart(chart) => picture.chart(chart),
+    }
+    picture
+}
+
+/// Where `value` falls between the ends of `to`, as it does between those of `from`.
+fn scale(value: f64, from: [f64; 2], to: [f64; 2]) -> f64 {
+    to[0] + (to[1] - to[0]) * ((value - from[0]) / (from[1] - from[0])).clamp(0.0, 1.0)
+}
+
+fn rectangle(outline: &mut String, [left, right]: [f64; 2], [top, foot]: [f64; 2]) {
+    let _ = write!(outline, "M{left:.1} {foot:.1}V{top:.1}H{right:.1}V{foot:.1}Z");
+}
+
+fn coloured(class: &str, colour: usize) -> String {
+    format!("{class} c{}", colour % 4)
+}
+
+impl Picture {
+    fn line(&mut self, class: &str, points: &[[f64; 2]]) {
+        let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
+        // Going to the first point twice makes a line of one point a dot.
+        if let Some(first) = points.first() {
+            self.paths.push((class.to_owned(), format!("M{first}L{}", points.join(" "))));
+        }
+    }
+
+    fn label(&mut self, class: &'static str, [x, y]: [f64; 2], text: &str) {
+        self.labels.push(Label { class, x: x.round(), y: y.round(), text: text.to_owned() });
+    }
+
+    /// A row for each series, on one axis, with counts on a log scale.
+    fn histograms(&mut self, Histograms { series, target, tolerance }: &Histograms) {
+        const ACROSS: [f64; 2] = [200.0, WIDTH - 70.0];
+        let (bins, row) = (&series[0].data, (160.0 / series.len() as f64).max(32.0));
+        let edges = [bins.start as f64, bins.end() as f64];
+        let x = |at: Nanos| scale(at as f64, edges, ACROSS);
+        let down = [20.0, 24.0 + row * series.len() as f64];
+        self.height = down[1] + 22.0;
+        let mut band = String::new();
+        rectangle(&mut band, [x(target - tolerance), x(target + tolerance)], down);
+        self.paths.push(("band".to_owned(), band));
+        for mark in Axis::Time.marks(edges) {
+            let at = x(mark as Nanos);
+            self.line("grid", &[[at, down[0]], [at, down[1]]]);
+            self.label("middle", [at, down[1] + 16.0], &format!("{} ms", mark / 1e6));
+        }
+        self.label("end", [ACROSS[0] - 10.0, 12.0], "shorter");
+        self.label("start", [ACROSS[1] + 10.0, 12.0], "longer");
+        let half = 0.44 * (ACROSS[1] - ACROSS[0]) / bins.counts.len() as f64;
+        for (place, Series { name, colour, data }) in series.iter().enumerate() {
+            let (foot, mut bars) = (down[0] + row * (place + 1) as f64, String::new());
+            let counts = [0.0, (data.total() as f64).ln_1p()];
+            self.line("grid", &[[0.0, foot], [WIDTH, foot]]);
+            for (middle, count) in data.bins().filter(|bin| bin.1 > 0) {
+                let top = scale((count as f64).ln_1p(), counts, [foot, foot - row + 4.0]);
+                rectangle(&mut bars, [x(middle) - half, x(middle) + half], [top, foot]);
+            }
+            self.paths.push((coloured("bar", *colour), bars));
+            self.label("name", [0.0, foot - 8.0], name);
+            self.label("end", [ACROSS[0] - 10.0, foot - 8.0], &data.below.to_string());
+            self.label("start", [ACROSS[1] + 10.0, foot - 8.0], &data.above.to_string());
+        }
+    }
+
+    fn timelines(&mut self, series: &[Series<Timeline>]) {
+        const ACROSS: [f64; 2] = [64.0, WIDTH - 16.0];
+        const ROW: f64 = 150.0;
+        let (span, longest) = Series::extent(series);
+        let (x, heights) = (|at_s: f64| scale(at_s, span, ACROSS), [0.0, longest as f64]);
+        self.height = ROW * series.len() as f64 + 20.0;
+        for (place, Series { name, colour, data }) in series.iter().enumerate() {
+            let up = [ROW * (place + 1) as f64, ROW * place as f64 + 26.0];
+            self.label("name", [ACROSS[0], up[1] - 10.0], name);
+            for mark in Axis::Time.marks(heights) {
+                let y = scale(mark, heights, up);
+                self.line("grid", &[[ACROSS[0], y], [ACROSS[1], y]]);
+                self.label("end", [ACROSS[0] - 6.0, y + 4.0], &format_duration(mark));
+            }
+            let ends = data.peaks.iter().skip(1).map(|next| next.at_s).chain([data.span[1]]);
+            let mut bars = String::new();
+            for (peak, end) in data.peaks.iter().zip(ends) {
+                let [top, foot] =
+                    [peak.longest, peak.shortest].map(|y| scale(y as f64, heights, up));
+                let left = x(peak.at_s);
+                rectangle(&mut bars, [left, x(end).max(left + 1.0)], [top, foot.max(top + 1.5)]);
+            }
+            self.paths.push((coloured("bar", *colour), bars));
+        }
+        let step = round_step((span[1] - span[0]) / 8.0);
+        for count in ((span[0] / step).ceil() as i64..=(span[1] / step) as i64).take(12) {
+            let at_s = (count as f64 * step * 1e3).round() / 1e3;
+            self.label("middle", [x(at_s), self.height - 4.0], &format!("{at_s} s"));
+        }
+    }
+
+    fn chart(&mut self, chart: &Chart) {
+        const AREA: [[f64; 2]; 2] = [[64.0, WIDTH - 16.0], [290.0, 30.0]];
+        self.height = 314.0;
+        let bounds = [0, 1].map(|axis| chart.bounds(axis));
+        let at = |place: [f64; 2]| [0, 1].map(|axis| scale(place[axis], bounds[axis], AREA[axis]));
+        for mark in chart.axes[0].marks(bounds[0]) {
+            let [x, _] = at([mark, 0.0]);
+            self.line("grid", &[[x, AREA[1][0]], [x, AREA[1][1]]]);
+            self.label("middle", [x, AREA[1][0] + 16.0], &chart.axes[0].label(mark));
+        }
+        for mark in chart.axes[1].marks(bounds[1]) {
+            let [_, y] = at([0.0, mark]);
+            self.line("grid", &[[AREA[0][0], y], [AREA[0][1], y]]);
+            self.label("end", [AREA[0][0] - 6.0, y + 4.0], &chart.axes[1].label(mark));
+        }
+        let mut left = AREA[0][0];
+        for (colour, meaning) in chart.key() {
+            self.line(&coloured("dot", colour), &[[left + 4.0, 10.0]]);
+            self.label("start", [left + 14.0, 14.0], &meaning);
+            left += 30.0 + LETTER * meaning.chars().count() as f64;
+        }
+        let (mut labels, mut names) = (Vec::new(), Vec::new());
+        for (place, Series { name, colour, data }) in chart.series.iter().enumerate() {
+            let points: Vec<_> = data.iter().map(|&point| at(chart.place(point))).collect();
+            let is_chosen = chart.chosen == Some(place);
+            let class = match points[..] {
+                [_] if is_chosen => "dot chosen",
+                [_] => "dot",
+                _ if *colour >= 4 => "curve dashed",
+                _ => "curve",
+            };
+            self.line(&coloured(class, *colour), &points);
+            if let [point] = points[..] {
+                let size = [LETTER * name.chars().count() as f64, 14.0];
+                labels.push((point.map(|at| at as f32), size.map(|size| size as f32)));
+                names.push((name, if is_chosen { "strong" } else { "start" }));
+            }
+        }
+        let area = [AREA[0][0], AREA[1][1], AREA[0][1], AREA[1][0]].map(|edge| edge as f32);
+        let corners = place_labels(&labels, area);
+        for ((corner, (point, size)), (name, class)) in corners.into_iter().zip(labels).zip(names) {
+            let Some([x, y]) = corner else { continue };
+            let near = [point[0].clamp(x - 2.0, x + size[0]), y + size[1] / 2.0];
+            self.line("leader", &[point.map(f64::from), near.map(f64::from)]);
+            self.label(class, [x.into(), f64::from(y) + 11.0], name);
+        }
+    }
+}

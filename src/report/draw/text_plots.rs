@@ -1,0 +1,95 @@
+//! Histograms and timelines in block characters.
+
+use std::fmt::Write as _;
+
+use crate::frames::Timeline;
+use crate::report::{Series, Shape};
+use crate::stats::Histogram;
+use crate::time::format_duration;
+
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+/// None for a chart, which a terminal cannot show.
+pub fn draw(shape: &Shape, width: usize) -> Option<String> {
+    match shape {
+        Shape::Histograms(histograms) => Some(match &histograms.series[..] {
+            [only] => bars(&only.data, width),
+            several => strips(several, width),
+        }),
+        Shape::Timelines(series) => Some(timelines(series, width - 4)),
+        Shape::Chart(_) => None,
+    }
+}
+
+fn bar(height: f64) -> char {
+    BARS[(height.clamp(0.0, 1.0) * 7.0).round() as usize]
+}
+
+/// A line for each bin, from the first that has a frame to the last.
+fn bars(histogram: &Histogram, width: usize) -> String {
+    let decimals = 6_usize.saturating_sub(histogram.bin_width.max(1).ilog10() as usize).max(1);
+    let bins = histogram.bins().skip_while(|bin| bin.1 == 0);
+    let mut bars: Vec<(String, u64)> = bins
+        .map(|(middle, count)| (format!("{:.decimals$} ms", middle as f64 / 1e6), count))
+        .collect();
+    bars.truncate(bars.iter().rposition(|bar| bar.1 > 0).map_or(0, |last| last + 1));
+    bars.splice(..0, (histogram.below > 0).then(|| ("shorter".to_owned(), histogram.below)));
+    bars.extend((histogram.above > 0).then(|| ("longer".to_owned(), histogram.above)));
+    let tallest = bars.iter().map(|bar| bar.1).fold(1, u64::max);
+    let mut text = String::new();
+    for (label, count) in bars {
+        let bar = "█".repeat((count * (width as u64 - 28)).div_ceil(tallest) as usize);
+        text.extend([format!("  {label:>13} {count:>9}  {bar}").trim_end(), "\n"]);
+    }
+    text
+}
+
+/// A line for each series, with counts on a log scale and the frames off the axis at its sides.
+fn strips(series: &[Series<Histogram>], width: usize) -> String {
+    let bins = &series[0].data;
+    let together = bins.counts.len().div_ceil(width - 32);
+    let length = bins.counts.len().div_ceil(together);
+    let [start, end] = [bins.start, bins.end()].map(|edge| format_duration(edge as f64));
+    let mut text = format!("{:>24} {:length$} longer\n", "shorter", "");
+    for Series { name, data, .. } in series {
+        let most = (data.total() as f64).ln_1p();
+        let counts = data.counts.chunks(together).map(|counts| counts.iter().sum::<u64>());
+        let strip: String = counts
+            .map(|count| if count == 0 { '·' } else { bar((count as f64).ln_1p() / most) })
+            .collect();
+        let _ = writeln!(text, "  {name:15} {:>6} {strip} {}", data.below, data.above);
+    }
+    let _ = writeln!(
+        text,
+        "{:25}{start}{end:>rest$}",
+        "",
+        rest = length.saturating_sub(start.chars().count())
+    );
+    text
+}
+
+/// Each column shows its worst frame. A frame longer than a column fills the columns that it covers.
+fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
+    let ([from, to], longest) = Series::extent(series);
+    let column =
+        |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
+    let mut text = String::new();
+    for Series { name, data, .. } in series {
+        let mut worst = vec![None; columns];
+        let ends = data.peaks.iter().skip(1).map(|next| next.at_s).chain([data.span[1]]);
+        for (peak, end) in data.peaks.iter().zip(ends) {
+            let start = column(peak.at_s);
+            for cell in &mut worst[start..column(end).max(start + 1)] {
+                *cell = (*cell).max(Some(peak.longest));
+            }
+        }
+        let line =
+            worst.iter().map(|frame| frame.map_or(' ', |frame| bar(frame as f64 / longest as f64)));
+        if series.len() > 1 {
+            let _ = writeln!(text, "  {name}");
+        }
+        let _ = writeln!(text, "  {}", String::from_iter(line).trim_end());
+    }
+    let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
+    text
+}

@@ -1,0 +1,68 @@
+//! The answer: a cap and a line to paste for a player, and a limiter for a developer.
+
+use crate::advice::{self, Recommendation};
+use crate::benchmark;
+use crate::preset::Preset;
+use crate::report::{Anchor, Block, Section, Table, Tone, Value};
+use crate::time::Rate;
+
+const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It cannot see a cap \
+    that a driver or a compositor sets.";
+
+pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
+    let tips = advice::for_player(preset.host.as_ref(), advice);
+    Section::new(tips.headline)
+        .text(tips.reason)
+        .text(tips.place)
+        .with(tips.config_line.map(Block::Paste))
+}
+
+pub fn for_developer(preset: &Preset, advice: &Recommendation) -> Section {
+    let lead = if advice.nearest_only { "the nearest limiter is" } else { "use" };
+    let ties: Vec<String> = advice.ties.iter().map(|tie| format!("`{tie}`")).collect();
+    let facts = [
+        ("Just as good", Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
+        ("Timestep", advice.timestep.as_ref().map(|advice| advice.reason.clone())),
+        ("Where to wait", advice.present.as_ref().map(|advice| advice.reason.clone())),
+    ];
+    let tone = if advice.provisional { Tone::Caution } else { Tone::Good };
+    Section::new(format!(
+        "In a game's code at {} fps, {lead} `{}`",
+        advice.target_fps, advice.method
+    ))
+    .at(Anchor::Limiter)
+    .text(&advice.reason)
+    .say(tone, [certainty(preset, advice)])
+    .facts(facts.into_iter().filter_map(|(label, text)| Some((label, text?))))
+    .aside(SCOPE)
+}
+
+fn certainty(preset: &Preset, advice: &Recommendation) -> String {
+    if preset.findings.iter().any(advice::is_disturbance) {
+        return "Provisional: the run was disturbed. Remove the cause, and measure again."
+            .to_owned();
+    }
+    if !advice.provisional {
+        return "Settled: no other method is better by an amount that matters.".to_owned();
+    }
+    let longer = preset.measurements.as_ref().and_then(benchmark::longer_seconds);
+    let next = longer.map(|seconds| format!(" A run of {seconds} seconds may settle it."));
+    format!("Provisional: another method may be better.{}", next.unwrap_or_default())
+}
+
+pub fn without_library(preset: &Preset, rate: Rate) -> Section {
+    let advice = preset.recommendations.iter().find(|advice| advice.target_fps == rate);
+    let reason = advice.and_then(|advice| advice.hybrid.as_ref()).map(|hybrid| &hybrid.reason);
+    Section::detail(format!("An accurate limiter that needs no library, at {rate} fps"))
+        .say(Tone::Plain, reason)
+}
+
+pub fn every_rate(preset: &Preset) -> Section {
+    let table = Table::of(&preset.recommendations)
+        .column("Measured at fps", "", |advice| advice.target_fps)
+        .column("Cap fps", "The cap that suits the display.", |advice| advice.cap())
+        .column("Limiter", "", |advice| Value::code(&advice.method))
+        .column("Meets the goal", "", |advice| if advice.nearest_only { "no" } else { "yes" })
+        .column("Answer", "", |advice| if advice.provisional { "provisional" } else { "settled" });
+    Section::new("The answer at each rate").table(table.build())
+}

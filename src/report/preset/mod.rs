@@ -1,0 +1,132 @@
+//! The report of a preset: the answer, what is wrong with the machine, and then the evidence.
+
+mod answer;
+mod pacing;
+mod timers;
+
+use super::{Report, Section, Table, Tone, Value};
+use crate::advice::{Severity, describe};
+use crate::measure::{Host, Measurements};
+use crate::preset::Preset;
+use crate::report::Block;
+use crate::text::one_line;
+use crate::time::Rate;
+
+/// Who reads the report, and which part of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reader<'a> {
+    /// The reader's own machine, for a preset that was not measured just now.
+    pub here: Option<&'a Host>,
+    /// The one rate to report on. With none, the answer is for the main rate and the detail for all.
+    pub rate: Option<Rate>,
+}
+
+pub fn report(preset: &Preset, reader: Reader) -> Report {
+    let name = one_line(preset.name.trim());
+    let mut report = Report::new(if name.is_empty() { "Unnamed preset".to_owned() } else { name });
+    report.add(lead(preset, reader.here));
+    let asked = preset.recommendations.iter().find(|advice| Some(advice.target_fps) == reader.rate);
+    let main = asked.or(preset.recommendation());
+    if let Some(advice) = main {
+        report.add(answer::for_player(preset, advice));
+        report.add(answer::for_developer(preset, advice));
+    }
+    report.add(findings(preset));
+    for capture in &preset.captures {
+        let section = Section::new(format!("Capture of {}", capture.application));
+        report.add(section.text(capture.figures()).findings(&capture.findings));
+    }
+    if let Some(run) = &preset.measurements {
+        let others = preset.recommendations.iter().filter(|&advice| Some(advice) != main);
+        if others.clone().next().is_some() {
+            report.add(answer::every_rate(preset));
+        } else if let Some(rate) = run.rates().first() {
+            report.add(pacing::overview(preset, run, *rate));
+        }
+        for advice in others.filter(|_| reader.rate.is_none()) {
+            report.add(Section { is_detail: true, ..answer::for_developer(preset, advice) });
+        }
+        evidence(&mut report, preset, run, reader.rate);
+    }
+    let is_detail = preset.measurements.is_some();
+    report.add(Section { is_detail, ..Section::new("Settings").facts(preset.settings.rows()) });
+    report.add(Section::detail("Machine").facts(preset.host.iter().flat_map(describe::host)));
+    report
+}
+
+/// The results of a run that is still going, and so has no answer yet.
+pub fn so_far(preset: &Preset) -> Report {
+    let mut report = Report::default();
+    if let Some(run) = &preset.measurements {
+        let unranked = Preset { recommendations: Vec::new(), ..preset.clone() };
+        for rate in run.rates() {
+            pacing::tables(&unranked, run, rate).into_iter().for_each(|table| report.add(table));
+        }
+        report.add(timers::sleep_plots(run));
+    }
+    report.sections.iter_mut().for_each(|section| section.is_detail = false);
+    report
+}
+
+/// Where the preset came from, and what its author wrote.
+fn lead(preset: &Preset, here: Option<&Host>) -> Section {
+    let run = preset.measurements.as_ref();
+    let whose = preset.host.as_ref().zip(here).map(|(host, here)| describe::whose(host, here));
+    let unmeasured = "This preset holds settings only. `tickscope bench --preset` measures them.";
+    let stopped = run.filter(|run| run.partial).map(|run| {
+        if run.pacing.is_empty() {
+            "Partial run: it was stopped before any method was tried, so it has no answer."
+        } else {
+            "Partial run: it was stopped before its end, so its figures rest on fewer frames."
+        }
+    });
+    let notes: Vec<String> = preset.notes.trim().lines().map(one_line).collect();
+    Section::default()
+        .say(Tone::Plain, whose.map(|whose| format!("{whose}.")))
+        .say(Tone::Plain, run.is_none().then_some(unmeasured))
+        .say(Tone::Caution, stopped)
+        .with((!notes.is_empty()).then_some(Block::Quote(notes)))
+}
+
+fn findings(preset: &Preset) -> Section {
+    let is_whole =
+        preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty());
+    let has_fault = preset.findings.iter().any(|finding| finding.severity() > Severity::Note);
+    let heading = if has_fault { "What is wrong" } else { "About this machine" };
+    let clear = (is_whole && !has_fault).then_some("The run found nothing wrong with its timers.");
+    Section::new(heading).say(Tone::Plain, clear).findings(&preset.findings)
+}
+
+fn evidence(report: &mut Report, preset: &Preset, run: &Measurements, only: Option<Rate>) {
+    for rate in run.rates().into_iter().filter(|&rate| only.is_none_or(|only| only == rate)) {
+        report.add(answer::without_library(preset, rate));
+        let sections =
+            pacing::tables(preset, run, rate).into_iter().chain([pacing::plots(preset, run, rate)]);
+        sections.for_each(|section| report.add(section));
+    }
+    let highest = Table::of(&run.highest_rates)
+        .column("Method", "", |held| Value::code(&held.method))
+        .column("Modelled fps", "The highest usual rate that the sleep curve allows.", |held| {
+            held.predicted_fps
+        })
+        .column("Measured fps", "The highest of those that a short trial held.", |held| {
+            held.confirmed_fps
+        });
+    report.add(
+        Section::detail("The highest rate held within 1%, on the idle machine")
+            .table(highest.build()),
+    );
+    report.add(timers::sleep_plots(run));
+    report.add(timers::sleeps(run));
+    report.add(timers::clocks(run));
+    let windows = run
+        .window
+        .iter()
+        .map(|frames| (frames.mode.clone(), super::window_frames::describe(frames, Some(run))));
+    report.add(Section::detail("A real window's frames, GPU included").facts(windows));
+    let skipped = run
+        .unavailable
+        .iter()
+        .map(|skip| format!("`{}` could not run: {}.", skip.method, skip.reason));
+    report.add(Section::detail("The run").facts(describe::run(run)).say(Tone::Plain, skipped));
+}
