@@ -39,7 +39,7 @@ fn config_files_hold_exactly_the_settings() {
     let files: [(&str, &[&str]); 5] = [
         ("mangohud", &["fps_limit=59.94", "fps_limit_method=late", "vsync=3", "gl_vsync=1"]),
         ("dxvk", &["dxgi.maxFrameRate = 60", "d3d9.maxFrameRate = 60"]),
-        ("gamescope", &["gamescope -r 60 -- %command%"]),
+        ("gamescope", &["gamescope -f -W WIDTH -H HEIGHT -r 60 -- %command%"]),
         ("rtss", &["[Framerate]", "Limit=5994", "LimitDenominator=100"]),
         (
             "godot",
@@ -63,8 +63,16 @@ fn config_files_hold_exactly_the_settings() {
 #[test]
 fn engines_and_code_get_the_cap_and_the_logic_rate() {
     let parts: [(&str, &[&str]); 7] = [
-        ("unity", &["targetFrameRate = 60;", "vSyncCount = 0;", "fixedDeltaTime = 1f / 50f;"]),
-        ("unreal", &["t.MaxFPS=59.94\n", "r.VSync=1", "AsyncFixedTimeStepSize=0.020000000"]),
+        ("unity", &["targetFrameRate = 60;", "vSyncCount = 1;", "fixedDeltaTime = 1f / 50f;"]),
+        (
+            "unreal",
+            &[
+                "t.MaxFPS=59.94\n",
+                "r.VSync=1",
+                "FrameRateLimit=59.94\nbUseVSync=True",
+                "AsyncFixedTimeStepSize=0.020000000",
+            ],
+        ),
         ("bevy", &["from_framerate(59.94)", "from_hz(50.0)"]),
         ("sdl3", &["SDL_HINT_MAIN_CALLBACK_RATE, \"59.94\""]),
         (
@@ -80,8 +88,52 @@ fn engines_and_code_get_the_cap_and_the_logic_rate() {
 }
 
 #[test]
+fn unity_caps_with_vsync_where_the_cap_divides_a_fixed_displays_rate() {
+    for (fps, hz, vrr, count) in [
+        (60, 60, false, 1),
+        (40, 120, false, 3),
+        (60, 144, false, 0),
+        (24, 120, false, 0),
+        (72, 144, true, 0),
+    ] {
+        let preset = with(&json!({ "fps": fps, "display": { "hz": hz, "vrr": vrr } }));
+        assert_has(&text(&preset, "unity"), &[&format!("vSyncCount = {count};")]);
+    }
+}
+
+#[test]
+fn the_players_line_sets_what_the_mangohud_export_does() {
+    for placement in [None, Some("after-present"), Some("just-in-time")] {
+        let mut preset = measured();
+        preset.settings.placement = placement.map(str::to_owned);
+        let options = effective(&text(&preset, "mangohud")).join(",");
+        assert_eq!(options.contains("=early"), placement == Some("just-in-time"));
+        let line = format!("MANGOHUD_CONFIG=read_cfg,{options} mangohud %command%");
+        assert_has(&text(&preset, "html"), &[&line]);
+    }
+}
+
+#[test]
+fn each_code_export_waits_where_the_preset_says() {
+    let before = with(&json!({ "placement": "Before present" }));
+    for (id, after, early) in [
+        ("rust", "= Placement::AfterPresent;", "= Placement::BeforePresent;"),
+        ("rust-spin-sleep", "= Placement::AfterPresent;", "= Placement::BeforePresent;"),
+        ("c", "PLACEMENT TICKSCOPE_AFTER_PRESENT", "PLACEMENT TICKSCOPE_BEFORE_PRESENT"),
+        ("python", "PLACEMENT = \"after-present\"", "PLACEMENT = \"before-present\""),
+    ] {
+        // This preset is from the first release, which stored the place in its advice.
+        assert_has(&text(&measured(), id), &[after]);
+        assert_has(&text(&before, id), &[early]);
+    }
+}
+
+#[test]
 fn a_margin_is_called_measured_only_where_it_was() {
-    assert_has(&text(&measured(), "c"), &["320 µs was measured on linux"]);
+    assert_has(
+        &text(&measured(), "c"),
+        &["320 µs was measured on Linux", "(__APPLE__)\n#define TICKSCOPE_MARGIN_NS 1250000LL"],
+    );
     let by_hand = with(&json!({ "limiter": { "method": "hybrid", "margin_us": 400 } }));
     assert_has(&text(&by_hand, "c"), &["The preset sets 400 µs."]);
     assert_has(&text(&with(&json!({})), "c"), &["starting points", "in place of the preset's"]);
@@ -89,11 +141,13 @@ fn a_margin_is_called_measured_only_where_it_was() {
 
 #[test]
 fn what_a_target_cannot_express_is_a_warning() {
-    for id in ["dxvk", "gamescope", "godot", "unity"] {
+    for id in ["dxvk", "gamescope", "godot"] {
         assert_has(&warnings(&measured(), id), &["59.94 became 60", "spin margin of 320 µs"]);
     }
     assert_has(&warnings(&measured(), "mangohud"), &["read 59.94 as 59"]);
     assert_eq!(warnings(&with(&json!({ "limiter": { "method": "sleep-carry" } })), "mangohud"), "");
+    assert_has(&warnings(&measured(), "gamescope"), &["in place of WIDTH and HEIGHT"]);
+    assert_has(&warnings(&measured(), "dxvk"), &["outside limiter"]);
     let threaded = with(&json!({ "timestep": { "mode": "threaded" } }));
     assert_has(&warnings(&threaded, "godot"), &["`threaded` is not exported"]);
 }
@@ -101,8 +155,12 @@ fn what_a_target_cannot_express_is_a_warning() {
 #[test]
 fn a_whole_cap_is_never_zero_and_never_above_a_variable_displays() {
     assert_has(&text(&with(&json!({ "fps": 0.2 })), "dxvk"), &["maxFrameRate = 1\n"]);
-    let vrr = with(&json!({ "fps": 138.9, "display": { "vrr": true } }));
-    assert_eq!(text(&vrr, "gamescope"), "gamescope -r 138 --adaptive-sync -- %command%\n");
+    let vrr =
+        with(&json!({ "fps": 138.9, "display": { "vrr": true, "width": 2560, "height": 1440 } }));
+    assert_eq!(
+        text(&vrr, "gamescope"),
+        "gamescope -f -W 2560 -H 1440 -r 138 --adaptive-sync -- %command%\n"
+    );
     let ntsc = with(&json!({ "fps": "60000/1001" }));
     assert_has(&text(&ntsc, "rtss"), &["Limit=60000\r\nLimitDenominator=1001\r\n"]);
     assert_has(&text(&ntsc, "mangohud"), &["fps_limit=59.940060\n"]);
@@ -115,9 +173,12 @@ fn a_target_quotes_its_nearest_measured_row_or_says_there_is_none() {
         &evidence("mangohud"),
         &["`sleep-carry`", "57.63 fps, median error 71 µs", "partial"],
     );
-    for (id, method) in [("godot", "sleep-deadline"), ("bevy", "spin-sleep"), ("sdl3", "sliced")] {
+    for (id, method) in [("godot", "sleep-deadline"), ("sdl3", "sliced")] {
         assert_has(&evidence(id), &[method, "not measured at 59.94 fps"]);
     }
+    assert_has(&evidence("bevy"), &["`sleep-carry`", "carries one oversleep"]);
+    assert_has(&evidence("dxvk"), &["`hybrid`", "a sixth of the wait"]);
+    assert_has(&evidence("sdl3"), &["starts its schedule again after a late frame"]);
     assert_has(&evidence("unity"), &["none was measured"]);
 }
 

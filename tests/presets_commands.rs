@@ -37,7 +37,7 @@ impl SharedState {
 fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
     let desk = SharedState::new();
     let (line, remarks) = desk.run("export mine.txt --to gamescope", 0);
-    assert_eq!(line, "gamescope -r 60 -- %command%\n");
+    assert_eq!(line, "gamescope -f -W WIDTH -H HEIGHT -r 60 -- %command%\n");
     assert!(remarks.contains("59.94 became 60") && remarks.contains("launch options"));
     assert_eq!(desk.run("export - --to gamescope -o out", 0).0, "");
     assert_eq!(desk.read("out"), line);

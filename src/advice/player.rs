@@ -1,6 +1,7 @@
 //! The recommendation for someone who cannot change the game's code.
 
-use super::Recommendation;
+use super::{Recommendation, mangohud_options};
+use crate::limiter::Placement;
 use crate::measure::Host;
 
 pub struct PlayerAdvice {
@@ -12,7 +13,11 @@ pub struct PlayerAdvice {
     pub place: &'static str,
 }
 
-pub fn for_player(host: Option<&Host>, advice: &Recommendation) -> PlayerAdvice {
+pub fn for_player(
+    host: Option<&Host>,
+    advice: &Recommendation,
+    placement: Option<Placement>,
+) -> PlayerAdvice {
     let cap = advice.cap();
     let decimal = (cap.as_f64() * 1e3).round() / 1e3;
     let mut reason = advice.display.as_ref().map_or_else(
@@ -25,9 +30,15 @@ pub fn for_player(host: Option<&Host>, advice: &Recommendation) -> PlayerAdvice 
     let (config_line, place) = match host.map(|host| host.family.as_str()) {
         Some("linux") => (
             Some(format!(
-                "MANGOHUD_CONFIG=read_cfg,fps_limit={decimal},fps_limit_method=early mangohud %command%"
+                "MANGOHUD_CONFIG=read_cfg,{} mangohud %command%",
+                mangohud_options(
+                    cap,
+                    placement,
+                    advice.display.as_ref().map(|display| display.vsync)
+                )
+                .join(",")
             )),
-            "Use the game's own frame limit if it has one. If not, install MangoHud and paste this into the game's launch options in Steam.",
+            "Use the game's own frame limit if it has one. If not, install MangoHud and paste this into the game's launch options in Steam. On a Steam Deck in Game Mode, set the frame limit under Quick Access, Performance instead.",
         ),
         Some("windows") => (
             Some(format!("{decimal}")),

@@ -25,6 +25,10 @@ pub enum Contents {
     Capture(Box<Capture>),
 }
 
+fn is_preset(input: &Input) -> bool {
+    preset::looks_like_preset(&input.head)
+}
+
 impl Entry {
     /// Opens a file, standard input for `-`, or a shipped or saved preset by its name.
     pub fn open(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
@@ -38,7 +42,7 @@ impl Entry {
         let input = Input::open(path, progress)?;
         let (file, name) =
             (input.name.clone(), if name == "-" { input.name.clone() } else { name });
-        if preset::looks_like_preset(&input.head) {
+        if is_preset(&input) {
             let Input { head: mut bytes, rest, .. } = input;
             anyhow::Context::context(
                 rest.take(PRESET_BYTES).read_to_end(&mut bytes),
@@ -50,6 +54,23 @@ impl Entry {
         let warnings =
             capture.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
         Ok(Self { name, contents: Contents::Capture(Box::new(capture)), warnings })
+    }
+
+    /// Whether a file is a capture, which may take long to read. A pipe cannot be looked into.
+    pub fn is_capture_file(path: &Path) -> bool {
+        let progress = Progress::default();
+        path.is_file() && Input::open(path, &progress).is_ok_and(|input| !is_preset(&input))
+    }
+
+    /// The preset in a text from the clipboard.
+    pub fn pasted(text: &str) -> anyhow::Result<Self> {
+        let Opened { preset, warnings, .. } = preset::parse(text.as_bytes(), "the clipboard")?;
+        Ok(Self { warnings, ..Self::under_own_name(preset) })
+    }
+
+    pub fn under_own_name(preset: Preset) -> Self {
+        let name = if preset.name.trim().is_empty() { "Unnamed preset" } else { &preset.name };
+        Self::of_preset(name.to_owned(), preset)
     }
 
     pub fn name_of(path: &Path) -> String {

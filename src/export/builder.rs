@@ -2,7 +2,7 @@
 
 use super::{Export, Target};
 use crate::advice::describe;
-use crate::limiter::Method;
+use crate::limiter::{Method, Placement};
 use crate::measure::Pacing;
 use crate::preset::{Preset, Settings};
 use crate::text::one_line;
@@ -41,13 +41,15 @@ impl<'a> ExportBuilder<'a> {
     ) -> Self {
         let mut builder = Self::new(target, preset);
         let (title, limiter) = (target.title, &preset.settings.limiter);
-        if nearest.map(Method::id) != Some(&limiter.method) {
+        if nearest.filter(|&method| method != Method::Hybrid).map(Method::id)
+            != Some(&limiter.method)
+        {
             let margin = limiter.margin_us.filter(|&margin| margin > 0.0).map(|margin| {
                 format!(", nor is the spin margin of {}", format_duration(margin * 1e3))
             });
             builder.warn(format!(
-                "{title} brings its own limiter, so the method `{}` is not exported{}. The `rust` \
-                 and `c` exports carry a limiter.",
+                "{title} brings its own limiter, so the method `{}` is not exported{}. The code \
+                 exports carry a limiter.",
                 inert(&limiter.method),
                 margin.unwrap_or_default()
             ));
@@ -86,6 +88,15 @@ impl<'a> ExportBuilder<'a> {
                 figures.join(" ")
             )
         });
+    }
+
+    /// Says how the target's limiter differs from the method that was quoted.
+    pub fn qualify(&mut self, difference: &str) {
+        self.evidence.iter_mut().for_each(|evidence| evidence.extend([" ", difference]));
+    }
+
+    pub fn placement(&self) -> Option<Placement> {
+        self.preset.placement()
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
@@ -182,9 +193,4 @@ pub fn inert(text: &str) -> String {
     let short: String = one_line(text).chars().take(120).collect();
     let plain = short.replace('\\', "/").replace('{', "(").replace('}', ")").replace('"', "'");
     plain.replace("*/", "* /").replace("/*", "/ *").replace("?/", "? /")
-}
-
-/// A rate as a decimal: exact where it can be, and otherwise to six places.
-pub fn decimal(rate: Rate) -> String {
-    if rate.is_decimal() { rate.to_string() } else { format!("{:.6}", rate.as_f64()) }
 }

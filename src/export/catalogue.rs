@@ -57,6 +57,7 @@ impl Target {
         sdl3::TARGET,
         code::RUST,
         code::SPIN_SLEEP,
+        code::PYTHON,
         code::C,
         reports::MARKDOWN,
         reports::HTML,

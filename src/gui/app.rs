@@ -1,7 +1,6 @@
 //! The window's state, and the passing of requests between its pages.
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eframe::egui::{Align2, Context, Event, FontId, Id, LayerId, Order, Ui, ViewportCommand};
 
@@ -16,8 +15,10 @@ use super::shared::{Page, Request, SharedState};
 use super::theme::{self, TITLE, palette};
 use super::widgets::Tone;
 use super::{notices, picture, shortcuts, top_bar};
+use crate::capture::Progress;
+use crate::compare::Entry;
 use crate::live::FrameSource;
-use crate::preset::{self, Opened, Preset, Settings, Store};
+use crate::preset::{self, Preset, Settings, Store};
 use crate::text::with_causes;
 use crate::time::{Rate, SECOND};
 
@@ -165,7 +166,7 @@ impl App {
             self.open(dropped);
         }
         if let Some(text) = pasted.filter(|_| !ctx.text_edit_focused()) {
-            self.take_preset(preset::parse(text.as_bytes(), "the clipboard"));
+            self.take(Entry::pasted(&text));
         }
         if !self.dialog.is_open() && shortcuts::pressed(ctx, shortcuts::RUN) {
             self.go(Page::Benchmark);
@@ -193,10 +194,8 @@ impl App {
         }
         match &paths[..] {
             [] => {}
-            [path] if self.page != Page::Compare && !is_capture(path) => {
-                self.take_preset(
-                    path.to_str().map_or_else(|| preset::open_path(path), preset::open),
-                );
+            [path] if self.page != Page::Compare && !Entry::is_capture_file(path) => {
+                self.take(Entry::open(path, &Progress::default()));
             }
             _ => {
                 self.compare.open(paths);
@@ -205,18 +204,19 @@ impl App {
         }
     }
 
-    fn take_preset(&mut self, opened: Result<Opened, preset::Error>) {
+    fn take(&mut self, opened: anyhow::Result<Entry>) {
         match opened {
             Ok(_) if self.benchmark.is_running() => {}
-            Ok(opened) => {
-                opened
+            Ok(entry) => {
+                entry
                     .warnings
-                    .into_iter()
+                    .iter()
                     .for_each(|warning| self.shared.notify(Tone::Caution, warning));
-                self.compare.add(opened.preset.clone());
-                if self.page != Page::Compare {
-                    self.shared.ask(Request::Show(Box::new(opened.preset)));
+                match entry.preset().filter(|_| self.page != Page::Compare) {
+                    Some(preset) => self.shared.ask(Request::Show(Box::new(preset.clone()))),
+                    None => self.go(Page::Compare),
                 }
+                self.compare.add(entry);
             }
             Err(error) => self.shared.notify(Tone::Bad, with_causes(error)),
         }
@@ -269,7 +269,7 @@ impl App {
                     preset.name
                 );
                 self.shared.notify(Tone::Caution, message);
-                self.compare.add(*preset);
+                self.compare.add(Entry::under_own_name(*preset));
             }
             Request::Remember => {
                 if let Err(error) = self.remember() {
@@ -297,16 +297,6 @@ impl App {
             }
         }
     }
-}
-
-/// What cannot be read is left to the preset reader, which says why.
-fn is_capture(path: &Path) -> bool {
-    let mut head = Vec::new();
-    let read = path.is_file()
-        && std::fs::File::open(path)
-            .and_then(|file| file.take(1 << 16).read_to_end(&mut head))
-            .is_ok();
-    read && !preset::looks_like_preset(&head)
 }
 
 fn drop_target(ui: &Ui) {

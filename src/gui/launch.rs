@@ -30,6 +30,7 @@ impl eframe::App for Window {
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let monitor = frame.winit_window().and_then(|window| window.current_monitor());
+        self.app.shared.screen_size = monitor.as_ref().map(|on| on.size().into());
         let monitor = monitor.and_then(|on| Some((on.name()?, on.refresh_rate_millihertz())));
         if monitor != self.monitor {
             self.app.exact_refresh_hz = monitor.as_ref().and_then(|on| os::exact_refresh_hz(&on.0));

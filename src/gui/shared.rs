@@ -79,6 +79,8 @@ pub struct SharedState {
     pub methods: Vec<Method>,
     /// The refresh rate that the system reports for the window's display.
     pub refresh: Option<Rate>,
+    /// That display's width and height in pixels.
+    pub screen_size: Option<(u32, u32)>,
     /// Whether previews open paused, for those who dislike motion.
     pub still: bool,
     /// The real time since the last repaint.
@@ -98,6 +100,7 @@ impl SharedState {
             here: Host::here(&MeasuringGuard::hold()),
             methods: available_methods(),
             refresh: None,
+            screen_size: None,
             still: false,
             elapsed: 0,
             notices: Vec::new(),

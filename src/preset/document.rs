@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::advice::capture::CaptureSummary;
 use crate::advice::{Finding, Recommendation};
+use crate::limiter::Placement;
 use crate::measure::{Extra, Host, Measurements};
 use crate::text::one_line;
 
@@ -79,6 +80,16 @@ impl Preset {
             run.map_or("", |run| if run.partial { ", partly measured" } else { ", measured" });
         let (method, mode, logic_hz) = (&limiter.method, &timestep.mode, timestep.logic_hz);
         one_line(&format!("{fps} fps, {method}, {mode} at {logic_hz} Hz{run}"))
+    }
+
+    /// Where the loop should wait, if it says. The first release kept that in the advice alone.
+    pub fn placement(&self) -> Option<Placement> {
+        let advised = || self.recommendation()?.present.as_ref().map(|advice| &advice.wait);
+        match self.settings.placement.as_ref().or_else(advised)?.as_str() {
+            "after" => Some(Placement::AfterPresent),
+            "before" => Some(Placement::BeforePresent),
+            id => id.parse().ok(),
+        }
     }
 
     /// The recommendation for the rate in the settings, or else the first one.

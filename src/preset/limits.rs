@@ -27,7 +27,7 @@ pub fn range(key: &str) -> (f64, f64) {
         "tolerance_us" | "requested_us" => (0.0, 1e9),
         "cpu_budget_percent" | "on_time_percent" => (0.0, 100.0),
         "counter_hz" => (1e3, 1e11),
-        "load_threads" | "cores" | "physical_cores" => (0.0, 65_536.0),
+        "load_threads" | "cores" | "physical_cores" | "width" | "height" => (0.0, 65_536.0),
         "frames" => (0.0, u32::MAX.into()),
         "errors_ns" => (-WEEK_NS, WEEK_NS),
         "min" | "p50" | "p90" | "p99" | "max" => (-WEEK_NS / 1e3, WEEK_NS / 1e3),

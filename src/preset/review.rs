@@ -3,7 +3,7 @@
 use super::Preset;
 use super::error::excerpt;
 use crate::advice::Goal;
-use crate::limiter::Method;
+use crate::limiter::{Method, Placement};
 use crate::text;
 use crate::time::Spin;
 use crate::timestep::{Filter, Mode};
@@ -14,7 +14,9 @@ pub fn doubts(preset: &mut Preset) -> Vec<String> {
     preset.complete_findings();
     let settings = &mut preset.settings;
     let methods: Vec<_> = Method::ALL.iter().map(|method| method.id()).collect();
-    let names: [(&str, Option<&mut String>, &[&str]); 5] = [
+    let placements: Vec<_> = Placement::ALL.iter().map(|placement| placement.id()).collect();
+    let names: [(&str, Option<&mut String>, &[&str]); 6] = [
+        ("placement", settings.placement.as_mut(), &placements),
         ("limiter.method", Some(&mut settings.limiter.method), &methods),
         ("limiter.spin", settings.limiter.spin.as_mut(), &[Spin::Pause.id(), Spin::Yield.id()]),
         ("timestep.mode", Some(&mut settings.timestep.mode), &Mode::ALL.map(Mode::id)),

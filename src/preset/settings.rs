@@ -15,6 +15,9 @@ pub struct Settings {
     pub fps: Rate,
     /// How the cap is held.
     pub limiter: LimiterSettings,
+    /// Where in a frame the loop waits: `after-present`, `before-present` or `just-in-time`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub placement: Option<String>,
     /// How the game's logic advances.
     pub timestep: TimestepSettings,
     /// The display that the settings are for.
@@ -51,6 +54,7 @@ impl Settings {
             ("Hybrid margin", limiter.margin_us.map(micros)),
             ("Hybrid spin", limiter.spin.clone()),
             ("CPU budget", limiter.cpu_budget_percent.map(|share| format!("{share}% of a core"))),
+            ("Place of the wait", self.placement.clone()),
             ("Timestep", Some(timestep.mode.clone())),
             ("Logic rate", Some(format!("{} Hz", timestep.logic_hz))),
             ("Delta filter", timestep.filter.clone()),
@@ -70,6 +74,7 @@ impl Default for Settings {
         Self {
             fps: Rate::whole(60),
             limiter: LimiterSettings::default(),
+            placement: None,
             timestep: TimestepSettings::default(),
             display: None,
             work: None,
@@ -163,6 +168,12 @@ pub struct DisplaySettings {
     pub hz: Option<Rate>,
     /// Whether its refresh rate is variable.
     pub vrr: bool,
+    /// Its width in pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
+    /// Its height in pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<u32>,
     #[serde(flatten)]
     pub extra: Extra,
 }

@@ -16,7 +16,11 @@ pub const TARGET: Target = Target {
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::SpinSleep));
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::SleepCarry));
+    builder.qualify(
+        "Like it, bevy_framepace counts from the last frame and carries one oversleep. But it ends \
+         each sleep with a spin, so expect a smaller error and more CPU.",
+    );
     builder.check_mode(&["interpolated", "fixed"]);
     if builder.interpolates() {
         builder.warn(

@@ -2,6 +2,7 @@
 
 use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
+use crate::limiter::Method;
 use crate::preset::Preset;
 
 pub const TARGET: Target = Target {
@@ -10,12 +11,21 @@ pub const TARGET: Target = Target {
     group: Group::Tool,
     file_name: "dxvk.conf",
     place: "Add it to dxvk.conf in the game's working directory, or name the file in \
-            DXVK_CONFIG_FILE. It caps Direct3D 9, 10 and 11.",
+            DXVK_CONFIG_FILE. It caps Direct3D 9, 10 and 11. On a Steam Deck in Game Mode, turn \
+            off the frame limit under Quick Access, Performance, so that only one limiter runs.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
-    let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
+    let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::Hybrid));
+    builder.qualify(
+        "Like it, DXVK sleeps once and spins to a deadline. But it spins for four timer steps plus \
+         a sixth of the wait, so expect more CPU.",
+    );
+    builder.warn(
+        "DXVK's authors advise an outside limiter in place of this one. Use the `mangohud` export \
+         where you can.",
+    );
     let cap = builder.whole_cap();
     // These two keys work before and after 3.0, which dropped DXVK_FRAME_RATE.
     builder.finish("#", &format!("dxgi.maxFrameRate = {cap}\nd3d9.maxFrameRate = {cap}"))

@@ -1,6 +1,7 @@
 //! A MangoHud config file.
 
-use crate::export::builder::{ExportBuilder, decimal};
+use crate::advice::mangohud_options;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -10,8 +11,10 @@ pub const TARGET: Target = Target {
     title: "MangoHud",
     group: Group::Tool,
     file_name: "MangoHud.conf",
-    place: "Add it to ~/.config/MangoHud/MangoHud.conf, or to a MangoHud.conf beside the game, \
-            and start the game with `mangohud`.",
+    place: "Add it to ~/.config/MangoHud/MangoHud.conf and start the game with `mangohud`. For one \
+            game, use NAME.conf in that folder, or wine-NAME.conf for NAME.exe under Proton or \
+            Wine; MangoHud reads only one file. On a Steam Deck in Game Mode the overlay is \
+            mangoapp, which cannot cap: set the frame limit under Quick Access, Performance instead.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
@@ -24,20 +27,11 @@ fn render(target: &Target, preset: &Preset) -> Export {
             "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
         ));
     }
-    let wait = preset.recommendation().and_then(|advice| advice.present.as_ref());
-    let order = if wait.is_some_and(|advice| advice.wait == "after") { "late" } else { "early" };
-    // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
-    let sync_keys = match builder.vsync() {
-        Some(true) => "vsync=3\ngl_vsync=1",
-        Some(false) => "vsync=1\ngl_vsync=0",
-        None => "",
-    };
-    let body = format!(
-        "fps_limit={}\n\
-         # early gives the most even frames, and late the least lag.\n\
-         fps_limit_method={order}\n\
-         {sync_keys}",
-        decimal(fps)
-    );
-    builder.finish("#", &body)
+    let options = mangohud_options(fps, builder.placement(), builder.vsync()).join("\n");
+    builder.finish(
+        "#",
+        &format!(
+            "# The method `early` gives the most even frames, and `late` the least lag.\n{options}"
+        ),
+    )
 }

@@ -1,6 +1,7 @@
 //! The hint that paces SDL3's main callbacks.
 
-use crate::export::builder::{ExportBuilder, decimal};
+use crate::advice::decimal;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::limiter::Method;
 use crate::preset::Preset;
@@ -17,6 +18,10 @@ pub const TARGET: Target = Target {
 
 fn render(target: &Target, preset: &Preset) -> Export {
     let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::Sliced));
+    builder.qualify(
+        "SDL3 waits in the same way, but it starts its schedule again after a late frame, where \
+         `sliced` catches up. So late frames lower its average rate.",
+    );
     let fps = builder.settings.fps;
     if fps.fraction().1 > 1 {
         let whole = fps.as_f64().floor();

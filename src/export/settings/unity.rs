@@ -16,15 +16,27 @@ pub const TARGET: Target = Target {
 fn render(target: &Target, preset: &Preset) -> Export {
     let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
     builder.check_mode(&["interpolated", "fixed"]);
-    let cap = builder.whole_cap();
+    let refreshes = refreshes_per_frame(&builder);
+    // Under vsync the cap is exact, and only phones read the rounded one.
+    let cap = match refreshes {
+        Some(_) => (builder.settings.fps.as_f64().round() as u64).max(1),
+        None => builder.whole_cap(),
+    };
     if builder.interpolates() {
         builder
             .warn("Unity interpolates body by body: set Interpolate on each Rigidbody that moves.");
     }
-    if builder.vsync() == Some(true) {
-        builder
-            .warn("The run advised vsync, which is off here because Unity ignores a cap under it.");
+    if refreshes.is_some() {
+        builder.warn(
+            "vSyncCount counts refreshes, so it gives this cap only on a display of the preset's rate.",
+        );
+    } else if builder.vsync() == Some(true) {
+        builder.warn(
+            "Vsync is off here, because Unity ignores a cap under it. Turn vsync on in the graphics \
+             driver instead.",
+        );
     }
+    let refreshes = refreshes.unwrap_or(0);
     let (steps, seconds) = builder.settings.timestep.logic_hz.fraction();
     let body = format!(
         "using UnityEngine;
@@ -34,12 +46,21 @@ public static class FramePacing
     [RuntimeInitializeOnLoadMethod(RuntimeInitializeLoadType.BeforeSceneLoad)]
     static void Apply()
     {{
-        // On desktops the cap counts only while vSyncCount is 0.
-        QualitySettings.vSyncCount = 0;
+        // On desktops targetFrameRate counts only while vSyncCount is 0.
+        QualitySettings.vSyncCount = {refreshes};
         Application.targetFrameRate = {cap};
         Time.fixedDeltaTime = {seconds}f / {steps}f;
     }}
 }}"
     );
     builder.finish("//", &body)
+}
+
+/// Unity's vsync holds a frame for 1 to 4 refreshes of a fixed display, and is its smoothest cap.
+fn refreshes_per_frame(builder: &ExportBuilder) -> Option<u8> {
+    let hz = builder.settings.display.as_ref()?.hz?;
+    let ratio = hz.as_f64() / builder.settings.fps.as_f64();
+    // 59.94 fps on a display that is called 60 Hz is one refresh.
+    let fits = |count: &u8| (ratio / f64::from(*count) - 1.0).abs() < 0.002;
+    (1..=4).find(fits).filter(|_| !builder.vrr() && builder.vsync() != Some(false))
 }

@@ -1,6 +1,7 @@
 //! Engine settings for Unreal.
 
-use crate::export::builder::{ExportBuilder, decimal};
+use crate::advice::decimal;
+use crate::export::builder::ExportBuilder;
 use crate::export::{Export, Group, Target};
 use crate::preset::Preset;
 
@@ -9,8 +10,9 @@ pub const TARGET: Target = Target {
     title: "Unreal",
     group: Group::Engine,
     file_name: "DefaultEngine.ini",
-    place: "Merge it into the project's Config/DefaultEngine.ini. A player can put the \
-            SystemSettings section in the game's Engine.ini.",
+    place: "Merge it into the project's Config/DefaultEngine.ini, and its last section into \
+            DefaultGameUserSettings.ini. A player puts the first section in the game's Engine.ini, \
+            and the last in its GameUserSettings.ini, where the game may have renamed that section.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
@@ -19,10 +21,13 @@ fn render(target: &Target, preset: &Preset) -> Export {
     builder.check_mode(&["interpolated", "fixed"]);
     builder.warn("Unreal's fixed step is for physics alone. Actors still tick once a frame.");
     let vsync = builder.vsync().map(|on| format!("r.VSync={}\n", u8::from(on))).unwrap_or_default();
+    let user_vsync =
+        builder.vsync().map(|on| if on { "bUseVSync=True" } else { "bUseVSync=False" });
+    let cap = decimal(builder.settings.fps);
     // `bUseFixedFrameRate` would override the cap, and slow the game whenever a frame runs long.
     let body = format!(
         "[SystemSettings]
-t.MaxFPS={}
+t.MaxFPS={cap}
 {vsync}
 [/Script/Engine.Engine]
 bSmoothFrameRate=False
@@ -30,9 +35,14 @@ bUseFixedFrameRate=False
 
 [/Script/Engine.PhysicsSettings]
 bTickPhysicsAsync=True
-AsyncFixedTimeStepSize={:.9}",
-        decimal(builder.settings.fps),
-        1.0 / builder.settings.timestep.logic_hz.as_f64()
+AsyncFixedTimeStepSize={:.9}
+
+; For GameUserSettings.ini. Applying the user's settings sets t.MaxFPS from this.
+[/Script/Engine.GameUserSettings]
+FrameRateLimit={cap}
+{}",
+        1.0 / builder.settings.timestep.logic_hz.as_f64(),
+        user_vsync.unwrap_or_default()
     );
     builder.finish(";", &body)
 }

@@ -84,10 +84,11 @@ impl Form {
 
     /// Sets what can change without measuring again.
     fn wish(&self, settings: &mut Settings, detected: Option<Rate>) {
+        let earlier = settings.display.take().unwrap_or_default();
         let stored = |display: Monitor| DisplaySettings {
             hz: Some(display.hz),
             vrr: display.vrr,
-            extra: Extra::new(),
+            ..earlier
         };
         settings.display = self.display(detected).map(stored);
         (settings.goal, settings.tolerance_us) = (Some(self.goal.clone()), self.tolerance_us);

@@ -226,6 +226,9 @@ impl BenchmarkPage {
 fn adopt(mut preset: Preset, shared: &mut SharedState) {
     shared.show_own();
     benchmark::carry_over(&shared.preset, &mut preset);
+    if let Some(display) = &mut preset.settings.display {
+        (display.width, display.height) = shared.screen_size.unzip();
+    }
     let is_whole = |preset: &Preset| {
         preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty())
     };

@@ -21,7 +21,6 @@ use super::shared::{Request, SharedState};
 use super::theme::GAP;
 use super::widgets::{caption, empty_state, primary, scrolled, sidebar, title};
 use crate::compare::Entry;
-use crate::preset::Preset;
 use crate::text::one_line;
 
 const THIS_MACHINE: &str = "This machine";
@@ -69,10 +68,9 @@ impl ComparePage {
         self.files.open(paths);
     }
 
-    /// Adds a preset that was opened or pasted on any page, unless it is here already.
-    pub fn add(&mut self, preset: Preset) {
-        let name = if preset.name.trim().is_empty() { "Unnamed preset" } else { &preset.name };
-        self.files.add(Entry::of_preset(name.to_owned(), preset));
+    /// Adds what was opened or pasted on any page, unless it is here already.
+    pub fn add(&mut self, entry: Entry) {
+        self.files.add(entry);
     }
 
     fn welcome(&mut self, ui: &mut Ui, shared: &mut SharedState) {

@@ -165,7 +165,7 @@ fn the_same_preset_is_listed_once() {
     harness.state_mut().shared.preset = measured_preset();
     harness.step();
     click(&mut harness, "Add this machine");
-    harness.state_mut().compare.add(measured_preset());
+    harness.state_mut().compare.add(crate::compare::Entry::under_own_name(measured_preset()));
     settle(&mut harness);
     assert_eq!(harness.state().compare.files.all.len(), 1);
     assert!(shows(&harness, "Cap your game") && !shows(&harness, "Add this machine"));

@@ -10,7 +10,7 @@ const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It c
     that a driver or a compositor sets.";
 
 pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
-    let tips = advice::for_player(preset.host.as_ref(), advice);
+    let tips = advice::for_player(preset.host.as_ref(), advice, preset.placement());
     Section::new(tips.headline)
         .text(tips.reason)
         .text(tips.place)

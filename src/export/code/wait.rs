@@ -1,0 +1,110 @@
+//! The wait of an export that cannot call the library, and the margin of its spin.
+
+use crate::export::builder::{ExportBuilder, inert};
+use crate::limiter::{Method, Tuning};
+use crate::preset::Preset;
+use crate::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, Spin, format_duration};
+
+/// A wait that any language can write.
+pub struct PortableWait {
+    /// The method that it works like.
+    pub method: Method,
+    pub margin: Margin,
+    pub yields: bool,
+}
+
+impl PortableWait {
+    /// The preset's method, or the nearest to it. `own` is one that this target has as well.
+    pub fn of(builder: &mut ExportBuilder, preset: &Preset, own: Option<Method>) -> Self {
+        let limiter = &builder.settings.limiter;
+        let (asked, name) = (limiter.method.parse().ok(), inert(&limiter.method));
+        let hybrid_yields = limiter.tuning().spin == Spin::Yield;
+        let hybrid = Margin::of(builder, preset);
+        let (method, margin) = match asked {
+            Some(same) if asked == own || same == Method::Sliced => (same, hybrid),
+            Some(busy @ (Method::Spin | Method::Yield)) => {
+                (busy, Margin::everywhere(SECOND, format!("`{busy}` stays awake all the way.")))
+            }
+            Some(
+                Method::Sleep
+                | Method::SleepCarry
+                | Method::SleepDeadline
+                | Method::Timerfd
+                | Method::WinSleep
+                | Method::WinSleep1ms
+                | Method::WaitableTimer
+                | Method::MachWait,
+            ) => {
+                let other = limiter
+                    .margin_us
+                    .map(|micros| format!(" Its margin for `hybrid` is {:.0} ns.", micros * 1e3));
+                let origin =
+                    format!("The preset's method never spins.{}", other.unwrap_or_default());
+                (Method::SleepDeadline, Margin::everywhere(0, origin))
+            }
+            _ => (Method::Hybrid, hybrid),
+        };
+        if asked != Some(method) {
+            builder.warn(format!(
+                "This code works as `{method}` does, in place of the preset's `{name}`. The `rust` \
+                 and `c-library` exports have every method."
+            ));
+        }
+        builder.quote(method);
+        let yields = method == Method::Yield || method == Method::Hybrid && hybrid_yields;
+        Self { method, margin, yields }
+    }
+}
+
+/// How early the sleep ends. A margin measured on one system says nothing of the others.
+pub struct Margin {
+    pub windows: Nanos,
+    pub macos: Nanos,
+    pub linux: Nanos,
+    /// Where the figures came from.
+    pub origin: String,
+}
+
+impl Margin {
+    fn everywhere(margin: Nanos, origin: String) -> Self {
+        Self { windows: margin, macos: margin, linux: margin, origin }
+    }
+
+    pub fn of(builder: &ExportBuilder, preset: &Preset) -> Self {
+        let mut margin = Self {
+            // Its finest timer wakes on a tick of 0.5 or 1 ms.
+            windows: MILLISECOND,
+            // It lets a sleep of the main thread slip by up to 1 ms, and waking takes a little more.
+            macos: 1_250 * MICROSECOND,
+            linux: Tuning::default().margin,
+            origin: "These are starting points; `tickscope bench` measures a machine's own.".into(),
+        };
+        let advice = preset.recommendation().and_then(|advice| advice.hybrid.as_ref());
+        let measured = advice.map(|advice| advice.margin_us);
+        let Some(micros) = builder.settings.limiter.margin_us.or(measured) else { return margin };
+        let (nanos, shown) = ((micros * 1e3).round() as Nanos, format_duration(micros * 1e3));
+        let family = preset.host.as_ref().filter(|_| measured == Some(micros));
+        let (own, system) = match family.map(|host| host.family.as_str()) {
+            Some("windows") => (&mut margin.windows, "Windows"),
+            Some("macos") => (&mut margin.macos, "macOS"),
+            Some("linux") => (&mut margin.linux, "Linux"),
+            _ => return Self::everywhere(nanos, format!("The preset sets {shown}.")),
+        };
+        *own = nanos;
+        margin.origin =
+            format!("{shown} was measured on {system}; the others are starting points.");
+        margin
+    }
+
+    /// The margin in nanoseconds, as an expression in Rust.
+    pub fn in_rust(&self) -> String {
+        let Self { windows, macos, linux, .. } = self;
+        if windows == linux && macos == linux {
+            return linux.to_string();
+        }
+        format!(
+            "if cfg!(windows) {{ {windows} }} else if cfg!(target_os = \"macos\") {{ {macos} }} \
+             else {{ {linux} }}"
+        )
+    }
+}
