@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Functions that the scripts share.
 
+# Where tools and builds are kept between runs.
+cache=$(realpath -m "${TICKSCOPE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tickscope}")
+
 fail() {
     echo "$(basename "$0"): $*" >&2
     exit 1
@@ -23,6 +26,19 @@ apt_install() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# conda_install FOLDER PACKAGE...: puts the packages first on the PATH.
+conda_install() {
+    local prefix=$cache/$1
+    shift
+    if [[ ! -e $prefix/.complete ]]; then
+        has micromamba || fail "install micromamba, or by other means: $*"
+        rm -rf "$prefix"
+        micromamba create -q -y -p "$prefix" -c conda-forge "$@"
+        touch "$prefix/.complete"
+    fi
+    PATH=$prefix/bin:$PATH
 }
 
 # A virtual display with software OpenGL, and tools to type on it and photograph it.

@@ -37,7 +37,7 @@ fn assert_has(text: &str, parts: &[&str]) {
 #[test]
 fn config_files_hold_exactly_the_settings() {
     let files: [(&str, &[&str]); 5] = [
-        ("mangohud", &["fps_limit=59.94", "fps_limit_method=late", "vsync=3", "gl_vsync=1"]),
+        ("mangohud", &["fps_limit=59.94", "fps_limit_method=late", "vsync=3"]),
         ("dxvk", &["dxgi.maxFrameRate = 60", "d3d9.maxFrameRate = 60"]),
         ("gamescope", &["gamescope -f -W WIDTH -H HEIGHT -r 60 -- %command%"]),
         ("rtss", &["[Framerate]", "Limit=5994", "LimitDenominator=100"]),

@@ -13,11 +13,9 @@ pub fn mangohud_options(
     let order = if placement == Some(Placement::AfterPresent) { "late" } else { "early" };
     let mut options =
         vec![format!("fps_limit={}", decimal(cap)), format!("fps_limit_method={order}")];
-    if let Some(on) = vsync {
-        // The two keys count differently: for Vulkan 1 is off, and for OpenGL it is on.
-        let keys = if on { ["vsync=3", "gl_vsync=1"] } else { ["vsync=1", "gl_vsync=0"] };
-        options.extend(keys.map(str::to_owned));
-    }
+    // This key is for Vulkan, where 3 is on and 1 is off. OpenGL's `gl_vsync` is left out, because it
+    // ends a game whose driver has no vsync.
+    options.extend(vsync.map(|on| format!("vsync={}", if on { 3 } else { 1 })));
     options
 }
 

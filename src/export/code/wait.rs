@@ -95,16 +95,4 @@ impl Margin {
             format!("{shown} was measured on {system}; the others are starting points.");
         margin
     }
-
-    /// The margin in nanoseconds, as an expression in Rust.
-    pub fn in_rust(&self) -> String {
-        let Self { windows, macos, linux, .. } = self;
-        if windows == linux && macos == linux {
-            return linux.to_string();
-        }
-        format!(
-            "if cfg!(windows) {{ {windows} }} else if cfg!(target_os = \"macos\") {{ {macos} }} \
-             else {{ {linux} }}"
-        )
-    }
 }

@@ -27,6 +27,12 @@ fn render(target: &Target, preset: &Preset) -> Export {
             "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
         ));
     }
+    if let Some(on) = builder.vsync() {
+        let state = if on { "on" } else { "off" };
+        builder.warn(format!(
+            "`vsync` is for Vulkan and Proton. In an OpenGL game, turn vsync {state} yourself."
+        ));
+    }
     let options = mangohud_options(fps, builder.placement(), builder.vsync()).join("\n");
     builder.finish(
         "#",

@@ -1,0 +1,15 @@
+
+// Uneven work for an exported loop, and a record of its presents: see scripts/judge-presents.
+static ORIGIN: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+static FRAME: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+
+fn work() -> Duration {
+    let started = ORIGIN.elapsed();
+    let frame = FRAME.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+    while ORIGIN.elapsed() < started + Duration::from_millis(1 + frame * 3 % 7) {}
+    started
+}
+
+fn present(started: Duration) {
+    eprintln!("{} {}", started.as_nanos(), ORIGIN.elapsed().as_nanos());
+}
