@@ -54,7 +54,7 @@ fn child(job: &str, path: &Path) {
     } else {
         let capture = read(Input::open(path, &Progress::default()).unwrap()).unwrap();
         let analysis = Analysis::of(&capture, Selection::default()).unwrap();
-        assert_eq!(analysis.findings[0].id, "periodic-stutter");
+        assert_eq!(analysis.judgement.findings[0].id, "periodic-stutter");
         std::hint::black_box(capture.excerpt(analysis.selection).unwrap().timeline(2_000));
         analysis.figures.frames as usize
     };

@@ -19,8 +19,11 @@ fn analyse_part(text: &str, selection: Selection) -> Analysis {
     Analysis::of(&capture, selection).unwrap()
 }
 
+/// The findings that name a cause. Those that only describe the frames have tests of their own.
 fn ids_of(analysis: Analysis) -> Vec<String> {
-    analysis.findings.into_iter().map(|finding| finding.id).collect()
+    let describing = ["uneven-frames", "alternating-frames", "slowdown", "quantised-clock"];
+    let ids = analysis.judgement.findings.into_iter().map(|finding| finding.id);
+    ids.filter(|id| !describing.contains(&id.as_str())).collect()
 }
 
 fn column(count: usize, mut frame: impl FnMut(usize) -> f64) -> String {
@@ -89,7 +92,7 @@ fn a_recurring_hitch_is_given_its_period_even_among_stray_ones() {
         let text = column(1_800, |at| {
             if at % every == 30 || rng.f64() < stray { 50.0 } else { SIXTY + noise(rng, 0.3) }
         });
-        let findings = analyse(&text).findings;
+        let findings = analyse(&text).judgement.findings;
         assert_eq!((findings.len(), findings[0].id.as_str()), (1, "periodic-stutter"), "{every}");
         let period = ((every - 1) as f64 * SIXTY + 50.0) / 1e3;
         assert!((findings[0].extra["period_s"].as_f64().unwrap() / period - 1.0).abs() < 0.01);
@@ -129,7 +132,7 @@ fn a_cap_just_off_the_displays_rate_is_a_beat() {
             let shown = (refresh(frame) - refresh(frame - 1)) * SIXTY;
             writeln!(text, "game,{},{},{shown}", u8::from(shown == 0.0), 1e3 / fps).unwrap();
         }
-        analyse(&text).findings
+        analyse(&text).judgement.findings
     };
     assert!(on_sixty_hz(60.5)[0].message.contains("dropped every 2 s"));
     assert!(on_sixty_hz(59.0)[0].message.contains("shown twice every 1 s"));
@@ -167,14 +170,16 @@ fn stutter_that_only_the_screen_shows_is_told_and_not_explained() {
     let rows = "game,16.667,8.333\ngame,16.667,25\n".repeat(300);
     let log = format!("Application,MsBetweenPresents,MsBetweenDisplayChange\n{rows}");
     let displayed = Selection { series: Series::Displayed, ..Selection::default() };
-    for verdict in [analyse(&log).verdict, analyse_part(&log, displayed).verdict] {
+    for verdict in
+        [analyse(&log).judgement.verdict, analyse_part(&log, displayed).judgement.verdict]
+    {
         assert!(verdict.contains("300 of 600") && verdict.contains("on the screen"), "{verdict}");
         assert!(!verdict.contains("no pattern"), "{verdict}");
     }
 }
 
 #[test]
-fn clean_capped_runs_get_no_finding() {
+fn clean_capped_runs_are_given_no_cause() {
     let rng = &mut Rng::with_seed(7);
     for fps in [
         30.0, 40.0, 58.0, 59.0, 59.94, 60.0, 72.0, 90.0, 96.0, 117.0, 120.0, 128.0, 141.0, 144.0,
@@ -192,7 +197,7 @@ fn clean_capped_runs_get_no_finding() {
 }
 
 #[test]
-fn uncapped_runs_with_random_hitches_get_no_finding() {
+fn uncapped_runs_with_random_hitches_are_given_no_cause() {
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let mean = 3.0 + 30.0 * rng.f64();

@@ -176,7 +176,10 @@ fn a_sampled_log_gets_no_verdict_and_is_told_what_to_change() {
             "{name}"
         );
         assert!((analysis.figures.average_fps.unwrap() - fps).abs() < 0.01, "{name}");
-        assert!(analysis.verdict.contains(remedy) && analysis.summary(&capture).is_err(), "{name}");
+        assert!(
+            analysis.judgement.verdict.contains(remedy) && analysis.summary(&capture).is_err(),
+            "{name}"
+        );
     }
 }
 
@@ -291,7 +294,8 @@ fn rows_without_a_frame_are_counted_by_cause_with_their_line() {
     assert_eq!(
         capture.warnings,
         [
-            "Skipped 2 rows, the first at line 4: frametime is empty, NA or zero.",
+            "Skipped 1 row, at line 4: frametime is empty, NA or zero.",
+            "Skipped 1 row, at line 5: frametime is zero.",
             "Skipped 1 row, at line 6: `-5` in frametime gives no frame time.",
             "Skipped 1 row, at line 10: the row holds totals.",
         ]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 use tickscope::internal::captures::{
     Change, Comparison, Entry, Host, Measurements, Options, Pacing, Preset, Quantity, Round,
-    Selection, Settings, to_json,
+    Selection, Settings, Smoothness, to_json,
 };
 
 /// A run of `adaptive` and `sleep` at 60 fps, whose frames are up to `spread_us` off.
@@ -51,7 +51,9 @@ fn runs_of_one_machine_seldom_differ_beyond_the_noise() {
             vec![run(*seed, 300, 2, 250), run(seed + 100, 300, 2, 250)],
             &Options::default(),
         );
-        !pair.verdict.starts_with("No difference") || !pair.verdict.contains("0 of 3")
+        pair.smoothness[1] != Smoothness::Same
+            || pair.figures.iter().any(|figure| figure.differs())
+            || !pair.verdict.contains("0 of 3")
     };
     assert!((0..40).filter(differ).count() <= 2);
 }

@@ -72,5 +72,13 @@ kinds! {
     PeriodicStutter Problem "A hitch comes back regularly"
     CatchUp Problem "The game hurries after late frames"
     DisplayBeat Warning "The cap is slightly off the display's rate"
+    OffTarget Problem "The game misses the rate that was meant"
+    UnevenFrames Problem "Frame times change from one frame to the next"
+    AlternatingFrames Problem "Long and short frames take turns"
+    CapMismatch Problem "The cap does not fit the display"
+    Slowdown Problem "The game slows down and stays slow"
+    FastForward Problem "The game races after a pause"
+    QuantisedClock Warning "The frames were timed by a coarse clock"
+    AnimationError Problem "Motion is uneven although the frames are even"
     GeneratedFrames Note "Frame generation was on"
 }

@@ -47,6 +47,8 @@ impl From<io::Error> for Problem {
 pub enum Skip {
     /// The cell in this column is empty, `NA` or zero: the tool had nothing to log.
     Missing(usize),
+    /// The cell in this column is zero, which the whole column may yet show to be a frame.
+    Zero(usize),
     /// The cell in this column holds something else than a frame time.
     Unreadable(usize),
     CutShort,

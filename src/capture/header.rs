@@ -18,8 +18,7 @@ pub struct Header {
 impl Header {
     pub fn new(row: Row<'_>) -> Self {
         let cells: Vec<String> = (0..row.width()).map(|column| row.text(column)).collect();
-        let key = |cell: &String| ascii_units(cell).replace(|c: char| !c.is_alphanumeric(), "");
-        Self { keys: cells.iter().map(key).collect(), cells }
+        Self { keys: cells.iter().map(|cell| key(cell)).collect(), cells }
     }
 
     /// The first column with this key.
@@ -32,6 +31,12 @@ impl Header {
         keys.iter().find_map(|key| self.find(key))
     }
 
+    /// The column with this heading, however it is spaced or capitalised.
+    pub fn named(&self, heading: &str) -> Option<usize> {
+        let exact = self.cells.iter().position(|cell| cell == heading.trim());
+        exact.or_else(|| self.find(&key(heading)))
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.find(key).is_some()
     }
@@ -39,6 +44,10 @@ impl Header {
     pub fn name(&self, column: usize) -> String {
         self.cells.get(column).cloned().unwrap_or_else(|| format!("column {}", column + 1))
     }
+}
+
+fn key(heading: &str) -> String {
+    ascii_units(heading).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// The text in lower case, with `us` for `µs`. A Latin-1 file's `µ` arrives as `�`.

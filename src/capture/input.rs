@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::{CaptureError, MAX_BYTES, Problem};
+use super::{CaptureError, ColumnChoice, MAX_BYTES, Problem};
 
 /// How much of a file's start is searched for its header.
 pub(super) const HEAD: usize = 64 << 10;
@@ -39,6 +39,7 @@ pub struct Input<'a> {
     pub rest: Box<dyn Read + 'a>,
     /// The file's size, or 0 for a pipe.
     pub size: u64,
+    pub choice: ColumnChoice,
 }
 
 impl<'a> Input<'a> {
@@ -76,6 +77,7 @@ impl<'a> Input<'a> {
             head,
             rest: Box::new(rest),
             size: progress.size.load(Relaxed),
+            choice: ColumnChoice::default(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Frame-time logs of real games: recognising them by content, reading them, and their figures.
 
+mod choice;
 mod error;
 mod formats;
 mod header;
@@ -13,10 +14,11 @@ use std::io::Read;
 
 use crate::text::decode;
 
+pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
 pub use input::{Input, Progress};
 pub use record::{Capture, Format, Sampling, Stream};
-pub use selection::{Excerpt, Range, Selection, Series};
+pub use selection::{Excerpt, Intent, Range, Selection, Series};
 
 /// The largest file, as it is on disk.
 const MAX_BYTES: u64 = 8 << 30;
@@ -28,12 +30,12 @@ const MAX_LINE: u64 = 1 << 20;
 
 /// Reads a capture in any known format, without ever holding its text in memory.
 pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {
-    let Input { name, head, rest, size } = input;
-    read_text(decode::reader(head.chain(rest)), size)
+    let Input { name, head, rest, size, choice } = input;
+    read_text(decode::reader(head.chain(rest)), size, &choice)
         .map_err(|problem| CaptureError { file: name, problem })
 }
 
-fn read_text(mut text: impl Read, size: u64) -> Result<Capture, Problem> {
+fn read_text(mut text: impl Read, size: u64, choice: &ColumnChoice) -> Result<Capture, Problem> {
     let mut head = Vec::new();
     text.by_ref().take(input::HEAD as u64).read_to_end(&mut head)?;
     let lossy = head.utf8_chunks().any(|chunk| chunk.valid().contains(char::REPLACEMENT_CHARACTER));
@@ -44,8 +46,14 @@ fn read_text(mut text: impl Read, size: u64) -> Result<Capture, Problem> {
     } else if let Some(start) = formats::json::start(&head) {
         formats::json::read(head, start, text, size)
     } else {
-        table::read(&head, text)
+        table::read(&head, text, choice)
     }?;
     capture.warnings.extend(lossy.then(|| decode::LOSS.to_owned()));
+    let unused = (choice.unit.is_some() && capture.format != Format::Plain)
+        || (choice.column.is_some()
+            && matches!(capture.format, Format::CapFrameXJson | Format::Tickscope));
+    capture.warnings.extend(unused.then(|| {
+        format!("This file was read as {}, which fixes its column and unit.", capture.origin())
+    }));
     capture.finished()
 }

@@ -34,6 +34,14 @@ pub fn frame_time(value: f64, unit: Nanos) -> Option<Nanos> {
     Some((value * unit as f64).round() as Nanos).filter(|nanos| (1..=LONGEST_FRAME).contains(nanos))
 }
 
+/// The nanoseconds in a cell of milliseconds that may be zero or negative.
+pub fn part_time(cell: &[u8]) -> Option<Nanos> {
+    let (sign, size) = cell.strip_prefix(b"-").map_or((1.0, cell), |size| (-1.0, size));
+    decimal(size)
+        .map(|ms| (sign * ms * 1e6).round() as Nanos)
+        .filter(|time| time.abs_diff(0) <= LONGEST_FRAME as u64)
+}
+
 fn localised(text: &str) -> Option<f64> {
     let text = text.trim();
     if !text.starts_with(|c: char| c.is_ascii_digit()) {

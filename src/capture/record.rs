@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Problem;
+use super::{Problem, Unit};
 use crate::frames::Frames;
 use crate::text;
 use crate::time::{Nanos, Rate, format_duration};
@@ -51,6 +51,8 @@ pub struct Capture {
     pub format: Format,
     /// The column that the presented intervals came from.
     pub column: String,
+    /// The unit in which a plain column was read.
+    pub unit: Option<Unit>,
     /// Never empty. The first is the default: the longest that is not a compositor's.
     pub streams: Vec<Stream>,
     /// Set where rows were taken at an interval, so that most frames are missing.
@@ -59,6 +61,8 @@ pub struct Capture {
     pub system: Vec<(&'static str, String)>,
     /// Whether `simulate` made these frames.
     pub simulated: bool,
+    /// Whether the column's zeros were used, as on a clock too coarse for its frames.
+    pub(super) keeps_zeros: bool,
     /// Rows that gave no frame.
     pub skipped_rows: u64,
     /// Which rows were skipped and why, and anything that had to be assumed.
@@ -77,6 +81,8 @@ pub struct Stream {
     /// The rate that was asked for, which only our own export knows.
     pub target: Option<Rate>,
     pub frames: Frames,
+    /// How many of them the desktop's compositor showed, where the log gives the present mode.
+    pub composed_frames: usize,
 }
 
 /// How a log that does not hold every frame was taken.
@@ -93,6 +99,8 @@ impl Capture {
         Self {
             format,
             column: column.into(),
+            unit: None,
+            keeps_zeros: false,
             streams,
             sampling: None,
             system: Vec::new(),
@@ -122,6 +130,15 @@ impl Capture {
         if self.streams.is_empty() {
             return Err(Problem::new("there is a header, but no frame under it"));
         }
+        // Where nothing at all was displayed, the tool did not watch the display.
+        let is_unseen = |Stream { frames, .. }: &Stream| {
+            let dropped = frames.dropped.as_ref().map(Vec::len);
+            frames.displayed().is_empty()
+                && dropped.is_none_or(|count| count == frames.intervals().len())
+        };
+        if self.streams.iter().all(is_unseen) {
+            self.streams.iter_mut().for_each(|stream| stream.frames.dropped = None);
+        }
         // Runs and methods are equals, and stay in their order.
         if !matches!(self.format, Format::CapFrameXJson | Format::Tickscope) {
             self.streams.sort_by_key(|stream| {
@@ -134,7 +151,10 @@ impl Capture {
     /// The tool and the column.
     pub fn origin(&self) -> String {
         let tool = if self.simulated { "simulated frames" } else { self.format.name() };
-        if self.column.is_empty() { tool.to_owned() } else { format!("{tool} ({})", self.column) }
+        let column = Some(self.column.clone()).filter(|column| !column.is_empty());
+        let read: Vec<String> =
+            column.into_iter().chain(self.unit.map(|unit| format!("read in {unit}"))).collect();
+        if read.is_empty() { tool.to_owned() } else { format!("{tool} ({})", read.join(", ")) }
     }
 
     /// For a sampled log: why it gets no verdict, and how to record one that does.

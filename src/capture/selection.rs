@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{Capture, Stream};
-use crate::frames::{Timeline, total};
-use crate::time::{Nanos, SECOND, format_duration, parse_duration};
+use super::{Capture, Format, Stream};
+use crate::frames::{Timeline, clock_step, total};
+use crate::time::{Nanos, Rate, SECOND, format_duration, parse_duration};
 
 /// Which of a stream's two sets of intervals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr)]
@@ -78,12 +78,23 @@ impl std::fmt::Display for Range {
     }
 }
 
+/// What a log does not say: the rate that was meant, and the display.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Intent {
+    pub fps: Option<Rate>,
+    pub display_hz: Option<Rate>,
+    /// Whether the display has variable refresh turned on.
+    pub vrr: bool,
+}
+
+/// Which frames are looked at, and what they are judged against.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Selection {
     /// The place in `Capture::streams`.
     pub stream: usize,
     pub series: Series,
     pub range: Range,
+    pub intent: Intent,
 }
 
 /// The selected frames. The chosen series is never empty.
@@ -96,6 +107,14 @@ pub struct Excerpt<'a> {
     pub dropped: Option<usize>,
     /// Whether the log says that frame generation was on for any of them.
     pub generated: bool,
+    /// With the stream's own rate, where none was given.
+    pub intent: Intent,
+    /// The place of the first presented frame in the stream.
+    pub first: usize,
+    /// Whether the first frame holds the start-up of the tool that logged it.
+    starts_logger: bool,
+    /// Whether we made the frames, so that exact times are no sign of a coarse clock.
+    is_own: bool,
     /// When the chosen series' first frame began, in nanoseconds.
     start: f64,
 }
@@ -109,6 +128,17 @@ impl<'a> Excerpt<'a> {
         }
     }
 
+    /// Without a first frame that is the logging tool's doing and not the game's.
+    pub fn of_the_game(self) -> Self {
+        let skipped = usize::from(self.starts_logger && self.presented.len() > 1);
+        Self { presented: &self.presented[skipped..], first: self.first + skipped, ..self }
+    }
+
+    /// The step of the log's clock, if that is coarse.
+    pub fn clock_step(&self) -> Option<f64> {
+        clock_step(self.presented).filter(|_| !self.is_own)
+    }
+
     pub fn timeline(&self, columns: usize) -> Timeline {
         Timeline::of(self.intervals(), self.start, columns)
     }
@@ -117,7 +147,7 @@ impl<'a> Excerpt<'a> {
 impl Capture {
     /// The selected frames, or why there are none.
     pub fn excerpt(&self, selection: Selection) -> Result<Excerpt<'_>, String> {
-        let Selection { stream, series, range } = selection;
+        let Selection { stream, series, range, intent } = selection;
         let stream = self.streams.get(stream).ok_or("there is no such stream")?;
         let (presented, displayed) = (stream.frames.intervals(), stream.frames.displayed());
         let whole = if series == Series::Presented { presented } else { displayed };
@@ -133,6 +163,10 @@ impl Capture {
         let excerpt = Excerpt {
             stream,
             series,
+            intent: Intent { fps: intent.fps.or(stream.target), ..intent },
+            first: places.start,
+            is_own: self.format == Format::Tickscope,
+            starts_logger: self.format == Format::MangoHud && places.start == 0,
             start: total(&whole[..range.places(whole).start]),
             dropped: stream.frames.dropped.as_deref().map(inside),
             generated: inside(&stream.frames.generated) > 0,

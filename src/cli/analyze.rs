@@ -8,24 +8,27 @@ use anyhow::{Context, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::judging::Judging;
 use super::output::{self, Usage};
 use crate::advice::capture::Analysis;
-use crate::capture::{Capture, Progress, Range, Selection, Series};
+use crate::capture::{Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit};
 use crate::compare::{Beside, Entry};
-
 use crate::preset::{self, Destination};
 use crate::report;
 use crate::text::decode;
 
 const EXAMPLES: &str = "\
 Examples:
-  tickscope analyze capture.csv                       the game's figures and findings
+  tickscope analyze capture.csv                       the verdict, its causes and the figures
+  tickscope analyze capture.csv --fps 60 --check      pass or fail, for a game's CI
+  tickscope analyze capture.csv --display-hz 144      with a cap that suits the display
+  tickscope analyze log.csv --column dt --unit us
   tickscope analyze capture.csv --range 20s..         leave out a loading screen
   tickscope analyze capture.csv --stream 2 --displayed
   tickscope analyze capture.csv --beside mine.json    against what a machine can hold
   tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
 
-/// Say why a game's capture stutters
+/// Judge the frames in a game's capture, and say why they stutter
 #[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -37,6 +40,14 @@ pub struct Args {
     stream: Option<String>,
     #[command(flatten)]
     frames: Frames,
+    #[command(flatten)]
+    judging: Judging,
+    /// The column of frame times or timestamps [default: the one that is named so]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// Its unit [default: from its name, or the size of its values]
+    #[arg(long, value_name = "s|ms|us|ns", value_parser = unit)]
+    unit: Option<Unit>,
     /// Set the game beside the machine that this preset measured
     #[arg(long, value_name = "NAME|FILE")]
     beside: Option<String>,
@@ -46,6 +57,10 @@ pub struct Args {
     /// Print JSON, with the chosen stream first
     #[arg(long)]
     json: bool,
+}
+
+fn unit(text: &str) -> Result<Unit, String> {
+    text.parse().map_err(|_| "the unit must be s, ms, us or ns".to_owned())
 }
 
 impl Args {
@@ -66,14 +81,14 @@ pub struct Frames {
 }
 
 impl Frames {
-    pub fn of(&self, stream: usize) -> Selection {
+    pub fn of(&self, stream: usize, intent: Intent) -> Selection {
         let series = if self.displayed { Series::Displayed } else { Series::Presented };
-        Selection { stream, series, range: self.range.unwrap_or_default() }
+        Selection { stream, series, range: self.range.unwrap_or_default(), intent }
     }
 }
 
 /// Opens a preset or a capture, with a bar if that takes long, and passes on its warnings.
-pub fn open(path: &Path) -> anyhow::Result<Entry> {
+pub fn open(path: &Path, choice: ColumnChoice) -> anyhow::Result<Entry> {
     let progress = &Progress::default();
     let (done, waiting) = mpsc::channel::<()>();
     let entry = std::thread::scope(|scope| {
@@ -88,7 +103,7 @@ pub fn open(path: &Path) -> anyhow::Result<Entry> {
             bar.finish_and_clear();
         });
         let _done = done;
-        Entry::open(path, progress)
+        Entry::open_with(path, progress, choice)
     })?;
     entry.warnings.iter().for_each(|warning| output::warn(warning));
     Ok(entry)
@@ -100,13 +115,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.capture != Path::new("-") {
         std::fs::metadata(&args.capture).with_context(|| format!("cannot read {file}"))?;
     }
-    let entry = open(&args.capture)?;
+    let entry = open(&args.capture, ColumnChoice { column: args.column.clone(), unit: args.unit })?;
     let capture = entry
         .capture()
         .with_context(|| format!("{file} is a preset, not a capture; use `show` or `compare`"))?;
     let stream =
         args.stream.as_deref().map_or(Ok(0), |name| capture.find_stream(name).map_err(Usage))?;
-    let selection = args.frames.of(stream);
+    let of = |stream| args.frames.of(stream, args.judging.intent());
+    let selection = of(stream);
     let chosen = Analysis::of(capture, selection).map_err(|why| anyhow!("{file}: {why}"))?;
     let beside = machine.map(|opened| Beside::of(&entry, selection, &opened.preset));
     let beside = beside.transpose().map_err(anyhow::Error::msg)?;
@@ -114,21 +130,29 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         add_summary(path, capture, &chosen)?;
     }
     let others = (0..capture.streams.len()).filter(|&other| other != stream);
-    let others = others.filter_map(|other| Analysis::of(capture, args.frames.of(other)).ok());
+    let others = others.filter_map(|other| Analysis::of(capture, of(other)).ok());
     let streams: Vec<Analysis> = std::iter::once(chosen).chain(others).collect();
-    if !args.json {
-        return output::report(&report::capture::report(
-            &entry.name,
-            capture,
-            &streams,
-            beside.as_ref(),
-        ));
+    print(&entry.name, capture, &streams, beside.as_ref(), args.json)?;
+    args.judging.outcome(&streams[0].judgement)
+}
+
+/// Prints the report of the first stream, or with `json` the document of them all.
+pub fn print(
+    name: &str,
+    capture: &Capture,
+    streams: &[Analysis],
+    beside: Option<&Beside>,
+    json: bool,
+) -> anyhow::Result<()> {
+    if !json {
+        return output::report(&report::capture::report(name, capture, streams, beside));
     }
     let document = json!({
         "format": capture.format.id(),
         "per_frame": capture.sampling.is_none(),
         "simulated": capture.simulated,
         "column": capture.column,
+        "unit": capture.unit.map(|unit| unit.to_string()),
         "skipped_rows": capture.skipped_rows,
         "warnings": capture.warnings.iter().cloned().chain(capture.sampling_notice()).collect::<Vec<_>>(),
         "streams": streams,

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::analyze::{Frames, open};
+use super::judging::Screen;
 use super::output::{self, Usage};
+use crate::capture::ColumnChoice;
 use crate::compare::{Comparison, Entry, Options};
 use crate::report;
 use crate::time::{Nanos, Rate, parse_duration};
@@ -15,14 +17,14 @@ Examples:
   tickscope compare before.csv after.csv --range 5s.. two captures of a game
   tickscope compare mine.json theirs.json game.csv --json";
 
-/// Set presets and captures side by side
+/// Say whether a change helped: set presets and captures side by side
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Presets, by name or file, and captures. Each is compared with the first
     #[arg(value_name = "NAME|FILE", num_args = 2.., required = true)]
     files: Vec<PathBuf>,
-    /// The presets' rate to compare [default: one that all have measured]
+    /// The presets' rate to compare, and the one that the games were meant to hold [default: one that all have measured]
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
     /// The presets' method to compare [default: each one's own]
@@ -39,13 +41,19 @@ pub struct Args {
     stream: Vec<String>,
     #[command(flatten)]
     frames: Frames,
+    #[command(flatten)]
+    screen: Screen,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let entries = args.files.iter().map(|path| open(path)).collect::<anyhow::Result<Vec<_>>>()?;
+    let entries = args
+        .files
+        .iter()
+        .map(|path| open(path, ColumnChoice::default()))
+        .collect::<anyhow::Result<Vec<_>>>()?;
     let captures = entries.iter().filter_map(Entry::capture).count();
     if ![0, captures.min(1), captures].contains(&args.stream.len()) {
         return Err(Usage(format!(
@@ -67,7 +75,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         let found = entry.capture().and_then(|capture| Some(capture.find_stream(wanted.next()?)));
         let stream =
             found.unwrap_or(Ok(0)).map_err(|why| Usage(format!("{}: {why}", entry.name)))?;
-        chosen.push((entry, args.frames.of(stream)));
+        chosen.push((entry, args.frames.of(stream, args.screen.intent(args.fps))));
     }
     let Args { fps, loaded, tolerance, .. } = *args;
     let options = Options { fps, method: args.method.clone(), loaded, tolerance };

@@ -5,6 +5,7 @@ mod args;
 mod bench;
 mod compare;
 mod export;
+mod judging;
 mod output;
 mod presets;
 
@@ -56,7 +57,8 @@ enum Command {
     },
 }
 
-/// Runs the program: 0 on success, 2 for wrong usage, 1 for any other failure.
+/// Runs the program: 0 on success, 2 for wrong usage, 3 if `--check` finds poor pacing, and 1 for
+/// any other failure.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {

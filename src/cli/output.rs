@@ -46,8 +46,19 @@ pub fn warn(message: &str) {
 /// Reports an error and its causes, and gives the exit code for it.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
     to_stderr(ERROR, "error", &format!("{error:#}"));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<Usage>() {
+        2
+    } else if error.is::<PoorPacing>() {
+        3
+    } else {
+        1
+    })
 }
+
+/// What `--check` fails with. It ends the program with 3.
+#[derive(Debug, thiserror::Error)]
+#[error("the check failed: the pacing is poor")]
+pub struct PoorPacing;
 
 /// Prints the whole report.
 pub fn report(report: &Report) -> anyhow::Result<()> {

@@ -17,8 +17,10 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
         return bench::run(&bench::Args::default());
     }
     output::note(&format!("{cause}, so printing the files"));
-    files.into_iter().try_for_each(|file| match analyze::open(&file)?.preset() {
-        Some(preset) => show::print(preset, false),
-        None => analyze::run(&analyze::Args::of(file)),
+    files.into_iter().try_for_each(|file| {
+        match analyze::open(&file, crate::capture::ColumnChoice::default())?.preset() {
+            Some(preset) => show::print(preset, false),
+            None => analyze::run(&analyze::Args::of(file)),
+        }
     })
 }

@@ -4,28 +4,33 @@ use serde::Serialize;
 
 use super::side::{chosen_row, on_time};
 use super::{Entry, Options, Quantity, Side, default_tolerance};
+use crate::advice::capture::Verdict;
 use crate::advice::describe;
 use crate::capture::Selection;
 use crate::preset::Preset;
+use crate::stats::Percentile;
 use crate::time::format_duration;
 
-/// How evenly one set of frames came.
+/// How far one set of frames was from its target.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Evenness {
+pub struct Errors {
     pub label: String,
     pub average_fps: f64,
     pub on_time_percent: Option<f64>,
     pub median_error_us: f64,
+    pub p90_error_us: Option<f64>,
     pub p99_error_us: f64,
+    /// Whether the p99 rests on fewer than three frames.
+    pub p99_thin: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Beside {
     pub machine: String,
     pub tolerance_us: f64,
-    pub game: Evenness,
+    pub game: Errors,
     /// The preset's method at the measured rate nearest to the game's, idle and under load.
-    pub measured: Vec<Evenness>,
+    pub measured: Vec<Errors>,
     pub verdict: String,
 }
 
@@ -35,14 +40,20 @@ impl Beside {
         let run = preset.measurements.as_ref().filter(|run| !run.pacing.is_empty());
         let run = run.ok_or("that preset holds no measured frames; run a benchmark first")?;
         let tolerance = default_tolerance(&[run]);
-        let (side, _) = Side::of(capture, selection, &Options::default(), tolerance);
+        let (side, _) = Side::of(capture, selection, &Options::default(), tolerance, false);
         let value = |quantity| side.estimate(quantity).map(|e| e.value).ok_or(side.shows.clone());
-        let game = Evenness {
+        let game = Errors {
             label: "The game".to_owned(),
             average_fps: value(Quantity::AverageFps)?,
             on_time_percent: Some(value(Quantity::OnTimePercent)?),
             median_error_us: value(Quantity::MedianErrorUs)?,
             p99_error_us: value(Quantity::P99ErrorUs)?,
+            p90_error_us: side
+                .error_percentiles
+                .iter()
+                .find(|at| at.0.round() as u32 == 90)
+                .map(|at| at.1),
+            p99_thin: Percentile::P99.is_thin(side.frames as usize),
         };
         let distance = |fps: f64| (fps / game.average_fps).ln().abs();
         let fps = run
@@ -52,38 +63,61 @@ impl Beside {
         let row = |loaded| chosen_row(preset, run, &Options { fps, loaded, ..Options::default() });
         let mut rows = vec![row(false)?];
         rows.extend(row(true).ok().filter(|loaded| loaded.load_threads != rows[0].load_threads));
-        let measured = rows.iter().map(|row| Evenness {
+        let measured = rows.iter().map(|row| Errors {
             label: format!("{}, {}", row.method, row.condition()),
             average_fps: row.achieved_fps,
             on_time_percent: on_time(row, tolerance).map(|share| share.value),
             median_error_us: row.error_us.p50,
             p99_error_us: row.error_us.p99,
+            p90_error_us: row.error_us.p90,
+            p99_thin: Percentile::P99.is_thin(row.frames as usize),
         });
-        let measured: Vec<Evenness> = measured.collect();
+        let measured: Vec<Errors> = measured.collect();
         let rate = rows[0].target_fps;
         let elsewhere = (distance(rate.as_f64()) > 0.1)
             .then(|| format!(" The machine was measured at {rate} fps, not at the game's rate."));
-        let verdict =
-            verdict(&game, &measured, tolerance as f64 / 1e3) + &elsewhere.unwrap_or_default();
+        let fewest = rows.iter().map(|row| row.frames).fold(side.frames, u64::min);
+        let is_good = side.pacing == Some(Verdict::Good);
+        let verdict = verdict(&game, &measured, fewest, is_good) + &elsewhere.unwrap_or_default();
         let machine = describe::headline(&preset.host.clone().unwrap_or_default());
         Ok(Self { machine, tolerance_us: tolerance as f64 / 1e3, game, measured, verdict })
     }
 }
 
-fn verdict(game: &Evenness, measured: &[Evenness], tolerance_us: f64) -> String {
-    let worst = measured.iter().map(|row| row.p99_error_us).fold(0.0, f64::max);
-    let [theirs, ours] = [game.p99_error_us, worst].map(|us| format_duration(us * 1e3));
-    let conclusion = if game.p99_error_us <= tolerance_us {
-        "The game's pacing leaves little to gain."
-    } else if game.p99_error_us > 2.0 * worst {
+/// It rests on the highest percentile that three frames or more lie beyond, in every row.
+fn verdict(game: &Errors, measured: &[Errors], fewest_frames: u64, is_good: bool) -> String {
+    let is_thin = |percentile: Percentile| percentile.is_thin(fewest_frames as usize);
+    let error = |row: &Errors| {
+        if is_thin(Percentile::P99) {
+            row.p90_error_us.filter(|_| !is_thin(Percentile::P90))
+        } else {
+            Some(row.p99_error_us)
+        }
+    };
+    let machine: Option<Vec<f64>> = measured.iter().map(error).collect();
+    let Some((game_us, machine)) = error(game).zip(machine) else {
+        return "There are too few frames to set the game beside the machine. Record for longer, and run a longer benchmark.".to_owned();
+    };
+    let worst = machine.iter().copied().fold(0.0, f64::max);
+    let conclusion = if is_good {
+        "The game's pacing is good, so there is little to gain."
+    } else if game_us > 2.0 * worst {
         "The machine can wait more evenly than that, so look at the game's limiter or its workload."
-    } else if game.p99_error_us > measured[0].p99_error_us * 2.0 {
+    } else if is_thin(Percentile::P99) {
+        "Only the rarer late frames could tell the two apart, and that needs 300 frames on each side."
+    } else if game_us > 2.0 * machine[0] {
         "The machine does better when idle but little better under load, so busy cores may be the cause."
     } else {
-        "The machine itself does little better, so another limiter is unlikely to help."
+        "The machine itself waits little more evenly, so another way of waiting is unlikely to help."
+    };
+    let [theirs, ours] = [game_us, worst].map(|us| format_duration(us * 1e3));
+    let (percent, why) = if is_thin(Percentile::P99) {
+        (90, " There are too few frames for a p99.")
+    } else {
+        (99, "")
     };
     format!(
-        "99% of the game's frames are within {theirs} of its usual frame time; the benchmark held \
-         {ours} at worst. {conclusion}"
+        "{percent}% of the game's frames are within {theirs} of its usual frame time; the benchmark \
+         held {ours} at worst.{why} {conclusion}"
     )
 }

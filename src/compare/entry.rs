@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::capture::{self, Capture, Input, Progress};
+use crate::capture::{self, Capture, ColumnChoice, Input, Progress};
 use crate::measure::Measurements;
 use crate::preset::{self, Opened, Preset};
 
@@ -32,6 +32,15 @@ fn is_preset(input: &Input) -> bool {
 impl Entry {
     /// Opens a file, standard input for `-`, or a shipped or saved preset by its name.
     pub fn open(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
+        Self::open_with(path, progress, ColumnChoice::default())
+    }
+
+    /// The same, with what the user said about a capture's columns.
+    pub fn open_with(
+        path: &Path,
+        progress: &Progress,
+        choice: ColumnChoice,
+    ) -> anyhow::Result<Self> {
         let name = Self::name_of(path);
         let is_name = path.components().count() == 1
             && (path.is_dir() || !path.exists())
@@ -50,7 +59,7 @@ impl Entry {
             )?;
             return Ok(Self::opened(name, preset::parse(&bytes, &file)?));
         }
-        let capture = capture::read(input)?;
+        let capture = capture::read(Input { choice, ..input })?;
         let warnings =
             capture.warnings.iter().map(|warning| format!("{file}: {warning}")).collect();
         Ok(Self { name, contents: Contents::Capture(Box::new(capture)), warnings })

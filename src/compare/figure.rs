@@ -15,10 +15,16 @@ pub enum Quantity {
     MaxErrorUs,
     CpuPercent,
     OversleepUs,
+    StutterPercent,
+    StepUs,
+    #[serde(rename = "low_1_percent_fps")]
+    LowFps,
+    #[serde(rename = "low_0_1_percent_fps")]
+    LowestFps,
 }
 
 impl Quantity {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 11] = [
         Self::AverageFps,
         Self::OnTimePercent,
         Self::MedianErrorUs,
@@ -26,36 +32,36 @@ impl Quantity {
         Self::MaxErrorUs,
         Self::CpuPercent,
         Self::OversleepUs,
+        Self::StutterPercent,
+        Self::StepUs,
+        Self::LowFps,
+        Self::LowestFps,
     ];
 
-    /// Its label, its name inside a sentence, and its meaning.
-    fn words(self) -> [&'static str; 3] {
+    /// Its label and its meaning.
+    fn words(self) -> [&'static str; 2] {
         match self {
-            Self::AverageFps => ["Average rate", "average rate", "Frames over total time."],
-            Self::OnTimePercent => [
-                "On time",
-                "share on time",
-                "The share of frames within the tolerance of their target.",
-            ],
-            Self::MedianErrorUs => [
-                "Median error",
-                "median error",
-                "Half of the frames are nearer to their target than this.",
-            ],
-            Self::P99ErrorUs => [
-                "p99 error",
-                "p99 error",
-                "One frame in a hundred is further from its target than this.",
-            ],
-            Self::MaxErrorUs => {
-                ["Worst error", "worst error", "The furthest that any frame was from its target."]
+            Self::AverageFps => ["Average rate", "Frames over total time."],
+            Self::OnTimePercent => {
+                ["On time", "The share of frames within the tolerance of their target."]
             }
-            Self::CpuPercent => ["CPU", "CPU", "The share of one core that waiting used."],
-            Self::OversleepUs => [
-                "Oversleep",
-                "oversleep",
-                "How late the machine usually wakes from a plain sleep of 1 ms.",
-            ],
+            Self::MedianErrorUs => {
+                ["Median error", "Half of the frames are nearer to their target than this."]
+            }
+            Self::P99ErrorUs => {
+                ["p99 error", "One frame in a hundred is further from its target than this."]
+            }
+            Self::MaxErrorUs => ["Worst error", "The furthest that any frame was from its target."],
+            Self::CpuPercent => ["CPU", "The share of one core that waiting used."],
+            Self::OversleepUs => {
+                ["Oversleep", "How late the machine usually wakes from a plain sleep of 1 ms."]
+            }
+            Self::StutterPercent => {
+                ["Stutter", "The time in frames over 1.5 times those around them."]
+            }
+            Self::StepUs => ["Frame to frame", "How much neighbouring frames differ, on average."],
+            Self::LowFps => ["1% low", "The rate of the p99 frame time."],
+            Self::LowestFps => ["0.1% low", "The same at p99.9. It needs 1,000 frames."],
         }
     }
 
@@ -63,12 +69,14 @@ impl Quantity {
         self.words()[0]
     }
 
-    pub(super) fn in_prose(self) -> &'static str {
+    pub fn meaning(self) -> &'static str {
         self.words()[1]
     }
 
-    pub fn meaning(self) -> &'static str {
-        self.words()[2]
+    /// None where neither way is better: a lower rate may be a cap that was chosen.
+    pub fn is_better_higher(self) -> Option<bool> {
+        (self != Self::AverageFps)
+            .then_some(matches!(self, Self::OnTimePercent | Self::LowFps | Self::LowestFps))
     }
 
     /// The smallest difference that counts. Rounds of one run agree better than two runs do, so
@@ -78,7 +86,9 @@ impl Quantity {
         match self {
             Self::AverageFps => 0.001 * larger,
             Self::OnTimePercent => 1.0,
-            Self::CpuPercent => (0.2 * larger).max(0.5),
+            Self::LowFps | Self::LowestFps => 0.05 * larger,
+            Self::StepUs => (0.25 * larger).max(100.0),
+            Self::CpuPercent | Self::StutterPercent => (0.2 * larger).max(0.5),
             _ => (0.25 * larger).max(10.0),
         }
     }

@@ -20,6 +20,14 @@ pub struct MethodRow {
 }
 
 impl MethodRow {
+    /// A sentence on how many of the rows differ, if there are any.
+    pub fn summary(rows: &[Self]) -> Option<String> {
+        let (differing, all) = (rows.iter().filter(|row| row.differs()).count(), rows.len());
+        (all > 0).then(|| {
+            format!("Method by method, the presets differ beyond the noise in {differing} of {all} shared rows.")
+        })
+    }
+
     pub fn differs(&self) -> bool {
         self.figures.iter().any(Figure::differs)
     }

@@ -1,5 +1,6 @@
 //! Presets and captures side by side: what differs, and whether by more than the noise.
 
+mod answer;
 mod beside;
 mod entry;
 mod facts;
@@ -15,6 +16,7 @@ pub use self::facts::Fact;
 pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;
 pub use self::side::Side;
+use crate::advice::capture::{FEWEST_FRAMES, Smoothness};
 use crate::capture::Selection;
 use crate::measure::Measurements;
 use crate::time::{MILLISECOND, Nanos, Rate};
@@ -33,6 +35,13 @@ pub struct Options {
 /// The document of `compare --json`. Every list of values has one for each side, in order.
 #[derive(Debug, Clone, Serialize)]
 pub struct Comparison {
+    /// How each side stands to the first that has enough frames.
+    pub smoothness: Vec<Smoothness>,
+    /// The same in sentences. The baseline has none.
+    #[serde(skip)]
+    pub answers: Vec<String>,
+    /// Whether smoothness, stutter and lows are those of the displayed frames.
+    pub on_screen: bool,
     /// The one tolerance by which every share on time was counted.
     pub tolerance_us: f64,
     pub sides: Vec<Side>,
@@ -55,23 +64,39 @@ impl Comparison {
         let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(&runs));
         let options =
             Options { fps: options.fps.or_else(|| common_rate(&files, &runs)), ..options.clone() };
+        let on_screen = entries.iter().all(|&(entry, selection)| {
+            let excerpt = entry.capture().and_then(|capture| capture.excerpt(selection).ok());
+            excerpt.is_some_and(|excerpt| excerpt.displayed.len() >= FEWEST_FRAMES)
+        });
         let (mut sides, errors): (Vec<Side>, Vec<Vec<Nanos>>) = entries
             .iter()
-            .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance))
+            .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance, on_screen))
             .unzip();
         let bins = crate::frames::histogram(errors.iter().map(Vec::as_slice), side_bins);
         for (at, (side, errors)) in sides.iter_mut().zip(errors).enumerate() {
             side.letter = letter(at);
+            let is_shared = files.iter().filter(|file| file.name == side.name).count() > 1;
+            side.label = if is_shared {
+                format!("{} ({})", side.name, side.letter)
+            } else {
+                side.name.clone()
+            };
             side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
         }
         let figures = Figure::all(&sides);
         let methods = methods::shared(&files, tolerance);
+        let (smoothness, answers): (Vec<_>, Vec<_>) =
+            answer::answers(&sides, &figures).into_iter().unzip();
+        let said = answers.iter().filter(|answer| !answer.is_empty()).cloned();
         Self {
+            verdict: said.chain(MethodRow::summary(&methods)).collect::<Vec<_>>().join(" "),
+            smoothness,
+            answers,
+            on_screen,
             tolerance_us: tolerance as f64 / 1e3,
             host: facts::host(&files),
             settings: facts::settings(&files),
             cautions: cautions(&files, &sides),
-            verdict: verdict(&sides, &figures, &methods),
             sides,
             figures,
             methods,
@@ -125,43 +150,4 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
         cautions.push(unlike.to_owned());
     }
     cautions
-}
-
-fn verdict(sides: &[Side], figures: &[Figure], methods: &[MethodRow]) -> String {
-    let tested = || figures.iter().flat_map(|figure| &figure.values).flatten();
-    let mut sentences = Vec::new();
-    for (at, side) in sides.iter().enumerate() {
-        let changes = figures.iter().filter_map(|figure| {
-            let direction = match figure.values[at]?.change {
-                Change::Higher => "higher",
-                Change::Lower => "lower",
-                _ => return None,
-            };
-            Some(format!("{direction} {}", figure.quantity.in_prose()))
-        });
-        let changes: Vec<String> = changes.collect();
-        if !changes.is_empty() {
-            sentences.push(format!(
-                "{} differs beyond the noise: {}.",
-                side.letter,
-                changes.join(", ")
-            ));
-        }
-    }
-    if sentences.is_empty() {
-        sentences.push(if tested().any(|value| value.change == Change::WithinNoise) {
-            "No difference in these frames exceeds the noise.".to_owned()
-        } else {
-            "No two of these have enough measured frames to tell a difference from noise."
-                .to_owned()
-        });
-    }
-    let differing = methods.iter().filter(|row| row.differs()).count();
-    if !methods.is_empty() {
-        sentences.push(format!(
-            "Method by method, the presets differ beyond the noise in {differing} of {} shared rows.",
-            methods.len()
-        ));
-    }
-    sentences.join(" ")
 }

@@ -5,22 +5,24 @@ use serde::Serialize;
 use super::figure::bare;
 use super::{Contents, Entry, Options, Quantity};
 use crate::advice::Finding;
-use crate::advice::capture::Analysis;
-use crate::capture::{Capture, Selection};
-use crate::frames::{self, landmarks, percentile_curve, total};
+use crate::advice::capture::{Analysis, Judgement, Steadiness, Verdict};
+use crate::capture::{Capture, Selection, Series};
+use crate::frames::{
+    self, FrameFigures, Timeline, landmarks, parts, percentile_curve, stutters, total,
+};
 use crate::measure::{Measurements, Pacing};
 use crate::preset::Preset;
 use crate::stats::{Estimate, Histogram, Percentile, median, ratio_over_rounds, sorted};
 use crate::time::{Nanos, Rate, format_duration};
-
-/// Samples that come in no rounds are cut into this many, to see how much they vary.
-const PARTS: usize = 8;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Side {
     /// `A`, `B` and so on.
     pub letter: String,
     pub name: String,
+    /// The name, with the letter where another side has the same name.
+    #[serde(skip)]
+    pub label: String,
     /// `preset` or `capture`.
     pub kind: &'static str,
     /// Which frames stand for it, or why none do.
@@ -36,6 +38,15 @@ pub struct Side {
     #[serde(skip)]
     pub error_curve: Vec<(f64, f64)>,
     pub findings: Vec<Finding>,
+    /// A capture's verdict.
+    pub pacing: Option<Verdict>,
+    #[serde(skip)]
+    pub judgement: Option<Judgement>,
+    /// These two, the stutter and the lows are of the displayed frames if every side has those.
+    #[serde(skip)]
+    pub steadiness: Option<Steadiness>,
+    #[serde(skip)]
+    pub timeline: Option<Timeline>,
     /// Signed errors, in the same bins on every side.
     #[serde(skip)]
     pub histogram: Option<Histogram>,
@@ -50,11 +61,14 @@ impl Side {
         selection: Selection,
         options: &Options,
         tolerance: Nanos,
+        on_screen: bool,
     ) -> (Self, Vec<Nanos>) {
         let mut side = Self { name: entry.name.clone(), ..Self::default() };
         let errors = match &entry.contents {
             Contents::Preset(preset) => side.take_preset(preset, options, tolerance),
-            Contents::Capture(capture) => side.take_capture(capture, selection, tolerance),
+            Contents::Capture(capture) => {
+                side.take_capture(capture, selection, tolerance, on_screen)
+            }
         };
         let errors = errors.unwrap_or_else(|why| {
             side.shows = why;
@@ -87,6 +101,7 @@ impl Side {
         self.note(Quantity::OnTimePercent, on_time(row, tolerance));
         self.note(Quantity::CpuPercent, Some(row.cpu()));
         let errors = self.take_errors(&row.by_round(), row.target_fps.period_ns());
+        self.steadiness = Steadiness::of(&row.intervals_ns);
         // These count only in a file that was stripped of its frames.
         self.note(Quantity::MedianErrorUs, Some(bare(row.error_us.p50)));
         self.note(Quantity::P99ErrorUs, Some(bare(row.error_us.p99)));
@@ -99,9 +114,12 @@ impl Side {
         capture: &Capture,
         selection: Selection,
         tolerance: Nanos,
+        on_screen: bool,
     ) -> Result<Vec<Nanos>, String> {
         self.kind = "capture";
-        let Analysis { figures, findings, .. } = Analysis::of(capture, selection)?;
+        let Analysis { figures, judgement, .. } = Analysis::of(capture, selection)?;
+        (self.pacing, self.findings) = (Some(judgement.pacing), judgement.findings.clone());
+        self.judgement = Some(judgement);
         if let Some(notice) = capture.sampling_notice() {
             self.note(Quantity::AverageFps, figures.average_fps.map(bare));
             return Err(notice);
@@ -122,7 +140,14 @@ impl Side {
                 .then(|| format!("against their median of {}", format_duration(target as f64))),
         ];
         self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        (self.frames, self.findings) = (figures.frames, findings);
+        self.frames = figures.frames;
+        let series = if on_screen { Series::Displayed } else { selection.series };
+        let compared = capture.excerpt(Selection { series, ..selection })?.of_the_game();
+        self.timeline = Some(compared.timeline(Timeline::COLUMNS));
+        self.take_stutter(compared.intervals());
+        // A coarse clock would pass for uneven frames.
+        self.steadiness =
+            Steadiness::of(compared.intervals()).filter(|_| self.pacing != Some(Verdict::Unknown));
         let parts = parts(excerpt.intervals());
         let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
             parts.iter().map(|part| pair(part)).collect::<Vec<_>>()
@@ -133,6 +158,31 @@ impl Side {
         );
         self.note(Quantity::OnTimePercent, frames::on_time(&parts, target, tolerance));
         Ok(self.take_errors(&parts, target))
+    }
+
+    fn take_stutter(&mut self, frames: &[Nanos]) {
+        let (parts, Some(figures)) = (parts(frames), FrameFigures::of(frames)) else { return };
+        // Each figure is that of all the frames, as uncertain as the parts' figures are varied.
+        let mut note = |quantity, all: Option<f64>, of_part: &dyn Fn(&[Nanos]) -> f64| {
+            self.note(quantity, all.map(|all| around(all, parts.iter().map(|part| of_part(part)))));
+        };
+        let lost = |part: &[Nanos]| stutters(part).map(|frame| frame.length as f64).sum::<f64>();
+        note(Quantity::StutterPercent, figures.stutter_percent, &|part| {
+            lost(part) * 100.0 / total(part)
+        });
+        let step = |part: &[Nanos]| {
+            frames::steps(part).map(|step| step as f64 / 1e3).sum::<f64>() / (part.len() - 1) as f64
+        };
+        note(Quantity::StepUs, (frames.len() > 1).then(|| step(frames)), &step);
+        for (quantity, lows, percentile) in [
+            (Quantity::LowFps, figures.low_1_percent, Percentile::P99),
+            (Quantity::LowestFps, figures.low_0_1_percent, Percentile(9_990)),
+        ] {
+            let low = |part: &[Nanos]| {
+                1e9 / percentile.of(&sorted(part.iter().copied())).unwrap_or(1).max(1) as f64
+            };
+            note(quantity, lows.map(|lows| lows.percentile_fps), &low);
+        }
     }
 
     fn take_errors(&mut self, rounds: &[&[Nanos]], target: Nanos) -> Vec<Nanos> {
@@ -152,19 +202,16 @@ impl Side {
     }
 }
 
-/// Equal parts of samples, or the whole where there are too few for that.
-fn parts(samples: &[Nanos]) -> Vec<&[Nanos]> {
-    let count = (samples.len() / 4).clamp(1, PARTS);
-    (0..count)
-        .map(|at| &samples[at * samples.len() / count..(at + 1) * samples.len() / count])
-        .collect()
-}
-
 /// The median of `all` samples in microseconds, as uncertain as the rounds' medians are varied.
 fn median_over(rounds: &[&[Nanos]], all: f64, value: impl Fn(Nanos) -> Nanos) -> Estimate {
     let middle = |round: &&[Nanos]| median(round.iter().map(|&s| value(s)));
-    let medians: Vec<_> = rounds.iter().filter_map(middle).map(|m| (m as f64 / 1e3, 1.0)).collect();
-    let reach = ratio_over_rounds(&medians).map_or(f64::INFINITY, |mean| mean.high - mean.value);
+    around(all, rounds.iter().filter_map(middle).map(|median| median as f64 / 1e3))
+}
+
+/// A figure of all samples, as uncertain as that of their parts is varied.
+fn around(all: f64, of_parts: impl Iterator<Item = f64>) -> Estimate {
+    let of_parts: Vec<_> = of_parts.map(|figure| (figure, 1.0)).collect();
+    let reach = ratio_over_rounds(&of_parts).map_or(f64::INFINITY, |mean| mean.high - mean.value);
     Estimate { value: all, low: (all - reach).max(all.min(0.0)), high: all + reach }
 }
 

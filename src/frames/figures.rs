@@ -66,19 +66,20 @@ fn is_in_slow_scene(intervals: &[Nanos], place: usize) -> bool {
     })
 }
 
-pub fn stutters(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
+/// Every frame, with its start and the median of those around it.
+pub fn with_usual(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
     let frames =
         blocks(intervals).flat_map(|(block, usual)| block.iter().map(move |&l| (l, usual)));
-    let mut now = 0.0;
-    frames.enumerate().filter_map(move |(place, (length, usual))| {
-        let at = now;
-        now += length as f64;
-        (stands_out(length, usual) && !is_in_slow_scene(intervals, place)).then_some(Stutter {
-            at,
-            length,
-            usual,
-        })
+    frames.scan(0.0, |now, (length, usual)| {
+        Some(Stutter { at: std::mem::replace(now, *now + length as f64), length, usual })
     })
+}
+
+pub fn stutters(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
+    let is_stutter = |(place, frame): &(usize, Stutter)| {
+        stands_out(frame.length, frame.usual) && !is_in_slow_scene(intervals, *place)
+    };
+    with_usual(intervals).enumerate().filter(is_stutter).map(|(_, frame)| frame)
 }
 
 /// The three things that tools call a "low", in frames a second.
@@ -112,8 +113,10 @@ impl Lows {
             spent += interval as f64;
             spent * one_in as f64 >= elapsed
         })?;
+        // On a coarse clock, even that frame may seem to last no time.
+        let at = Percentile(10_000 - 10_000 / one_in as u32).of(sorted).filter(|&at| at > 0)?;
         Some(Self {
-            percentile_fps: 1e9 / Percentile(10_000 - 10_000 / one_in as u32).of(sorted)? as f64,
+            percentile_fps: 1e9 / at as f64,
             average_of_worst_fps: worst.len() as f64 * 1e9 / total(worst),
             time_weighted_fps: 1e9 / *reached as f64,
         })
@@ -146,7 +149,7 @@ impl FrameFigures {
         let (frames, elapsed) = (intervals.len() as f64, total(intervals));
         let (count, lost) = stutters(intervals)
             .fold((0, 0.0), |(count, lost), stutter| (count + 1, lost + stutter.length as f64));
-        Some(Self {
+        (elapsed > 0.0).then_some(Self {
             frames: intervals.len() as u64,
             seconds: Some(elapsed / 1e9),
             average_fps: Some(frames * 1e9 / elapsed),

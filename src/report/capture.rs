@@ -1,17 +1,15 @@
 //! The report of a game's capture: the verdict, the figures, and the frames.
 
+use super::judgement::{rule, slow_frames, tone, verdict};
 use super::{
-    Axis, Block, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table, Tone,
-    Value,
+    Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table,
+    Tone, Value,
 };
 use crate::advice::capture::Analysis;
 use crate::capture::{Capture, Excerpt, Range};
 use crate::compare::Beside;
-use crate::frames::{Distribution, FrameFigures, Lows};
+use crate::frames::{Distribution, FrameFigures, Lows, Timeline};
 use crate::time::{Nanos, format_duration};
-
-/// A timeline has this many columns, which is about one for each pixel of a page.
-pub const TIMELINE_COLUMNS: usize = 1_200;
 
 const MOST_STREAMS: usize = 60;
 
@@ -24,9 +22,7 @@ pub fn report(
 ) -> Report {
     let (chosen, mut report) = (&streams[0], Report::new(name));
     let per_frame = capture.sampling.is_none();
-    let verdict = chosen.findings.is_empty().then_some(&chosen.verdict);
-    let tone = if per_frame { Tone::Plain } else { Tone::Caution };
-    report.add(Section::new("Verdict").say(tone, verdict).findings(&chosen.findings));
+    report.add(verdict(&chosen.judgement));
     let kind = if capture.simulated { "Simulated" } else { "Captured" };
     report.add(
         Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })
@@ -36,6 +32,8 @@ pub fn report(
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
         frames(&mut report, &excerpt, chosen);
     }
+    chosen.judgement.slow_frames.iter().for_each(|slow| report.add(slow_frames(slow)));
+    report.add(rule(&chosen.judgement));
     beside.into_iter().for_each(|beside| report.add(beside_machine(beside)));
     if streams.len() > 1 {
         report.add(every_stream(streams));
@@ -81,7 +79,7 @@ fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyF
 
 fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series, .. }: &Analysis) {
     let shape = Distribution::of(excerpt.intervals(), 12);
-    let timeline = vec![Series::new(series, 0, excerpt.timeline(TIMELINE_COLUMNS))];
+    let timeline = vec![Series::new(series, 0, excerpt.timeline(Timeline::COLUMNS))];
     let histograms = Histograms {
         series: vec![Series::new(series, 0, shape.histogram)],
         target: (figures.median_ms * 1e6) as Nanos,
@@ -132,8 +130,8 @@ fn beside_machine(beside: &Beside) -> Section {
         .column("Median error", "Half of the frames are nearer to their target.", |row| {
             Value::Time(row.median_error_us * 1e3)
         })
-        .column("p99 error", "One frame in a hundred is further from its target.", |row| {
-            Value::Time(row.p99_error_us * 1e3)
+        .column("p99 error µs", "One frame in a hundred is further from its target.", |row| {
+            Value::Tail { us: row.p99_error_us, thin: row.p99_thin }
         });
     Section::new(format!("Beside {}", beside.machine))
         .text(&beside.verdict)
@@ -147,8 +145,9 @@ fn every_stream(streams: &[Analysis]) -> Section {
     let table = Table::of(listed)
         .column("", "", |stream| Value::Count(stream.number as u64))
         .column("Stream", "", |stream| stream.label.split(", swap chain").next().map(String::from))
-        .column("Findings", "", |stream| {
-            stream.findings.iter().map(|finding| &*finding.title).collect::<Vec<_>>().join(". ")
+        .column("Pacing", "", |stream| {
+            let pacing = stream.judgement.pacing;
+            Cell::new(pacing.to_string(), tone(pacing), &stream.judgement.verdict)
         })
         .column("Frames", "", |stream| Value::Count(stream.figures.frames))
         .column("fps", "", |stream| stream.figures.average_fps.map(|fps| Value::Number(fps, 1)))
@@ -167,6 +166,11 @@ fn the_log(capture: &Capture, chosen: &Analysis) -> Section {
     facts.extend(
         (capture.skipped_rows > 0).then(|| ("Rows skipped", capture.skipped_rows.to_string())),
     );
+    let stream = &capture.streams[chosen.selection.stream];
+    let composed = stream.composed_frames as f64 * 100.0 / stream.frames.intervals().len() as f64;
+    facts.extend((composed > 0.0).then(|| {
+        ("Present mode", format!("{composed:.0}% of frames went through the desktop's compositor"))
+    }));
     facts.extend(capture.system.iter().cloned());
     facts.extend(capture.warnings.iter().map(|warning| ("Warning", warning.clone())));
     Section::detail("The log").facts(facts)

@@ -1,22 +1,38 @@
 //! The report of files side by side: what differs, and whether by more than the noise.
 
+use super::judgement;
 use super::{
     Anchor, Axis, Cell, Chart, Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value,
 };
-use crate::compare::{Change, Comparison, Fact, Figure, Quantity, Reading, Side};
+use crate::advice::capture::Smoothness;
+use crate::compare::{Change, Comparison, Fact, Figure, MethodRow, Quantity, Reading, Side};
 use crate::time::{Nanos, format_duration};
+
+/// The figures that stand under the timelines.
+const SMOOTHNESS: [Quantity; 4] =
+    [Quantity::StutterPercent, Quantity::StepUs, Quantity::LowFps, Quantity::LowestFps];
 
 /// With `everything`, the rows that do not differ are listed too.
 pub fn report(comparison: &Comparison, everything: bool) -> Report {
     let (sides, mut report) = (&comparison.sides[..], Report::new("Side by side"));
-    report.add(
-        Section::new("Verdict").text(&comparison.verdict).say(Tone::Caution, &comparison.cautions),
-    );
-    let legend = sides.iter().map(|side| (&side.letter, format!("{}: {}", side.name, side.shows)));
-    let rows = comparison.figures.iter().map(|figure| (figure.quantity.label().to_owned(), figure));
+    let answers = comparison.smoothness.iter().zip(&comparison.answers);
+    let verdict = answers.fold(Section::new("Verdict"), |section, (smoothness, answer)| {
+        let tone = match smoothness {
+            Smoothness::Smoother => Tone::Good,
+            Smoothness::Rougher => Tone::Bad,
+            Smoothness::Mixed | Smoothness::Unknown => Tone::Caution,
+            Smoothness::Baseline | Smoothness::Same => Tone::Plain,
+        };
+        section.say(tone, [answer])
+    });
+    report.add(verdict.say(Tone::Caution, &comparison.cautions));
+    report.add(smoothness(comparison));
+    let legend = sides.iter().map(|side| (&side.label, side.shows.clone()));
+    let rows = comparison.figures.iter().filter(|figure| !SMOOTHNESS.contains(&figure.quantity));
+    let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
     report.add(Section::new("Figures").facts(legend).table(figures(sides, rows)).aside(format!(
-        "A figure is marked higher or lower where it differs from the first by more than the noise. \
-         On time is within {}.",
+        "A figure is marked where it differs from the first by more than the noise. On time is \
+         within {}.",
         format_duration(comparison.tolerance_us * 1e3)
     )));
     report.add(plots(comparison));
@@ -26,15 +42,50 @@ pub fn report(comparison: &Comparison, everything: bool) -> Report {
         let listed = row.figures.iter().filter(|figure| everything || figure.differs());
         listed.map(|figure| (format!("{}: {}", row.label(), figure.quantity.label()), figure))
     });
-    report.add(Section::new("Method by method").table(figures(sides, rows)));
+    report.add(
+        Section::new("Method by method")
+            .say(Tone::Plain, MethodRow::summary(&comparison.methods))
+            .table(figures(sides, rows)),
+    );
     for (at, side) in sides.iter().enumerate() {
-        let section = Section::new(format!("{}: {}", side.letter, side.name)).at(Anchor::File(at));
+        let section = Section::new(&side.label).at(Anchor::File(at));
         let none =
             (side.findings.is_empty() && side.kind == "preset").then_some("It has no findings.");
+        let section = match &side.judgement {
+            Some(judged) => judgement::headline(section, judged),
+            None => section,
+        };
         report.add(section.say(Tone::Plain, none).findings(&side.findings));
     }
     report.add(Section::detail("Percentiles of the absolute error").table(percentiles(sides)));
     report
+}
+
+/// The captures' timelines on one axis, their stutter and their lows.
+fn smoothness(comparison: &Comparison) -> Section {
+    let sides = &comparison.sides;
+    let timelines = sides
+        .iter()
+        .enumerate()
+        .filter_map(|(at, side)| Some(Series::new(&side.label, at, side.timeline.clone()?)));
+    let rows = comparison.figures.iter().filter(|figure| SMOOTHNESS.contains(&figure.quantity));
+    let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
+    Section::new(if comparison.on_screen { "Frames on the screen" } else { "Frames" })
+        .plot(Plot::new(
+            "Timelines",
+            "Each frame's length, on the same axes. A flatter line is smoother.",
+            Shape::Timelines(timelines.collect()),
+        ))
+        .table(figures(sides, rows))
+}
+
+/// A side's name, short enough to head a column. Names often differ only at their end.
+fn heading(side: &Side) -> String {
+    let letters: Vec<char> = side.label.chars().collect();
+    if letters.len() <= 24 {
+        return side.label.clone();
+    }
+    letters[..9].iter().chain(&['…']).chain(&letters[letters.len() - 14..]).collect()
 }
 
 /// A table with a label for each row, and a column for each side.
@@ -45,7 +96,7 @@ fn by_side<T>(
 ) -> Table {
     let labelled = Table::of(rows).column("", "", |row| row.0.clone());
     let table = sides.iter().enumerate().fold(labelled, |table, (at, side)| {
-        table.column(&side.letter, &side.name, |row| cell(&row.1, at))
+        table.column(heading(side), &side.name, |row| cell(&row.1, at))
     });
     table.build()
 }
@@ -58,8 +109,11 @@ fn figures<'a>(sides: &[Side], rows: impl Iterator<Item = (String, &'a Figure)>)
 
 fn reading(quantity: Quantity, reading: Reading) -> Cell {
     let typed = |value: f64| match quantity {
+        Quantity::LowFps | Quantity::LowestFps => Value::Quantity(value, 1, "fps"),
         Quantity::AverageFps => Value::Quantity(value, 2, "fps"),
-        Quantity::OnTimePercent | Quantity::CpuPercent => Value::percent(value),
+        Quantity::OnTimePercent | Quantity::CpuPercent | Quantity::StutterPercent => {
+            Value::percent(value)
+        }
         _ => Value::Time(value * 1e3),
     };
     let (mark, meaning) = match reading.change {
@@ -69,10 +123,18 @@ fn reading(quantity: Quantity, reading: Reading) -> Cell {
         Change::Higher => (Some("higher"), "It is higher, by more than the noise."),
         Change::Lower => (Some("lower"), "It is lower, by more than the noise."),
     };
+    let is_better = mark
+        .and(quantity.is_better_higher())
+        .map(|higher| higher == (reading.change == Change::Higher));
+    let (mark, tone) = match is_better {
+        Some(true) => (Some("better"), Tone::Good),
+        Some(false) => (Some("worse"), Tone::Bad),
+        None => (mark, Tone::Plain),
+    };
     let range = reading.interval.map(|ends| ends.map(typed));
     let range = range.map(|[low, high]| format!(" It probably lies between {low} and {high}."));
     let detail = format!("{} {meaning}{}", quantity.meaning(), range.unwrap_or_default());
-    Cell { mark, ..Cell::new(typed(reading.value), Tone::Plain, detail) }
+    Cell { mark, ..Cell::new(typed(reading.value), tone, detail) }
 }
 
 fn facts(title: &str, sides: &[Side], facts: &[Fact], everything: bool) -> Section {
@@ -89,13 +151,13 @@ fn plots(comparison: &Comparison) -> Section {
     let sides = comparison.sides.iter().enumerate();
     let counts = sides
         .clone()
-        .filter_map(|(at, side)| Some(Series::new(&side.letter, at, side.histogram.clone()?)));
+        .filter_map(|(at, side)| Some(Series::new(&heading(side), at, side.histogram.clone()?)));
     let tolerance = (comparison.tolerance_us * 1e3) as Nanos;
     let histograms = Histograms { series: counts.collect(), target: 0, tolerance };
     let curves =
         sides.clone().filter(|(_, side)| !side.error_curve.is_empty()).map(|(at, side)| {
             Series::new(
-                &side.letter,
+                &heading(side),
                 at,
                 side.error_curve.iter().copied().map(Into::into).collect(),
             )

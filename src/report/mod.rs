@@ -6,6 +6,7 @@ pub mod capture;
 pub mod comparison;
 mod document;
 pub mod draw;
+mod judgement;
 mod plot;
 pub mod preset;
 pub mod simulation;

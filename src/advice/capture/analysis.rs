@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::{CaptureSummary, FEWEST_FRAMES, diagnose};
-use crate::advice::Finding;
+use super::{CaptureSummary, Judgement};
 use crate::capture::{Capture, Format, Range, Selection, Series};
 use crate::frames::FrameFigures;
 use crate::measure::Extra;
@@ -29,8 +28,8 @@ pub struct Analysis {
     pub dropped_percent: Option<f64>,
     /// The figures of the displayed intervals, where the log has them.
     pub displayed: Option<FrameFigures>,
-    pub findings: Vec<Finding>,
-    pub verdict: String,
+    #[serde(flatten)]
+    pub judgement: Judgement,
 }
 
 impl Analysis {
@@ -43,16 +42,14 @@ impl Analysis {
             let own = figures.average_fps.filter(|_| capture.format != Format::Afterburner);
             Some(figures.sampled(sampling.average_fps.or(own)))
         };
-        let findings = if capture.sampling.is_some() { Vec::new() } else { diagnose(&excerpt) };
         let displayed = figures(excerpt.displayed);
         let chosen = match selection.series {
             Series::Presented => figures(excerpt.presented),
             Series::Displayed => displayed.clone(),
         };
         let chosen = chosen.ok_or("there are no frames")?;
-        let verdict = capture
-            .sampling_notice()
-            .unwrap_or_else(|| verdict(selection.series, &chosen, displayed.as_ref(), &findings));
+        let judgement =
+            capture.sampling_notice().map_or_else(|| Judgement::of(excerpt), Judgement::unknown);
         let stream = excerpt.stream;
         let percent = |count: usize| count as f64 * 100.0 / excerpt.presented.len().max(1) as f64;
         Ok(Self {
@@ -66,9 +63,8 @@ impl Analysis {
             dropped: excerpt.dropped,
             dropped_percent: excerpt.dropped.map(percent),
             displayed,
-            verdict,
             figures: chosen,
-            findings,
+            judgement,
         })
     }
 
@@ -78,6 +74,7 @@ impl Analysis {
         let average_fps = self.figures.average_fps.filter(|_| capture.sampling.is_none());
         let mut extra = Extra::new();
         extra.insert("series".to_owned(), self.series.into());
+        extra.insert("pacing".to_owned(), self.judgement.pacing.to_string().into());
         if self.selection.range != Range::default() {
             extra.insert("range".to_owned(), self.selection.range.to_string().into());
         }
@@ -90,40 +87,8 @@ impl Analysis {
             median_ms: self.figures.median_ms,
             p99_ms: self.figures.p99_ms,
             max_ms: self.figures.max_ms,
-            findings: self.findings.clone(),
+            findings: self.judgement.findings.clone(),
             extra,
         })
-    }
-}
-
-fn verdict(
-    series: Series,
-    figures: &FrameFigures,
-    displayed: Option<&FrameFigures>,
-    findings: &[Finding],
-) -> String {
-    let ids: Vec<&str> = findings.iter().map(|finding| finding.id.as_str()).collect();
-    match figures.stutter_frames.unwrap_or(0) {
-        _ if !ids.is_empty() => format!("Found: {}.", ids.join(", ")),
-        _ if figures.frames < FEWEST_FRAMES as u64 => {
-            "Too few frames to diagnose. Record for ten seconds or more.".to_owned()
-        }
-        0 => match displayed.and_then(|shown| Some((shown.stutter_frames?, shown.frames))) {
-            Some((count @ 1.., frames)) => format!(
-                "The game handed its frames over without stutter, but {count} of {frames} stuttered \
-                 on the screen. Look at the displayed intervals."
-            ),
-            _ => "No stutter, and no sign of a faulty limiter or timer.".to_owned(),
-        },
-        count if series == Series::Displayed => format!(
-            "{count} of {} frames stuttered on the screen. Causes are sought in the presented \
-             intervals, which show none.",
-            figures.frames
-        ),
-        count => format!(
-            "{count} of {} frames stuttered, in no pattern that points to a limiter or a timer. \
-             A capture cannot tell loading, shader compilation and other programs apart.",
-            figures.frames
-        ),
     }
 }

@@ -36,7 +36,7 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
 }
 
 /// Whether sixteen frames together vary far less than sixteen independent ones would.
-fn keeps_schedule(frames: &[Nanos], mean: f64) -> bool {
+pub fn keeps_schedule(frames: &[Nanos], mean: f64) -> bool {
     let squares = |length: usize| {
         frames.chunks(length).map(|run| (total(run) - run.len() as f64 * mean).powi(2)).sum::<f64>()
     };

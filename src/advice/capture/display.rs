@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::judgement::Evidence;
 use super::{FEWEST_FRAMES, mean_near, share, typical, usual_rate};
 use crate::advice::{Finding, Kind};
 use crate::capture::Excerpt;
@@ -45,6 +46,12 @@ pub fn is_even(excerpt: &Excerpt<'_>) -> bool {
         && near(excerpt.displayed, usual, 0.25 * usual) > 0.995
 }
 
+const HALVING: &str = "{single_percent} of frames last {refresh_ns} and {double_percent} twice \
+    that, with hardly any between. With vsync on a {display_hz} Hz display, a frame that just misses \
+    a refresh waits for the next, so the rate jumps between {display_hz} and {half_fps}.";
+const HALVING_ADVICE: &str = "Lower the settings until the game holds {display_hz} fps, cap it at \
+    {half_fps}, or turn on variable refresh.";
+
 /// `vsync-halving`, and the refresh period: frames last one refresh or two, and nothing between.
 pub fn vsync_halving(frames: &[Nanos]) -> Option<(f64, Finding)> {
     let usual = typical(frames);
@@ -57,19 +64,11 @@ pub fn vsync_halving(frames: &[Nanos]) -> Option<(f64, Finding)> {
         // One change is a menu or a cutscene with a cap of its own.
         let changes = frames.array_windows().filter(|&&[a, b]| is_long(a) != is_long(b)).count();
         (single + double >= 0.9 && single.min(double) > 0.12 && changes >= 6).then(|| {
-            (refresh, Finding::of(
-Kind::VsyncHalving,
-json!({
-                        "single_percent": single * 100.0, "double_percent": double * 100.0,
-                        "refresh_ns": refresh, "display_hz": hz, "half_fps": hz / 2.0,
-                    }),
-"{single_percent} of frames last {refresh_ns} and {double_percent} twice that, with \
-             hardly any between. With vsync on a {display_hz} Hz display, a frame that just \
-             misses a refresh waits for the next, so the rate jumps between {display_hz} and \
-             {half_fps}.",
-"Lower the settings until the game holds {display_hz} fps, cap it at {half_fps}, or \
-             turn on variable refresh.",
-))
+            let figures = json!({
+                "single_percent": single * 100.0, "double_percent": double * 100.0,
+                "refresh_ns": refresh, "display_hz": hz, "half_fps": hz / 2.0,
+            });
+            (refresh, Finding::of(Kind::VsyncHalving, figures, HALVING, HALVING_ADVICE))
         })
     })
 }
@@ -110,4 +109,19 @@ pub fn beat(excerpt: &Excerpt<'_>) -> Option<Finding> {
             "Use vsync instead of the cap, cap at {display_hz}, or turn on variable refresh.",
         )
     })
+}
+
+/// `animation-error`: frames reach the screen evenly, but the moments that they show do not.
+pub fn animation_error(evidence: &Evidence<'_>) -> Option<Finding> {
+    let frame = evidence.evenness.usual as f64;
+    let error = evidence.animation_error.filter(|&error| error >= (frame / 4.0).max(2e6))?;
+    Some(Finding::of(
+        Kind::AnimationError,
+        json!({"error_ns": error, "frame_ns": frame}),
+        "Frames reach the screen evenly, every {frame_ns}. But the log says that the game's time \
+         moves on by {error_ns} more or less than that, on average, so motion jitters. The game \
+         starts its frames unevenly, or makes more of them than the display shows.",
+        "Turn vsync on, or cap the game at the display's rate. In the game's code, move the \
+         simulation on by the time between displayed frames, and not between their starts.",
+    ))
 }

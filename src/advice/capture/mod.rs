@@ -1,23 +1,35 @@
-//! Why a captured game stutters. A false accusation is worse than silence, so each diagnosis asks
-//! for a signature that chance would hardly leave.
+//! The verdict on a game's frames, and its causes. The verdict never waits for a cause, and each
+//! cause asks for a signature that chance would hardly leave.
 
 mod analysis;
+mod cap;
 mod catch_up;
+mod causes;
 mod display;
+mod judgement;
+mod patterns;
 mod periodic;
+mod rate;
+mod refresh;
+mod slow_frames;
+mod smoothness;
+mod stretches;
 mod summary;
 mod timers;
 
 pub use analysis::Analysis;
+pub use judgement::{Judgement, Verdict};
+pub use rate::RATE_TOLERANCE;
+pub use slow_frames::{HeldBy, SlowFrames};
+pub use smoothness::{Difference, Smoothness, Steadiness};
 pub use summary::CaptureSummary;
 
-use super::Finding;
-use crate::capture::Excerpt;
+use crate::frames::total;
 use crate::stats::median;
 use crate::time::Nanos;
 
 /// Fewer frames show no pattern.
-const FEWEST_FRAMES: usize = 30;
+pub const FEWEST_FRAMES: usize = 30;
 
 /// The rates that games are capped at and displays run at.
 const USUAL_RATES: [f64; 21] = [
@@ -27,7 +39,7 @@ const USUAL_RATES: [f64; 21] = [
 
 /// The usual rate whose period is within half a percent of `period`, which takes in 59.94.
 fn usual_rate(period: f64) -> Option<f64> {
-    USUAL_RATES.into_iter().find(|rate| (period * rate / 1e9 - 1.0).abs() < 0.005)
+    USUAL_RATES.into_iter().find(|rate| is_near(period * rate, 1e9, 0.005))
 }
 
 /// The share of frames, from 0 to 1, that pass `test`.
@@ -42,37 +54,22 @@ fn mean_near(frames: &[Nanos], centre: f64, reach: f64) -> f64 {
     sum / count
 }
 
-/// The median of at most a few thousand frames, picked evenly.
-fn typical(frames: &[Nanos]) -> f64 {
-    // Runs of frames, since single frames at a fixed stride could fall in step with a pattern.
-    let runs = frames.chunks(64).step_by(frames.len() / 4_096 + 1);
-    median(runs.flatten().copied()).unwrap_or_default() as f64
+/// Whether `value` is within this share of `other`.
+fn is_near(value: f64, other: f64, share: f64) -> bool {
+    (value / other - 1.0).abs() <= share
 }
 
-/// The causes that the frames show. They do not depend on which series is being looked at.
-fn diagnose(excerpt: &Excerpt<'_>) -> Vec<Finding> {
-    if excerpt.generated {
-        // Presents then come in bursts by design, and say nothing of the game's limiter.
-        let hitches = periodic::stutter(excerpt.displayed, 0.0);
-        return [Some(display::generated_frames(excerpt)), hitches].into_iter().flatten().collect();
-    }
-    let frames = excerpt.presented;
-    let coarse = timers::coarse_timer(frames);
-    if frames.len() < FEWEST_FRAMES {
-        return coarse.into_iter().collect();
-    }
-    let whole_ms = coarse.is_none().then(|| timers::whole_ms_limiter(frames)).flatten();
-    let halving = display::vsync_halving(frames);
-    // One tick or refresh too many is already explained, however regularly it comes.
-    let ticks = coarse.is_some() || share(frames, |frame| (frame - timers::TICK).abs() < 5e4) > 0.3;
-    let step = if ticks { Some(timers::TICK) } else { halving.as_ref().map(|found| found.0) };
-    let explained = 1.5 * step.unwrap_or(0.0);
-    let unseen = halving.is_some() || display::is_even(excerpt);
-    let catch_up = (!unseen).then(|| catch_up::catch_up(frames)).flatten();
-    let periodic = periodic::stutter(frames, explained);
-    let halving = halving.map(|(_, finding)| finding);
-    [coarse, whole_ms, halving, periodic, catch_up, display::beat(excerpt)]
-        .into_iter()
-        .flatten()
-        .collect()
+fn mean(frames: &[Nanos]) -> f64 {
+    total(frames) / frames.len() as f64
+}
+
+/// At most a few thousand frames, picked evenly.
+fn sample(frames: &[Nanos]) -> impl Iterator<Item = Nanos> {
+    // Runs of frames, since single frames at a fixed stride could fall in step with a pattern.
+    frames.chunks(64).step_by(frames.len() / 4_096 + 1).flatten().copied()
+}
+
+/// The median of a [`sample`].
+fn typical(frames: &[Nanos]) -> f64 {
+    median(sample(frames)).unwrap_or_default() as f64
 }

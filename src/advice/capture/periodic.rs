@@ -2,44 +2,101 @@
 
 use serde_json::json;
 
-use crate::advice::{Finding, Kind};
-use crate::frames::{Stutter, stutters, total};
+use super::judgement::Evidence;
+use super::patterns::MOST_FRAMES_IN_A_TURN;
+use super::{is_near, timers, typical, usual_rate};
+use crate::advice::{Finding, Kind, Severity};
+use crate::frames::{Stutter, is_slow, stutters, total, with_usual};
 use crate::stats::median;
-use crate::time::Nanos;
+use crate::time::{MILLISECOND, Nanos};
 
 /// The hitches that are looked at. Ten million frames would tell no more than these.
 const MOST_HITCHES: usize = 2_000;
 
-/// `periodic-stutter`. Hitches that are at most `explained` too long have a known cause.
-pub fn stutter(frames: &[Nanos], explained: f64) -> Option<Finding> {
+/// Displays and logic steps run at 30 Hz or more. Other programs' timers are far slower.
+const LONGEST_REFRESH: f64 = 35e6;
+
+/// `periodic-stutter`, or `alternating-frames` where the period is the display's or the limiter's
+/// own. Hitches that are at most `explained` too long have a known cause.
+pub fn stutter(frames: &[Nanos], explained: f64, evidence: &Evidence<'_>) -> Option<Finding> {
     let elapsed = total(frames);
     let frame = elapsed / frames.len() as f64;
-    // Large hitches can keep time among small ones that do not.
-    let beat = [1.5, 2.5, 5.0].into_iter().find_map(|times| {
-        let large = stutters(frames).filter(|hitch| {
-            let (length, usual) = (hitch.length as f64, hitch.usual as f64);
-            length > times * usual && length - usual > explained
+    let beat_of = |hitches: &mut dyn Iterator<Item = Stutter>, times: f64, least: Nanos| {
+        let large = hitches.filter(|hitch| {
+            let excess = hitch.length - hitch.usual;
+            hitch.length as f64 > times * hitch.usual as f64
+                && excess >= least
+                && excess as f64 > explained
         });
         let hitches = first_of_each_burst(large, 3.5 * frame);
         let span = if hitches.len() < MOST_HITCHES { elapsed } else { hitches.last()?.at };
         Beat::among(&hitches, span, frame)
+    };
+    // Large hitches can keep time among small ones that do not. Small ones must repeat more often.
+    let large =
+        [1.5, 2.5, 5.0].into_iter().find_map(|times| beat_of(&mut stutters(frames), times, 0));
+    let beat = large.or_else(|| {
+        let small =
+            [(1.25, MILLISECOND, 8), (1.25, 2 * MILLISECOND, 4), (1.12, 2 * MILLISECOND, 8)];
+        small.into_iter().find_map(|(times, least, repeats)| {
+            beat_of(&mut with_usual(frames), times, least).filter(|beat| beat.repeats >= repeats)
+        })
     })?;
-
+    let usual = typical(frames);
+    let figures = json!({
+        "period_s": beat.period / 1e9, "hitch_ns": beat.length, "usual_ns": usual,
+        "repeats": beat.repeats, "hitches": beat.hitches, "average_fps": 1e9 / frame,
+    });
+    if let Some((cause, advice)) = own_period(&beat, usual, frame, evidence) {
+        let message = [
+            "A frame of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}.",
+            cause,
+        ];
+        let found = Finding::of(Kind::AlternatingFrames, figures, &message.join(" "), advice);
+        return Some(found);
+    }
     let mut finding = Finding::of(
         Kind::PeriodicStutter,
-        json!({
-            "period_s": beat.period / 1e9, "hitch_ns": beat.length,
-            "repeats": beat.repeats, "hitches": beat.hitches,
-        }),
-        "A hitch of about {hitch_ns} comes every {period_s}: {repeats} of {hitches} were \
-             followed by another that much later. Something runs on a timer, in the game or \
-             beside it.",
-        "Look for what runs every {period_s}. Close hardware monitors, RGB tools and overlays \
-             one at a time; in the game, suspect autosave, garbage collection and polling for \
-             devices.",
+        figures,
+        "A hitch of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}: {repeats} \
+         of {hitches} were followed by another that much later. Something runs on a timer, in the \
+         game or beside it. If another game hitches in the same way, it is beside it.",
+        "Look for what runs every {period_s}. Close hardware monitors, RGB tools and overlays one at \
+         a time. In the game's code, suspect autosave, garbage collection and polling for devices.",
     );
     finding.extra.insert("period_s".to_owned(), (beat.period / 1e9).into());
-    Some(finding)
+    // A hitch is hard to see if it is both short and rare.
+    let shows = beat.length as f64 - usual >= 8e6 || beat.length as f64 >= 0.01 * beat.period;
+    let is_problem = shows && is_slow(beat.length, usual as Nanos);
+    Some(if is_problem { finding } else { finding.with_severity(Severity::Warning) })
+}
+
+/// The cause and the next step, if the game's own pacing sets this period.
+fn own_period(
+    beat: &Beat,
+    usual: f64,
+    mean: f64,
+    evidence: &Evidence<'_>,
+) -> Option<(&'static str, &'static str)> {
+    if beat.period < LONGEST_REFRESH {
+        return Some((
+            "That is as short as a display's refresh, of a logic step or of the system's timer. \
+             Change the refresh rate to tell: if the period follows it, presenting waits for the \
+             display.",
+            "Cap the game at the display's rate or under it. In the game's code, draw no more \
+             frames than the display shows, or spread each logic step over several frames.",
+        ));
+    }
+    let rate = evidence.meant().or(usual_rate(mean))?;
+    let steps = usual / (beat.length as f64 - usual);
+    let repays =
+        is_near(mean * rate, 1e9, 0.002) && usual_rate(usual).is_none() && usual < 0.995 * mean;
+    (repays && steps > 0.5 && (steps - steps.round()).abs() < 0.1).then_some((
+        "It is the limiter's own: ordinary frames are a little too short, and the long one brings \
+         the average back to {average_fps} fps. So frames can end only on coarse steps, such as \
+         audio blocks or a timer's ticks.",
+        timers::FINER_CLOCK,
+    ))
 }
 
 /// Slow frames that follow each other within `gap` are one hitch.
@@ -65,7 +122,7 @@ impl Beat {
         let gaps_from =
             |at: usize| hitches[at + 1..].iter().take(3).map(move |h| h.at - hitches[at].at);
         let mut periods: Vec<f64> = (0..hitches.len().min(30)).flat_map(gaps_from).collect();
-        periods.retain(|period| *period >= 8.0 * frame);
+        periods.retain(|period| *period >= (MOST_FRAMES_IN_A_TURN as f64) * frame);
         periods.sort_by(f64::total_cmp);
         let tried = periods.len() as f64;
         periods.into_iter().find_map(|period| {

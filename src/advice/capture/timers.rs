@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::judgement::Evidence;
 use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
-use crate::advice::{Finding, Kind};
+use crate::advice::{Finding, Kind, Severity};
 use crate::frames::total;
 use crate::stats::median;
 use crate::time::Nanos;
@@ -12,9 +13,50 @@ const MS: f64 = 1e6;
 /// The period of Windows' default timer.
 pub const TICK: f64 = 15.625 * MS;
 
-const FINER_CLOCK: &str = "Turn the game's own cap off and use a finer one, such as the \
+pub const FINER_CLOCK: &str = "Turn the game's own cap off and use a finer one, such as the \
     driver's, MangoHud's or RTSS's. In the game's code, keep the deadline in nanoseconds and add \
     the exact period to it each frame.";
+
+pub const FINER_TIMER: &str = "Turn the game's own cap off and use the driver's or RTSS's. In the \
+    game's code, wait on a high-resolution waitable timer, or call timeBeginPeriod(1) in its own \
+    process.";
+
+/// `quantised-clock`: every frame is an exact multiple of one step.
+pub fn quantised_clock(evidence: &Evidence<'_>) -> Option<Finding> {
+    let step = evidence.clock_step?;
+    let is_whole_ms = step % MS == 0.0;
+    // A float has 23 bits under its first, so its step shows how large it has grown.
+    let hours = (!is_whole_ms).then(|| (step / 1e9 * f64::from(1 << 23) / 360.0).round() / 10.0);
+    let cause = if is_whole_ms {
+        "The clock, or the log, counts in whole steps of that length."
+    } else if step < TICK {
+        "A 32-bit float that holds seconds has that step once it has counted {hours} hours."
+    } else {
+        "A 32-bit float that holds seconds has that step once it has counted {hours} hours. \
+         Windows' tick count steps by 15.625 ms too. If a restart helps, it is the float."
+    };
+    let message = [
+        "Every frame lasts an exact multiple of {step_ns}, which no real wait does.",
+        cause,
+        "The average of {average_fps} fps is right, but single frames are not. If the game moves \
+         by this clock, its motion jitters as much.",
+    ];
+    let found = Finding::of(
+        Kind::QuantisedClock,
+        json!({"step_ns": step, "hours": hours, "average_fps": evidence.evenness.average_fps}),
+        &message.join(" "),
+        "Restart the game and the machine, and record with MangoHud or PresentMon, which have clocks \
+         of their own. In the game's code, keep time as 64-bit nanoseconds, and turn only \
+         differences into floats.",
+    );
+    let is_small = step < 0.1 * evidence.evenness.usual as f64;
+    if evidence.is_blurred() || !is_small {
+        Some(found)
+    } else {
+        // Rounding that small changes no verdict. It is worth a word only if it will grow.
+        (!is_whole_ms).then(|| found.with_severity(Severity::Note))
+    }
+}
 
 /// `coarse-timer`: frames end on the ticks of a 15.625 ms timer.
 pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
@@ -25,7 +67,9 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
     let miss = |group: &[Nanos]| {
         let (span, longest, shortest) = (total(group), group.iter().max()?, group.iter().min()?);
         let ticks = (span / TICK).round();
-        let uneven = group.len() == 1 || *longest as f64 > 1.5 * *shortest as f64;
+        // Only one of them holds the sleep.
+        let long = group.iter().filter(|&&frame| frame as f64 > 0.8 * *longest as f64).count();
+        let uneven = group.len() == 1 || (long == 1 && *longest as f64 > 1.5 * *shortest as f64);
         let miss = span - ticks * TICK;
         (uneven && ticks >= 1.0 && miss.abs() < reach).then_some((miss / ticks) as Nanos)
     };
@@ -40,7 +84,7 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
         }
     }
     let singles = misses.len() + off == frames.len();
-    let centred = (median(misses.iter().copied())? as f64).abs() < 0.06 * MS;
+    let centred = (median(misses.iter().copied())? as f64).abs() < 0.045 * MS;
     ((centred || locked) && misses.len() >= 16).then(|| {
         Finding::of(
             Kind::CoarseTimer,
@@ -55,8 +99,7 @@ pub fn coarse_timer(frames: &[Nanos]) -> Option<Finding> {
              Windows' default timer: each sleep is rounded up to it.",
             ]
             .join(" "),
-            "Turn the game's own cap off and use the driver's or RTSS's. In the game's code, wait \
-             on a high-resolution waitable timer, or call timeBeginPeriod(1) in its own process.",
+            FINER_TIMER,
         )
     })
 }

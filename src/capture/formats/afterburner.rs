@@ -78,7 +78,7 @@ impl Reader for Afterburner {
     }
 
     /// The lines that describe a column have their own length.
-    fn has_loose_cells(&self) -> bool {
+    fn has_loose_cells(&self, _row: Row<'_>) -> bool {
         true
     }
 

@@ -14,7 +14,10 @@ struct Columns {
 
 impl Columns {
     fn new(header: &Header) -> Option<Self> {
-        Some(Self { frame: header.find("frame")?, time: header.find("timems")? })
+        // Other logs call a frame's own length `time_ms`, or have it in another column.
+        let time = header.find("timems").filter(|&at| header.cells[at].contains('('))?;
+        let has_lengths = header.keys.iter().any(|key| key.starts_with("frametime"));
+        Some(Self { frame: header.find("frame")?, time }).filter(|_| !has_lengths)
     }
 }
 

@@ -127,8 +127,18 @@ fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
                 .map(Option::unwrap_or_default);
         let detail = several.then(|| format!("run {number}"));
         let mut stream = Stream { application: application.clone(), detail, ..Stream::default() };
+        // CapFrameX writes `false` for every frame where it was not told of drops.
+        let is_flagged = drops.iter().any(|flag| flag.0 > 0.0);
+        let has_changes = changes.iter().any(|change| change.0 > 0.0);
         for (index, present) in presents.iter().enumerate() {
-            let dropped = drops.get(index).map(|flag| flag.0 > 0.0);
+            let dropped = if is_flagged {
+                drops.get(index).map(|flag| flag.0 > 0.0)
+            } else {
+                // The first frame has no interval at the screen even if it was shown.
+                let is_unshown =
+                    |change: &Cell| index > 0 && (change.0 == 0.0 || change.0.is_nan());
+                changes.get(index).filter(|_| has_changes).map(is_unshown)
+            };
             let change = changes.get(index).filter(|_| dropped != Some(true));
             let change = change.and_then(|ms| number::frame_time(ms.0, MILLISECOND));
             change.inspect(|&interval| stream.frames.push_displayed(interval));

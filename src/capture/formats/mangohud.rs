@@ -5,8 +5,8 @@ use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::{Capture, Format, Sampling, Stream, number};
 use crate::frames::total;
-use crate::stats::float_median;
-use crate::time::{MICROSECOND, MILLISECOND, Nanos};
+use crate::stats::{float_median, median};
+use crate::time::{MICROSECOND, MILLISECOND, Nanos, format_duration};
 
 /// The rows from which the unit, and the usual step of the clock, are judged.
 const JUDGED_ROWS: usize = 10_000;
@@ -129,8 +129,16 @@ impl Reader for MangoHud {
         };
         let complete =
             keeps_pace && pairs.array_windows().filter(|rows| is_unfelt(rows)).count() < 2;
-        let intervals: Vec<_> =
+        let mut intervals: Vec<_> =
             frames.into_iter().map(|frame| (frame * unit).round() as Nanos).collect();
+        if has_junk_start(&intervals) {
+            let first = format_duration(intervals.remove(0) as f64);
+            capture.skipped_rows += 1;
+            capture.warnings.push(format!(
+                "Skipped the first row. Its {first} is no frame time: MangoHud had no earlier \
+                 frame to count from."
+            ));
+        }
         if !complete || columns.frametime.is_none() {
             let clock_unit = if columns.frametime.is_some() { 1.0 } else { 1e3 };
             let row_interval = (count > 0.0).then(|| span / count * clock_unit);
@@ -140,6 +148,12 @@ impl Reader for MangoHud {
         capture.streams.push(Stream::of(intervals));
         capture
     }
+}
+
+/// A log that starts with the game may count its first frame from when the machine started.
+fn has_junk_start(frames: &[Nanos]) -> bool {
+    let usual = median(frames.iter().skip(1).take(30).copied());
+    usual.is_some_and(|usual| frames[0] / 20 > usual || frames[0] < usual / 30)
 }
 
 /// Samples come evenly in time, so a slow scene has more than its share of them, and samples over

@@ -1,7 +1,8 @@
-//! One reader per format. To add a table, give it a file here and a line in [`TABLES`].
+//! One reader per format. To add a table, give it a file here and a line in [`recognisers`].
 
 mod afterburner;
 mod fraps;
+mod generated;
 pub mod json;
 mod mangohud;
 mod own;
@@ -12,7 +13,7 @@ mod summaries;
 
 use super::error::Skip;
 use super::header::{Header, Row};
-use super::{Capture, MAX_ROWS, MAX_STREAMS};
+use super::{Capture, ColumnChoice, MAX_ROWS, MAX_STREAMS};
 
 /// Turns the rows of one format into a capture.
 pub trait Reader {
@@ -24,8 +25,8 @@ pub trait Reader {
     /// Whether a frame's length depends on this column.
     fn needs(&self, column: usize) -> bool;
 
-    /// Whether rows may rightly run on past the header.
-    fn has_loose_cells(&self) -> bool {
+    /// Whether this row may rightly run on past the header.
+    fn has_loose_cells(&self, _row: Row<'_>) -> bool {
         false
     }
 
@@ -39,15 +40,28 @@ pub trait Reader {
 /// A reader if the line is a header of the format.
 type Recognised = Option<Box<dyn Reader>>;
 
-/// Each is given the lines above, and the line that may be its header. The first to answer wins.
-pub const TABLES: [fn(&[Header], &Header) -> Recognised; 6] = [
-    afterburner::recognise,
-    presentmon::recognise,
-    mangohud::recognise,
-    own::recognise,
-    plain::recognise,
-    fraps::recognise,
-];
+/// It is given the lines above, and the line that may be its header.
+type Recogniser<'a> = Box<dyn Fn(&[Header], &Header) -> Recognised + 'a>;
+
+/// The first to answer wins. A column that the user chose is read as a plain one, except where rows
+/// must be sorted into streams.
+pub fn recognisers(choice: &ColumnChoice) -> Vec<Recogniser<'_>> {
+    let presentmon = Box::new(|above: &[Header], header: &Header| {
+        presentmon::recognise(above, header, choice.column.as_deref())
+    });
+    let plain = Box::new(|_: &[Header], header: &Header| plain::recognise(header, choice));
+    if choice.column.is_some() {
+        return vec![presentmon, Box::new(own::recognise), plain];
+    }
+    vec![
+        Box::new(afterburner::recognise),
+        presentmon,
+        Box::new(mangohud::recognise),
+        Box::new(own::recognise),
+        Box::new(fraps::recognise),
+        plain,
+    ]
+}
 
 /// Why a file with this line is refused, if it is a known one that holds no frames.
 pub fn refusal(above: &[Header], line: &Header) -> Option<String> {
@@ -58,8 +72,9 @@ pub fn refusal(above: &[Header], line: &Header) -> Option<String> {
 type Headless = (usize, Header, Box<dyn Reader>);
 
 /// Recognises a table by its rows, where no line names its columns.
-pub fn headless(lines: &[Header]) -> Result<Option<Headless>, String> {
-    mangohud::headless(lines).map_or_else(|| plain::headless(lines), |found| Ok(Some(found)))
+pub fn headless(lines: &[Header], choice: &ColumnChoice) -> Result<Option<Headless>, String> {
+    mangohud::headless(lines)
+        .map_or_else(|| plain::headless(lines, choice), |found| Ok(Some(found)))
 }
 
 fn boxed(reader: Option<impl Reader + 'static>) -> Recognised {

@@ -53,7 +53,8 @@ impl Reader for Own {
         let nanos = number::whole(row.cell(interval)).map_or_else(|| row.time(interval, 1), Ok)?;
         let nanos = checked(nanos, 1, interval)?;
         let naming = [Some(method), Some(target), load];
-        self.streams.of(row, naming, || columns.stream(row)).frames.push(nanos);
+        let place = self.streams.place(row, naming, || columns.stream(row));
+        self.streams.all[place].frames.push(nanos);
         Ok(())
     }
 

@@ -1,12 +1,14 @@
 //! PresentMon in all its layouts, and the tools that build on its columns: OCAT, FrameView and
 //! CapFrameX's CSV.
 
+use super::generated::GeneratedRows;
 use super::streams::Streams;
 use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::record::program_name;
 use crate::capture::{Capture, Format, Stream, number};
+use crate::frames::Part;
 use crate::time::{MILLISECOND, Nanos};
 
 /// Each fact about the machine, and the keys under which the tools give it.
@@ -15,6 +17,14 @@ const FACTS: [(&str, &[&str]); 4] = [
     ("Processor", &["processor", "cpu"]),
     ("Graphics", &["gpu"]),
     ("Resolution", &["resolution"]),
+];
+
+/// Each part of a frame, and the keys under which the releases give it.
+const PARTS: [(Part, &[&str]); 4] = [
+    (Part::Work, &["mscpubusy", "cpubusy"]),
+    (Part::Gpu, &["msgpubusy", "gpubusy", "msgpuactive"]),
+    (Part::Present, &["msinpresentapi"]),
+    (Part::AnimationError, &["msanimationerror", "animationerror"]),
 ];
 
 struct Columns {
@@ -29,18 +39,21 @@ struct Columns {
     shown: Option<usize>,
     frame_type: Option<usize>,
     multiplier: Option<usize>,
+    present_mode: Option<usize>,
+    parts: Vec<(Part, usize)>,
 }
 
 impl Columns {
-    fn new(header: &Header) -> Option<Self> {
+    fn new(header: &Header, chosen: Option<&str>) -> Option<Self> {
         let naming = ["application", "processid", "swapchainaddress"].map(|key| header.find(key));
         let named = naming.iter().any(Option::is_some);
         let whole = header
             .any(&["msbetweenpresents", "msbetweenapppresents"])
             .or(header.any(&["frametime", "msbetweenappstart"]).filter(|_| named));
-        let (time, wait) = match whole {
-            Some(time) => (time, None),
-            None => (header.find("cpubusy")?, Some(header.find("cpuwait")?)),
+        let (time, wait) = match (chosen, whole) {
+            (Some(name), _) => (header.named(name).filter(|_| named)?, None),
+            (None, Some(time)) => (time, None),
+            (None, None) => (header.find("cpubusy")?, Some(header.find("cpuwait")?)),
         };
         Some(Self {
             naming,
@@ -51,6 +64,11 @@ impl Columns {
             shown: header.any(&["displayedtime", "msuntildisplayed"]),
             frame_type: header.find("frametype"),
             multiplier: header.find("framegenmultiplier"),
+            present_mode: header.find("presentmode"),
+            parts: PARTS
+                .iter()
+                .filter_map(|(part, keys)| Some((*part, header.any(keys)?)))
+                .collect(),
         })
     }
 
@@ -60,26 +78,26 @@ impl Columns {
     }
 
     fn is_dropped(&self, row: Row<'_>) -> Option<bool> {
-        match (self.dropped, self.shown) {
-            (Some(flag), _) => Some(
-                row.number(flag).is_ok_and(|flag| flag > 0.0)
-                    || row.cell(flag).eq_ignore_ascii_case(b"true"),
-            ),
-            (None, Some(shown)) => {
-                Some(matches!(row.frame_time(shown, MILLISECOND), Err(Skip::Missing(_))))
-            }
-            (None, None) => None,
-        }
+        let flag = self.dropped.filter(|&flag| !number::is_missing(row.cell(flag)));
+        let is_set = |flag| {
+            row.number(flag).is_ok_and(|flag| flag > 0.0)
+                || row.cell(flag).eq_ignore_ascii_case(b"true")
+        };
+        let is_empty = |shown| matches!(row.frame_time(shown, MILLISECOND), Err(Skip::Missing(_)));
+        flag.map(is_set).or_else(|| self.shown.map(is_empty))
     }
 
+    /// Whether the row is a frame that a driver made.
     fn is_generated(&self, row: Row<'_>) -> bool {
-        let by_driver = |cell: &[u8]| {
-            let starts =
-                |maker: &[u8]| cell.get(..3).is_some_and(|s| s.eq_ignore_ascii_case(maker));
-            starts(b"AMD") || starts(b"Int") || starts(b"NVI")
-        };
-        self.frame_type.is_some_and(|column| by_driver(row.cell(column)))
-            || self.multiplier.is_some_and(|column| row.number(column).is_ok_and(|by| by > 1.0))
+        let maker = self.frame_type.and_then(|column| row.cell(column).get(..3));
+        maker.is_some_and(|maker| {
+            [b"AMD", b"Int", b"NVI"].iter().any(|m| maker.eq_ignore_ascii_case(*m))
+        })
+    }
+
+    /// FrameView does not mark generated rows, but says whether there are any.
+    fn is_multiplied(&self, row: Row<'_>) -> bool {
+        self.multiplier.is_some_and(|column| row.number(column).is_ok_and(|by| by > 1.0))
     }
 
     fn stream(&self, row: Row<'_>) -> (String, Stream) {
@@ -97,14 +115,17 @@ impl Columns {
 
 struct PresentMon {
     columns: Columns,
+    chosen: Option<String>,
     streams: Streams,
+    /// One for each stream.
+    generated: Vec<GeneratedRows>,
     capture: Capture,
     /// Facts about the machine that the first row holds.
     facts: Vec<(&'static str, usize)>,
 }
 
-pub fn recognise(above: &[Header], header: &Header) -> Recognised {
-    boxed(Columns::new(header).map(|columns| {
+pub fn recognise(above: &[Header], header: &Header, chosen: Option<&str>) -> Recognised {
+    boxed(Columns::new(header, chosen).map(|columns| {
         let notes: Vec<(String, String)> = above.iter().filter_map(note).collect();
         let format = if notes.iter().any(|(key, _)| key == "gamename" || key == "processname") {
             Format::CapFrameXCsv
@@ -129,7 +150,8 @@ pub fn recognise(above: &[Header], header: &Header) -> Recognised {
                 None => facts.extend(header.cells.iter().position(is_it).map(|at| (label, at))),
             }
         }
-        PresentMon { columns, streams: Streams::default(), capture, facts }
+        let (chosen, streams) = (chosen.map(str::to_owned), Streams::default());
+        PresentMon { columns, chosen, streams, generated: Vec::new(), capture, facts }
     }))
 }
 
@@ -146,16 +168,33 @@ impl Reader for PresentMon {
         let dropped = columns.is_dropped(row);
         let displayed = columns.displayed.filter(|_| dropped != Some(true));
         let displayed = displayed.and_then(|column| row.frame_time(column, MILLISECOND).ok());
-        // A generated frame may reach the screen with no frame time of its own.
-        if displayed.is_none() {
+        let is_generated = columns.is_generated(row);
+        if displayed.is_none() && !is_generated {
             presented?;
         }
-        let frames = &mut self.streams.of(row, columns.naming, || columns.stream(row)).frames;
+        let place = self.streams.place(row, columns.naming, || columns.stream(row));
+        self.generated.resize_with(self.streams.all.len(), GeneratedRows::default);
+        let (stream, generated) = (&mut self.streams.all[place], &mut self.generated[place]);
+        let frames = &mut stream.frames;
+        // CapFrameX does not always fill in its flag. The first frame shown has no interval either.
+        let unshown = self.capture.format == Format::CapFrameXCsv
+            && displayed.is_none()
+            && !frames.displayed().is_empty();
         displayed.inspect(|&interval| frames.push_displayed(interval));
-        let place = frames.intervals().len() as u32;
-        frames.generated.extend(columns.is_generated(row).then_some(place));
-        frames.push(presented?);
-        dropped.inspect(|&dropped| frames.set_dropped(dropped));
+        if is_generated || columns.is_multiplied(row) {
+            frames.generated.push(frames.intervals().len() as u32);
+        }
+        if is_generated {
+            generated.add(presented.ok(), displayed, frames);
+            return Ok(());
+        }
+        frames.push(generated.frame_time(presented?, displayed));
+        dropped.inspect(|&dropped| frames.set_dropped(dropped || unshown));
+        for &(part, column) in &columns.parts {
+            number::part_time(row.cell(column)).inspect(|&time| frames.set(part, time));
+        }
+        let mode = columns.present_mode.map_or(&[][..], |column| row.cell(column));
+        stream.composed_frames += usize::from(mode.starts_with(b"Composed"));
         for (label, column) in self.facts.drain(..) {
             self.capture.describe(label, Some(row.text(column)));
         }
@@ -163,7 +202,7 @@ impl Reader for PresentMon {
     }
 
     fn adopt(&mut self, header: &Header) -> bool {
-        Columns::new(header).map(|columns| self.columns = columns).is_some()
+        Columns::new(header, self.chosen.as_deref()).map(|columns| self.columns = columns).is_some()
     }
 
     fn needs(&self, column: usize) -> bool {
@@ -172,7 +211,7 @@ impl Reader for PresentMon {
     }
 
     /// OCAT's first row describes the hardware, and does not always quote it.
-    fn has_loose_cells(&self) -> bool {
+    fn has_loose_cells(&self, _row: Row<'_>) -> bool {
         self.capture.format == Format::Ocat && self.streams.all.is_empty()
     }
 

@@ -15,21 +15,21 @@ pub struct Streams {
 }
 
 impl Streams {
-    /// The stream that a row's `columns` name. `describe` gives a new stream and its identity,
+    /// The place of the stream that a row's `columns` name. `describe` gives a new stream and its identity,
     /// which is the same however those cells are spelt.
-    pub fn of(
+    pub fn place(
         &mut self,
         row: Row<'_>,
         columns: [Option<usize>; 3],
         describe: impl FnOnce() -> (String, Stream),
-    ) -> &mut Stream {
+    ) -> usize {
         self.spelling.clear();
         for column in columns {
             self.spelling.extend(column.map_or(&[][..], |column| row.cell(column)));
             self.spelling.push(b'\n');
         }
         if let Some(&index) = self.by_spelling.get(&self.spelling) {
-            return &mut self.all[index];
+            return index;
         }
         let (identity, stream) = describe();
         let index = *self.by_identity.entry(identity).or_insert_with(|| {
@@ -40,6 +40,6 @@ impl Streams {
         if self.spelling.len() < 1_000 && self.by_spelling.len() < 10_000 {
             self.by_spelling.insert(self.spelling.clone(), index);
         }
-        &mut self.all[index]
+        index
     }
 }

@@ -10,14 +10,14 @@ use self::skipped::Skipped;
 use super::error::Skip;
 use super::formats::{self, Reader};
 use super::header::{Header, Row};
-use super::{Capture, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem};
+use super::{Capture, ColumnChoice, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is among this many first lines that hold anything.
 const HEADER_LINES: usize = 100;
 const NO_CAPTURE: &str = "no frame times found: no line near the top is the header of a \
-    PresentMon, OCAT, FrameView, CapFrameX, MangoHud, FRAPS or Afterburner log, and this is no \
-    column of frame times";
+    PresentMon, OCAT, FrameView, CapFrameX, MangoHud, FRAPS or Afterburner log, and no column is \
+    clearly frame times; if one is, name it with `analyze --column NAME`, and its unit with --unit";
 const ENDLESS_ROW: &str =
     "no row ends within 1 MiB of here; this is no table, or a quote is never closed";
 
@@ -30,8 +30,8 @@ struct Layout {
     reader: Box<dyn Reader>,
 }
 
-pub fn read(head: &[u8], rest: impl Read) -> Result<Capture, Problem> {
-    let layout = find_layout(head)?;
+pub fn read(head: &[u8], rest: impl Read, choice: &ColumnChoice) -> Result<Capture, Problem> {
+    let layout = find_layout(head, choice)?;
     // The added line end is used up by the last row only if that row has none of its own.
     let end = [line_end(head)];
     let mut parser = parser(layout.separator, end[0], head.chain(rest).chain(&end[..]).take(0));
@@ -114,7 +114,7 @@ fn top(head: &[u8], separator: u8) -> (Vec<u64>, Vec<Header>) {
     (numbers, lines)
 }
 
-fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
+fn find_layout(head: &[u8], choice: &ColumnChoice) -> Result<Layout, Problem> {
     if head.starts_with(b"PK\x03\x04") || head.starts_with(b"\x1f\x8b") {
         return Err(Problem::new("this is an archive or a workbook; unpack it, or save it as CSV"));
     }
@@ -126,10 +126,10 @@ fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
     };
     let refusal =
         |(_, line, above, header)| Some(Problem::at(line, formats::refusal(above, header)?));
-    if let Some(problem) = candidates().find_map(refusal) {
+    if let Some(problem) = candidates().find_map(refusal).filter(|_| choice.column.is_none()) {
         return Err(problem);
     }
-    for recognise in formats::TABLES {
+    for recognise in formats::recognisers(choice) {
         for (separator, top_lines, above, header) in candidates() {
             if let Some(reader) = recognise(above, header) {
                 return Ok(Layout { separator, top_lines, header: header.clone(), reader });
@@ -138,7 +138,9 @@ fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
     }
     // Commas come last here: in a lone column they are decimal marks.
     for (separator, (numbers, lines)) in tops.iter().rev() {
-        if let Some((at, header, reader)) = formats::headless(lines).map_err(Problem::new)? {
+        if let Some((at, header, reader)) =
+            formats::headless(lines, choice).map_err(Problem::new)?
+        {
             return Ok(Layout {
                 separator: *separator,
                 top_lines: numbers[at] - 1,
@@ -147,7 +149,14 @@ fn find_layout(head: &[u8]) -> Result<Layout, Problem> {
             });
         }
     }
-    Err(Problem::at(1, NO_CAPTURE))
+    // The widest line near the top is the likeliest header.
+    let widest = candidates().rev().max_by_key(|(.., line)| line.cells.len());
+    let names = widest.map(|(.., line)| line.cells.iter().take(40).map(String::as_str));
+    let names: Vec<&str> = names.into_iter().flatten().collect();
+    Err(match &choice.column {
+        Some(column) => Problem::new(crate::text::unknown("column", column, &names)),
+        None => Problem::at(1, NO_CAPTURE),
+    })
 }
 
 struct Rows {
@@ -160,11 +169,15 @@ struct Rows {
 impl Rows {
     fn take(&mut self, row: Row<'_>, line: u64, cut: bool) -> Result<(), Problem> {
         let Layout { header, reader, .. } = &mut self.layout;
+        // Unreal's profiler ends its table with a row of facts about the run.
+        if row.cell(0).starts_with(b"[HasHeaderRowAtEnd]") {
+            return Ok(());
+        }
         let outcome = if is_totals(row) {
             Err(Skip::Totals)
         } else if cut {
             Err(Skip::CutShort)
-        } else if row.width() > header.cells.len() && !reader.has_loose_cells() {
+        } else if row.width() > header.cells.len() && !reader.has_loose_cells(row) {
             Err(Skip::TooManyCells)
         } else {
             reader.row(row)
@@ -192,11 +205,14 @@ impl Rows {
         hopeless.flatten().map_or(Ok(()), |_| self.skipped.refusal(self.read).map_or(Ok(()), Err))
     }
 
-    fn finish(self) -> Result<Capture, Problem> {
+    fn finish(mut self) -> Result<Capture, Problem> {
         if let Some(problem) = self.skipped.refusal(self.read) {
             return Err(problem);
         }
         let mut capture = self.layout.reader.finish();
+        if capture.keeps_zeros {
+            self.skipped.forget_zeros();
+        }
         capture.skipped_rows += self.skipped.count();
         capture.warnings.splice(..0, self.skipped.warnings());
         Ok(capture)

@@ -24,6 +24,7 @@ impl Skipped {
         }
         let cause = match skip {
             Skip::Missing(column) => format!("{} is empty, NA or zero", header.name(column)),
+            Skip::Zero(column) => format!("{} is zero", header.name(column)),
             Skip::Unreadable(column) => {
                 let cell: String = row.text(column).chars().take(40).collect();
                 format!("`{cell}` in {} gives no frame time", header.name(column))
@@ -37,13 +38,19 @@ impl Skipped {
         self.0.push(Kind { skip, count: 1, first: Problem::at(line, cause) });
     }
 
+    /// Takes back the zeros, which were not skipped after all.
+    pub fn forget_zeros(&mut self) {
+        self.0.retain(|kind| !matches!(kind.skip, Skip::Zero(_)));
+    }
+
     pub fn count(&self) -> u64 {
         self.0.iter().map(|kind| kind.count).sum()
     }
 
     /// The reason to refuse the file, if what was read is too little to stand for it.
     pub fn refusal(&self, rows_read: u64) -> Option<Problem> {
-        let damaged = |kind: &&Kind| rows_read == 0 || !matches!(kind.skip, Skip::Missing(_));
+        let damaged =
+            |kind: &&Kind| rows_read == 0 || !matches!(kind.skip, Skip::Missing(_) | Skip::Zero(_));
         let worst = self.0.iter().filter(damaged).max_by_key(|kind| kind.count)?;
         let Problem { line, cause } = &worst.first;
         (worst.count > rows_read).then(|| Problem {

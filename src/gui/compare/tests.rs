@@ -110,7 +110,7 @@ fn a_capture_goes_beside_this_machine_into_the_preset_and_into_the_preview() {
     harness.state_mut().shared.preset = measured_preset();
     click(&mut harness, "Add to preset");
     click(&mut harness, "Add to preset");
-    assert!(shows(&harness, "99% of the game's frames"));
+    assert!(shows(&harness, "% of the game's frames are within"));
     let summaries = &harness.state().shared.preset.captures;
     assert_eq!((summaries.len(), summaries[0].frames), (1, 404));
     click(&mut harness, "Play in the preview");
@@ -129,13 +129,14 @@ fn two_presets_and_a_capture_show_what_differs_and_lead_to_a_replay() {
     let (mut harness, _folder) =
         opened(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
     assert!(shows(&harness, "Logical cores") && !shows(&harness, "Modelled CPU"));
-    assert!(shows(&harness, "C differs beyond the noise") && !shows(&harness, "B differs"));
+    assert!(shows(&harness, "theirs.json is about the same as mine.json"));
+    assert!(shows(&harness, "It runs at 58.8 fps instead of 60.0."));
     click(&mut harness, "List what is the same");
     assert!(shows(&harness, "Modelled CPU"));
     choose(&mut harness, "Method", "sleep");
-    assert!(shows(&harness, "theirs.json: sleep at 60 fps, idle"));
+    assert!(shows(&harness, "sleep at 60 fps, idle"));
     click(&mut harness, "Remove C: game.csv");
-    assert!(shows(&harness, "No difference in these frames exceeds the noise"));
+    assert!(!shows(&harness, "It runs at 58.8 fps"));
     harness.run();
     click(&mut harness, "Replay its machine: B");
     assert!(shows(&harness, "Replaying the sleeps measured in"));

@@ -1,0 +1,180 @@
+//! Frames whose length changes from one to the next, by turns or with no order.
+
+use serde_json::json;
+
+use super::judgement::Evidence;
+use super::refresh::Refresh;
+use super::{catch_up, mean, sample, usual_rate};
+use crate::advice::{Finding, Kind};
+use crate::capture::Series;
+use crate::frames::{Evenness, steps};
+use crate::stats::{Percentile, median, sorted};
+use crate::time::Nanos;
+
+/// Long frames that come less often than this are hitches, and not turns.
+pub const MOST_FRAMES_IN_A_TURN: usize = 8;
+
+/// Two lengths of frame that come in a regular order.
+pub struct Levels {
+    short: f64,
+    long: f64,
+    short_is_rarer: bool,
+    /// The mean number of frames from one of the rarer length to the next.
+    spacing: f64,
+}
+
+impl Levels {
+    pub fn of(frames: &[Nanos]) -> Option<Self> {
+        let lengths = sorted(sample(frames));
+        let (mut short, mut long) =
+            (Percentile(200).of(&lengths)?, Percentile(9_800).of(&lengths)?);
+        // Starting from the mean keeps a few hitches from passing for the long frames.
+        let mut split = (mean(&lengths) as Nanos).clamp(short, long);
+        for _ in 0..3 {
+            let (below, above) = lengths.split_at(lengths.partition_point(|&frame| frame <= split));
+            (short, long) = (Percentile::P50.of(below)?, Percentile::P50.of(above)?);
+            split = short.midpoint(long);
+        }
+        let gap = long - short;
+        let strays = lengths
+            .iter()
+            .map(|frame| (frame - short).abs().min((frame - long).abs()).min(gap / 2));
+        let are_apart =
+            strays.map(|stray| stray as f64).sum::<f64>() * 6.0 < gap as f64 * lengths.len() as f64;
+        let short_is_rarer = lengths.partition_point(|&frame| frame <= split) * 2 < lengths.len();
+        let rare: Vec<usize> = (0..frames.len().min(20_000))
+            .filter(|&at| (frames[at] <= split) == short_is_rarer)
+            .collect();
+        let spacings = sorted(rare.array_windows().map(|[before, after]| after - before));
+        let usual =
+            Percentile::P50.of(&spacings).filter(|&usual| usual > 1 && spacings.len() >= 6)?;
+        let within = |least: usize, most: usize| {
+            spacings.iter().filter(|&spacing| (least.max(2)..=most).contains(spacing)).count() * 5
+                >= spacings.len() * 4
+        };
+        // Strict turns show through noise that blurs the two lengths.
+        let is_regular =
+            within(2, 2) || (are_apart && (within(usual - 1, usual) || within(usual, usual + 1)));
+        let spacing = spacings.iter().sum::<usize>() as f64 / spacings.len() as f64;
+        (is_regular && gap > 500_000 && (short_is_rarer || usual <= MOST_FRAMES_IN_A_TURN))
+            .then_some(Self { short: short as f64, long: long as f64, short_is_rarer, spacing })
+    }
+
+    pub fn are_over_a_millisecond_apart(&self) -> bool {
+        self.long - self.short > 1.5e6
+    }
+
+    fn is_on_steps(&self) -> bool {
+        let steps = self.short / (self.long - self.short);
+        steps > 0.5 && (steps - steps.round()).abs() < 0.1
+    }
+
+    /// Whether the long frames last one refresh of a usual display.
+    pub fn follows_refresh(&self) -> bool {
+        usual_rate(self.long).is_some_and(|hz| hz >= 50.0)
+    }
+
+    /// `alternating-frames`.
+    pub fn finding(&self, average_fps: f64) -> Finding {
+        let Self { short, long, spacing, .. } = *self;
+        let (cause, advice) = if self.is_on_steps() {
+            (
+                "Both are multiples of {step_ns}, so frames can end only on steps of that length. \
+                 Audio blocks, a fixed display's refreshes and a coarse timer all do that. The step \
+                 tells them apart: it changes with the audio buffer, or with the refresh rate, or \
+                 with neither.",
+                "Turn off any sync to audio or make the audio buffer smaller, and use a cap that \
+                 divides the display's rate. In the game's code, pace frames by a precise clock, \
+                 and resample the audio to fit.",
+            )
+        } else if self.follows_refresh() {
+            (
+                "The long frames last one refresh at {long_hz} Hz. So the game probably waits for \
+                 two things by turns, such as vsync and a timer or cap of its own.",
+                "Leave only one of vsync, the game's cap and the driver's cap on. In the game's \
+                 code, let one source wake the loop, and draw once for each wake-up.",
+            )
+        } else {
+            (
+                "Either some frames do extra work, such as a logic step or a shadow update, or two \
+                 limiters take turns. Turn every cap and vsync off to tell them apart: extra work \
+                 keeps the pattern, and limiters do not.",
+                "Use only one cap, and set it to {long_hz} fps or less. In the game's code, spread \
+                 the extra work over all frames, and wait just before presenting.",
+            )
+        };
+        let figures = json!({
+            "short_ns": short, "long_ns": long, "step_ns": long - short, "long_hz": (1e9 / long).round(),
+            "every_frames": (spacing * 10.0).round() / 10.0, "average_fps": average_fps,
+            "rarer": if self.short_is_rarer { "short" } else { "long" },
+        });
+        let evidence = "Frames last either {short_ns} or {long_ns}, with a {rarer} one every \
+                        {every_frames} frames. The average of {average_fps} fps hides that.";
+        Finding::of(Kind::AlternatingFrames, figures, &[evidence, cause].join(" "), advice)
+    }
+}
+
+/// `uneven-frames`: the ordinary frames differ, and not only the hitches. Where the hitches have a
+/// finding of their own, it takes more to show that.
+pub fn uneven(
+    evidence: &Evidence<'_>,
+    refresh: Option<Refresh>,
+    has_hitches: bool,
+) -> Option<Finding> {
+    let Evidence { judged, evenness, excerpt, .. } = evidence;
+    let limit = evenness.step_limit_ms * 1e6;
+    let is_ordinary = |frame: &Nanos| *frame < evenness.usual.saturating_mul(3) / 2;
+    let ordinary: Vec<Nanos> = judged.iter().copied().filter(is_ordinary).collect();
+    let is_widespread = median(steps(&sample(judged).collect::<Vec<_>>()))? as f64 > limit / 2.0;
+    let without_hitches =
+        steps(&ordinary).map(|step| step as f64).sum::<f64>() > limit * ordinary.len() as f64;
+    if !is_widespread && (has_hitches || !without_hitches) {
+        return None;
+    }
+    let presents_are_even = evidence.series == Series::Displayed
+        && Evenness::of(excerpt.presented).is_some_and(|presented| presented.has_even_steps());
+    let is_composed = excerpt.stream.composed_frames * 2 > excerpt.stream.frames.intervals().len();
+    let (cause, advice) = if refresh.is_some() {
+        (
+            "The display refreshes at a fixed {display_hz} Hz, and frames stay for different \
+             numbers of refreshes.",
+            "Turn on variable refresh, or turn on vsync with a cap that divides {display_hz}.",
+        )
+    } else if presents_are_even && is_composed {
+        (
+            "The game hands its frames over evenly, but they pass through the desktop's compositor.",
+            "Play in full screen and close overlays. In the game's code, use a flip-model swap chain.",
+        )
+    } else if presents_are_even {
+        (
+            "The game hands its frames over evenly, so the GPU or the display makes them uneven.",
+            "Lower the cap or the settings until the GPU has time to spare, and turn vsync on. In \
+             the game's code, even out the GPU's work.",
+        )
+    } else if catch_up::keeps_schedule(excerpt.presented, mean(excerpt.presented)) {
+        (
+            "The average holds, so a cap is at work. Either the game waits after it presents, so \
+             that its uneven work shows, or its sleep wakes at uneven times. Uneven work changes \
+             with the scene, and a poor sleep does not.",
+            "Use a cap that waits just before presenting, such as MangoHud's with \
+             fps_limit_method=early, or RTSS's front edge sync. In the game's code, wait between \
+             the work and the present, and spin through the last part of the wait.",
+        )
+    } else {
+        (
+            "No cap evens them out, so each frame lasts as long as its work. Variable refresh \
+             shows that as it is.",
+            "Cap the game at a rate that nearly all of its frames can hold. In the game's code, \
+             add a limiter, and find the work that varies from frame to frame.",
+        )
+    };
+    let lengths = sorted(sample(judged));
+    let figures = json!({
+        "step_ms": evenness.step_ms, "step_percent": evenness.step_ms * evenness.average_fps / 10.0,
+        "p5_ns": Percentile(500).of(&lengths), "p95_ns": Percentile(9_500).of(&lengths),
+        "display_hz": refresh.map(Refresh::hz),
+    });
+    let seen = "Nine frames in ten last from {p5_ns} to {p95_ns}, and each differs from the one \
+                before by {step_percent} on average.";
+    Some(Finding::of(Kind::UnevenFrames, figures, &[seen, cause].join(" "), advice))
+}

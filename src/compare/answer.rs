@@ -1,0 +1,72 @@
+//! Did it help? Each side against the first, in one word and one sentence.
+
+use super::{Change, Figure, Quantity, Side};
+use crate::advice::capture::{Difference, Smoothness, Verdict};
+
+/// The word for each side, and the sentences for each that is not the baseline.
+pub fn answers(sides: &[Side], figures: &[Figure]) -> Vec<(Smoothness, String)> {
+    let first = sides.iter().position(|side| side.steadiness.is_some());
+    let answer = |(at, side): (usize, &Side)| match first.filter(|_| side.steadiness.is_some()) {
+        Some(first) if first == at => (Smoothness::Baseline, String::new()),
+        Some(first) => against([first, at], sides, figures),
+        None => {
+            let why = match &side.judgement {
+                Some(judgement) => judgement.verdict.clone(),
+                None if side.frames > 0 => "It holds too few frames.".to_owned(),
+                None => format!("It has no frames to compare ({}).", side.shows),
+            };
+            (Smoothness::Unknown, format!("The smoothness of {} is unknown. {why}", side.label))
+        }
+    };
+    sides.iter().enumerate().map(answer).collect()
+}
+
+fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothness, String) {
+    let [before, after] = places.map(|at| &sides[at]);
+    let Some((old, new)) = before.steadiness.zip(after.steadiness) else {
+        return Default::default();
+    };
+    // The two values of a figure, if they differ by more than the noise.
+    let changed = |quantity| {
+        let figure = figures.iter().find(|figure| figure.quantity == quantity)?;
+        let (old, new) = figure.values[places[0]].zip(figure.values[places[1]])?;
+        matches!(new.change, Change::Higher | Change::Lower).then_some((old.value, new.value))
+    };
+    let mut differences = new.differences(&old);
+    differences.extend(fault_on_one_side(before, after));
+    // A benchmark's frames are far more even than a game's, so finer differences count.
+    let are_presets = before.method.is_some() && after.method.is_some();
+    let on_time = changed(Quantity::OnTimePercent).filter(|_| are_presets);
+    differences.extend(on_time.map(|(old, new)| Difference {
+        is_better: new > old,
+        words: format!("{new:.1}% of its frames are on time, against {old:.1}%"),
+    }));
+    let cpu = changed(Quantity::CpuPercent).map(|(old, new)| {
+        let more = if new > old { "more" } else { "less" };
+        format!("It uses {more} CPU: {new:.1}% of a core instead of {old:.1}%.")
+    });
+    let still = match [before, after].map(|side| side.judgement.as_ref().map(|one| one.pacing)) {
+        [Some(Verdict::Poor), Some(Verdict::Poor)] => Some("Its pacing is still poor."),
+        [Some(Verdict::Good), Some(Verdict::Good)] => Some("The pacing of both is good."),
+        [_, Some(Verdict::Poor)] => Some("Its pacing is poor."),
+        [_, Some(Verdict::Good)] => Some("Its pacing is good."),
+        _ => None,
+    };
+    let sentences = [
+        Some(Smoothness::sentence(&after.label, &before.label, &differences)),
+        new.rate_change(&old),
+        cpu,
+        still.map(str::to_owned),
+    ];
+    (Smoothness::of(&differences), sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+/// A fault with a pattern, which the averages can miss, where the other side's pacing is good.
+fn fault_on_one_side(before: &Side, after: &Side) -> Option<Difference> {
+    let (old, new) = before.judgement.as_ref().zip(after.judgement.as_ref())?;
+    let is_better = new.pacing == Verdict::Good;
+    let (good, faulty) = if is_better { (new, old) } else { (old, new) };
+    let fault = faulty.pattern_fault().filter(|_| good.pacing == Verdict::Good)?;
+    let change = if is_better { "a fault is gone" } else { "it has a new fault" };
+    Some(Difference { is_better, words: format!("{change} ({})", fault.title.to_lowercase()) })
+}
