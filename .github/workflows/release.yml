@@ -40,6 +40,8 @@ jobs:
         run: test "v$(cargo pkgid | sed 's/.*[#@]//')" = "$GITHUB_REF_NAME"
       - run: cargo build --locked --release --target "$TARGET"
       - run: scripts/archive "$TARGET" "target/$TARGET/release" dist
+      - if: runner.os == 'Linux'
+        run: sudo scripts/check-archive dist/*.tar.gz needs debian
       - uses: actions/upload-artifact@v4
         with:
           name: archive-${{ matrix.target }}

@@ -46,8 +46,7 @@ pub fn measure_frames(
         theme::install(&context.egui_ctx);
         Ok(Box::new(window) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Tickscope", options, Box::new(create))
-        .map_err(|error| launch::explain(&error))?;
+    launch::show(options, Box::new(create))?;
     recorder
         .borrow()
         .result(crate::os::is_wayland())

@@ -59,15 +59,26 @@ pub(super) fn options(size: [f32; 2]) -> eframe::NativeOptions {
     eframe::NativeOptions { viewport, dithering: false, ..Default::default() }
 }
 
-pub(super) fn explain(error: &eframe::Error) -> anyhow::Error {
-    // This one prints every setting that was asked for.
-    let error = match error {
-        eframe::Error::NoGlutinConfigs(..) => "no OpenGL driver answered".to_owned(),
-        other => other.to_string(),
+/// Opens a window, and returns when it has been closed.
+pub(super) fn show(
+    options: eframe::NativeOptions,
+    create: eframe::AppCreator,
+) -> anyhow::Result<()> {
+    let cause = match os::missing_window_library() {
+        Some((library, package)) => format!(
+            "the library {library} is missing. Install it: on Debian and Ubuntu, its package is \
+             `{package}`"
+        ),
+        None => match eframe::run_native("Tickscope", options, create) {
+            Ok(()) => return Ok(()),
+            // This one prints every setting that was asked for.
+            Err(eframe::Error::NoGlutinConfigs(..)) => {
+                "no OpenGL driver answered. The window needs OpenGL 2.0".to_owned()
+            }
+            Err(error) => format!("{error}. The window needs a display with OpenGL 2.0"),
+        },
     };
-    anyhow::anyhow!(
-        "cannot open a window: {error}. It needs a display with OpenGL 2.0; `tickscope bench` needs neither"
-    )
+    anyhow::bail!("cannot open a window: {cause}. `tickscope bench` works without a window")
 }
 
 /// Shows the window, with `files` open, until it is closed. `report` is given any late warning.
@@ -88,9 +99,5 @@ pub fn run(files: Vec<PathBuf>, report: fn(&str)) -> anyhow::Result<()> {
         app.install(&context.egui_ctx);
         Ok(Box::new(Window { app, report, monitor: None }) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Tickscope", options, Box::new(create)).map_err(|error| {
-        let error = explain(&error);
-        os::show_fatal_error(&error.to_string());
-        error
-    })
+    show(options, Box::new(create)).inspect_err(|error| os::show_fatal_error(&error.to_string()))
 }

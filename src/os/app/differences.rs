@@ -17,6 +17,14 @@ pub fn exact_refresh_hz(_monitor: &str) -> Option<f64> {
 #[cfg(windows)]
 pub use super::windows::exact_refresh_hz;
 
+/// A library that the window needs and this system lacks, and the package that has it.
+#[cfg(not(target_os = "linux"))]
+pub fn missing_window_library() -> Option<(&'static str, &'static str)> {
+    None
+}
+#[cfg(target_os = "linux")]
+pub use super::linux::missing_window_library;
+
 /// A command for a child whose output is read. Windows would open a console for it.
 pub fn command_without_console(program: impl AsRef<std::ffi::OsStr>) -> Command {
     #[cfg_attr(not(windows), expect(unused_mut))]

@@ -32,7 +32,8 @@ mod macos;
 mod windows;
 
 pub use differences::{
-    command_without_console, exact_refresh_hz, is_wayland, pace_like_main_thread,
+    command_without_console, exact_refresh_hz, is_wayland, missing_window_library,
+    pace_like_main_thread,
 };
 pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
 pub use system::{

@@ -1,7 +1,8 @@
 //! What the window needs from the desktop around it.
 //!
-//! The program is a console one, because a shell neither waits for any other kind nor gives it
-//! its terminal. The price is a console after a double click, which the window closes.
+//! `tickscope.exe` is a console program, because a shell neither waits for any other kind nor gives
+//! it its terminal. A double click then opens a console, which the window closes. The release also
+//! has `tickscope-window.exe`, a copy that gets no console at all.
 
 use std::ptr::null_mut;
 
