@@ -9,9 +9,9 @@ use tempfile::{TempDir, tempdir};
 
 const PRESET: &str = include_str!("fixtures/presets/every-section.json");
 
-struct SharedState(TempDir);
+struct Desk(TempDir);
 
-impl SharedState {
+impl Desk {
     fn new() -> Self {
         let folder = tempdir().unwrap();
         fs::write(folder.path().join("mine.txt"), PRESET).unwrap();
@@ -35,7 +35,7 @@ impl SharedState {
 
 #[test]
 fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
-    let desk = SharedState::new();
+    let desk = Desk::new();
     let (line, remarks) = desk.run("export mine.txt --to gamescope", 0);
     assert_eq!(line, "gamescope -f -W WIDTH -H HEIGHT -r 60 -- %command%\n");
     assert!(remarks.contains("59.94 became 60") && remarks.contains("launch options"));
@@ -46,7 +46,7 @@ fn an_export_goes_to_stdout_or_a_file_and_its_warnings_to_stderr() {
 
 #[test]
 fn the_csv_of_frames_reads_back_as_a_capture_with_the_same_figures() {
-    let desk = SharedState::new();
+    let desk = Desk::new();
     fs::write(desk.0.path().join("run.json"), include_bytes!("fixtures/presets/version-1.json"))
         .unwrap();
     desk.run("export run.json --to csv -o frames.csv", 0);
@@ -67,7 +67,7 @@ fn the_csv_of_frames_reads_back_as_a_capture_with_the_same_figures() {
 
 #[test]
 fn a_failed_export_says_why_and_harms_no_file() {
-    let desk = SharedState::new();
+    let desk = Desk::new();
     for (line, code, cause) in [
         ("export mine.txt --to mangohub", 2, "did you mean `mangohud`?"),
         ("export desktop60 --to c", 1, "did you mean `desktop-60`?"),
@@ -84,7 +84,7 @@ fn a_failed_export_says_why_and_harms_no_file() {
 
 #[test]
 fn a_saved_preset_is_listed_and_opens_by_name_until_it_is_deleted() {
-    let desk = SharedState::new();
+    let desk = Desk::new();
     desk.run("presets save mine.txt --as tower", 0);
     assert!(desk.run("presets save desktop-60 --as tower", 1).1.contains("already named"));
     desk.run("presets rename tower desk", 0);
@@ -99,4 +99,33 @@ fn a_saved_preset_is_listed_and_opens_by_name_until_it_is_deleted() {
     desk.run("presets delete desk", 0);
     desk.run("export desk --to c", 1);
     assert!(desk.run("presets delete desktop-60", 1).1.contains("shipped"));
+}
+
+#[test]
+fn eight_programs_that_add_to_one_preset_at_once_all_succeed_and_are_all_kept() {
+    let desk = Desk::new();
+    fs::write(desk.0.path().join("mine.json"), desk.run("show desktop-60 --json", 0).0).unwrap();
+    std::thread::scope(|scope| {
+        for game in 0..8 {
+            let rows = format!("game{game}.exe,16.6\n").repeat(100);
+            let capture = format!("Application,MsBetweenPresents\n{rows}");
+            fs::write(desk.0.path().join(format!("{game}.csv")), capture).unwrap();
+            let desk = &desk;
+            scope.spawn(move || desk.run(&format!("analyze {game}.csv --add-to mine.json"), 0));
+        }
+    });
+    let preset: serde_json::Value = serde_json::from_str(&desk.read("mine.json")).unwrap();
+    assert_eq!(preset["captures"].as_array().unwrap().len(), 8);
+}
+
+/// Only Linux can be told that there is no display.
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_a_piped_preset_or_capture_is_read_once_and_printed() {
+    let capture = format!("Application,MsBetweenPresents\n{}", "piped.exe,16.6\n".repeat(100));
+    for (input, expected) in [(PRESET, "Fine indoors."), (&capture, "piped.exe")] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tickscope"));
+        let run = command.env_clear().arg("-").write_stdin(input).assert().success();
+        assert!(String::from_utf8_lossy(&run.get_output().stdout).contains(expected), "{run}");
+    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -13,9 +13,8 @@ use super::output::{self, Usage};
 use crate::advice::capture::Analysis;
 use crate::capture::{Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit};
 use crate::compare::{Beside, Entry};
-use crate::preset::{self, Destination};
+use crate::preset;
 use crate::report;
-use crate::text::decode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -110,12 +109,18 @@ pub fn open(path: &Path, choice: ColumnChoice) -> anyhow::Result<Entry> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let machine = args.beside.as_deref().map(super::args::open_preset).transpose()?;
     let file = args.capture.display();
     if args.capture != Path::new("-") {
         std::fs::metadata(&args.capture).with_context(|| format!("cannot read {file}"))?;
     }
+    let machine = args.beside.as_deref().map(super::args::open_preset).transpose()?;
     let entry = open(&args.capture, ColumnChoice { column: args.column.clone(), unit: args.unit })?;
+    run_on(&entry, machine, args)
+}
+
+/// The same for a file that has been read, since a pipe can be read only once.
+pub fn run_on(entry: &Entry, machine: Option<preset::Opened>, args: &Args) -> anyhow::Result<()> {
+    let file = args.capture.display();
     let capture = entry
         .capture()
         .with_context(|| format!("{file} is a preset, not a capture; use `show` or `compare`"))?;
@@ -124,7 +129,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let of = |stream| args.frames.of(stream, args.judging.intent());
     let selection = of(stream);
     let chosen = Analysis::of(capture, selection).map_err(|why| anyhow!("{file}: {why}"))?;
-    let beside = machine.map(|opened| Beside::of(&entry, selection, &opened.preset));
+    let beside = machine.map(|opened| Beside::of(entry, selection, &opened.preset));
     let beside = beside.transpose().map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.add_to {
         add_summary(path, capture, &chosen)?;
@@ -163,18 +168,7 @@ pub fn print(
 
 fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
     let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
-    let mut preset = preset::open_path(path)?.preset;
-    if serde_json::from_str::<serde::de::IgnoredAny>(&decode::text(&std::fs::read(path)?).0)
-        .is_err()
-    {
-        bail!(
-            "{0} holds comments or other text, which saving it would lose; make a plain copy with \
-             `tickscope show {0} --json`",
-            path.display()
-        );
-    }
-    summary.add_to(&mut preset.captures);
-    Destination::check(path)?.write(preset::to_json(&preset).as_bytes())?;
+    preset::edit(path, |preset| summary.add_to(&mut preset.captures))?;
     output::note(&format!("the summary is in {}", path.display()));
     Ok(())
 }

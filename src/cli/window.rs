@@ -18,9 +18,10 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
     }
     output::note(&format!("{cause}, so printing the files"));
     files.into_iter().try_for_each(|file| {
-        match analyze::open(&file, crate::capture::ColumnChoice::default())?.preset() {
+        let entry = analyze::open(&file, crate::capture::ColumnChoice::default())?;
+        match entry.preset() {
             Some(preset) => show::print(preset, false),
-            None => analyze::run(&analyze::Args::of(file)),
+            None => analyze::run_on(&entry, None, &analyze::Args::of(file)),
         }
     })
 }
