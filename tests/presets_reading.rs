@@ -83,6 +83,20 @@ fn a_pasted_summary_is_named_as_one_and_the_json_file_is_asked_for() {
 }
 
 #[test]
+fn a_part_of_a_summary_and_a_terminals_answer_are_named_as_summaries() {
+    for text in [
+        "## Frame pacing report: tower\n\nWritten by Tickscope.",
+        "tower\n\nCap your game at 141 fps\nTurn vsync on.",
+    ] {
+        assert!(
+            looks_like_preset(text.as_bytes()) && refusal(text).contains("is a summary"),
+            "{text}"
+        );
+    }
+    assert!(!looks_like_preset(br#"{"advice": "Cap your game at 141 fps"}"#));
+}
+
+#[test]
 fn a_preset_cut_anywhere_is_said_to_be_cut_short() {
     for end in (CLEAN.find("\"version").unwrap()..CLEAN.len() - 2)
         .filter(|&end| CLEAN.is_char_boundary(end))
@@ -101,7 +115,7 @@ fn a_capture_does_not_look_like_a_preset() {
 fn anything_broken_gets_its_file_line_field_and_cause() {
     for (from, to, message) in [
         ("59.94", "0", "line 6, settings.fps: a rate must be from 0.001 to 10,000 per second"),
-        ("59.94", "null", "line 6, settings.fps: this needs a value, and is null"),
+        ("59.94", "null", "line 6, settings.fps: this needs a value, but it is null"),
         ("59.94", "NaN", "line 6, settings.fps: `NaN` is not a finite decimal number"),
         (
             "59.94",
@@ -110,7 +124,11 @@ fn anything_broken_gets_its_file_line_field_and_cause() {
         ),
         ("59.94,", "59.94", r#"line 6: expected comma, near `"fps": 59.94`"#),
         ("\"hybrid\"", "hybrid", r#"line 7: text needs quotation marks, near `"method": hybrid"#),
-        ("300", "-1", "line 7, settings.limiter.margin_us: -1 is not from 0 to 1000000"),
+        (
+            "300",
+            "-1",
+            "line 7, settings.limiter.margin_us: -1 is out of range: it must be from 0 to 1000000",
+        ),
         ("\"hybrid\"", "7", "line 7, settings.limiter.method: expected text in quotation marks"),
         (
             "\"settings\"",
@@ -119,7 +137,7 @@ fn anything_broken_gets_its_file_line_field_and_cause() {
         ),
         ("\"fps\"", "\"fps\": 30, \"fps\"", "line 6, settings.fps: this key is given twice"),
         ("300 }", "300 }, \"work\": \"4\"", "line 7, settings.work: a duration is a number with"),
-        (": 1,", ": 0,", "line 3, version: 0 is not from 1"),
+        (": 1,", ": 0,", "line 3, version: 0 is out of range: it must be from 1"),
         ("  }\n}\n", "", "line 7: the text ends in the middle"),
     ] {
         let found = refusal(&CLEAN.replace(from, to));

@@ -15,7 +15,7 @@ pub const MAX_TOTAL_NS: f64 = 1e17;
 const WEEK_NS: f64 = 7.0 * 86_400e9;
 
 pub fn too_deep() -> String {
-    format!("nested more than {MAX_DEPTH} deep, the limit")
+    format!("lists and objects are nested more than {MAX_DEPTH} deep, which is the limit")
 }
 
 /// The least and the most for the number, or each of the numbers, under `key`.

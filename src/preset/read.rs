@@ -49,9 +49,12 @@ pub fn looks_like_preset(head: &[u8]) -> bool {
         || is_summary(&text)
 }
 
-/// Whether the text is one of our reports, as Markdown, as HTML or copied from a web page.
+/// Whether the text is one of our reports: as Markdown or HTML, or copied from a page or a terminal.
 fn is_summary(text: &str) -> bool {
-    text.contains("Frame pacing report: ") && text.contains("Tickscope")
+    let is_answer =
+        |line: &str| line.trim_start_matches(['#', '>', ' ']).starts_with("Cap your game at ");
+    let has_title = text.contains("Frame pacing report: ") && text.contains("Tickscope");
+    has_title || text.lines().any(is_answer)
 }
 
 /// Reads the preset in `bytes`. Messages call it `source_name`.

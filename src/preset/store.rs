@@ -177,7 +177,7 @@ impl Store {
         self.path_of(name).ok_or_else(|| {
             let saved = self.list().unwrap_or_default();
             let hint = if is_shipped(name) {
-                Some("; that one is shipped, and cannot be changed".to_owned())
+                Some("; that is a shipped preset, which cannot be changed".to_owned())
             } else {
                 nearest(name, saved.iter().map(|saved| saved.name.as_str()))
                     .map(|near| format!("; did you mean `{}`?", one_line(near)))
@@ -265,8 +265,10 @@ fn recall_with<T>(
         (1..=u32::MAX).map(|number| path.with_extension(format!("damaged-{number}.json")));
     let aside = names.find(|name| !name.exists()).unwrap_or_default();
     let outcome = match fs::rename(path, &aside) {
-        Ok(()) => format!("It was set aside as {}", shown(&aside)),
-        Err(cause) => format!("It could not be set aside: {cause}"),
+        Ok(()) => {
+            format!("The file was renamed to {}, so that it is not overwritten", shown(&aside))
+        }
+        Err(cause) => format!("The file could not be renamed to keep it safe: {cause}"),
     };
     (None, Some(one_line(&format!("{error}. {outcome}."))))
 }

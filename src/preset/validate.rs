@@ -40,7 +40,7 @@ pub fn to_preset(root: &Node) -> Result<(Preset, Vec<Remark>), Remark> {
         remark.offset = misspelt.map_or(remark.offset, |at| at.offset);
         remark.cause.extend(misspelt.map(|_| "; this line may have it misspelt"));
     } else if message.starts_with("invalid type: null") {
-        "this needs a value, and is null".clone_into(&mut remark.cause);
+        "this needs a value, but it is null".clone_into(&mut remark.cause);
     } else if let Some((_, expected)) = message.rsplit_once(", expected ") {
         remark.cause = format!("expected {expected}");
     }
@@ -72,7 +72,9 @@ fn validate(
         (Node::StringLit(text), Some("string") | None) => {
             let (length, most) = (text.value.chars().count(), limits::max_length(key));
             if length > most && kind(schema).is_some() {
-                return refuse(format!("{length} characters, and the limit is {most}"));
+                return refuse(format!(
+                    "this text has {length} characters, but the limit is {most}"
+                ));
             }
             Ok(text.value.as_ref().into())
         }
@@ -81,7 +83,7 @@ fn validate(
             if let Some(kind @ ("number" | "integer")) = kind(&schema["items"]) {
                 return samples(list, kind == "integer", limits::range(key), field);
             } else if count > most && kind(schema).is_some() {
-                return refuse(format!("{count} entries, and the limit is {most}"));
+                return refuse(format!("this list has {count} entries, but the limit is {most}"));
             }
             let entry = |(index, node)| {
                 validate(node, &schema["items"], &format!("{field}[{index}]"), depth + 1, warnings)
@@ -181,7 +183,7 @@ fn number(node: &Node, whole: bool, range: Option<(f64, f64)>) -> Result<Value, 
     };
     match range {
         Some((least, most)) if !(least..=most).contains(&value) => {
-            Err(format!("{} is not from {least} to {most}", excerpt(digits)))
+            Err(format!("{} is out of range: it must be from {least} to {most}", excerpt(digits)))
         }
         _ if !whole || !number.is_f64() => Ok(number.into()),
         _ if value.fract() == 0.0 => Ok((value as i64).into()),
