@@ -55,6 +55,8 @@ mod application {
 
     pub mod measure;
 
+    pub mod ranking;
+
     pub mod motion;
 
     pub mod simulate;

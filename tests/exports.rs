@@ -221,7 +221,7 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
     }
     assert_has(
         &text(&measured(), "markdown"),
-        &["| 57.63 | 66.7 (0–100) | 0.20 | 3 | 71 | 2000\\* | 2000 | – |"],
+        &["| 57.63 | 66.7 (3–99) | 0.20 | 3 | 71 | 2000\\* | 2000 | – |"],
     );
     assert_eq!(text(&measured(), "html").matches("<svg").count(), 4);
 }

@@ -1,16 +1,8 @@
 //! The cap that suits a display.
 
-use super::DisplayAdvice;
-use crate::measure::{Extra, Pacing};
-use crate::stats::{Percentile, sorted};
-use crate::time::{MICROSECOND, MILLISECOND, Nanos, Rate, format_duration};
-
-/// The least by which a capped frame should outlast a VRR display's fastest refresh. It gives the
-/// caps in common use: 138 for 144 Hz, 157 for 165.
-const LEAST_HEADROOM: Nanos = 300 * MICROSECOND;
-
-/// A frame shorter than this much was repaying a stall, which no headroom would hide.
-const MOST_HEADROOM: Nanos = MILLISECOND;
+use super::{DisplayAdvice, Wishes};
+use crate::measure::Extra;
+use crate::time::{Rate, format_duration};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Monitor {
@@ -18,43 +10,45 @@ pub struct Monitor {
     pub vrr: bool,
 }
 
-/// The highest cap that suits a display, before anything is measured.
+/// The highest cap that suits a display. With VRR it is `hz - hz x hz / 3600`, rounded down, which
+/// makes a frame about 0.3 ms longer than the display's fastest refresh: 138 for 144 Hz.
 pub fn cap_for(display: Monitor) -> Rate {
-    if display.vrr { vrr_ceiling(display.hz, LEAST_HEADROOM) } else { display.hz }
+    // The formula has its top at 1,800 Hz.
+    let hz = display.hz.as_f64().min(1_800.0);
+    let below = Rate::new((hz - hz * hz / 3_600.0 + 1e-9) as u64, 1).ok().filter(|_| display.vrr);
+    below.unwrap_or(display.hz)
 }
 
-fn vrr_ceiling(hz: Rate, headroom: Nanos) -> Rate {
-    Rate::new(1_000_000_000 / (hz.period_ns() + headroom) as u64, 1).unwrap_or(hz)
-}
-
-/// Advice for someone who wants `fps` on `display`, with a limiter that paced as in `row`.
-pub fn advise(display: Monitor, fps: Rate, row: &Pacing) -> DisplayAdvice {
-    let (cap_fps, vsync, reason) =
-        if display.vrr { variable(display.hz, fps, row) } else { fixed(display.hz, fps) };
+/// Advice for a run at the `measured` rate.
+pub fn advise(display: Monitor, measured: Rate, wishes: &Wishes) -> DisplayAdvice {
+    let fps = if wishes.follows_display == Some(measured) { cap_for(display) } else { measured };
+    let (cap_fps, vsync, reason) = match (wishes.fixed_rate, display.vrr) {
+        (true, _) => {
+            let (vsync, reason) = for_fixed_rate(display, measured);
+            (measured, vsync, format!("The program must run at exactly {measured} fps. {reason}"))
+        }
+        (false, true) => on_variable(display, fps),
+        (false, false) => on_fixed(display.hz, fps),
+    };
     DisplayAdvice { cap_fps, vsync, reason, extra: Extra::new() }
 }
 
-fn variable(hz: Rate, fps: Rate, row: &Pacing) -> (Rate, bool, String) {
-    let shortfalls =
-        sorted(row.intervals_ns.iter().map(|interval| row.target_fps.period_ns() - interval));
-    let percentile =
-        if Percentile::P99.is_thin(shortfalls.len()) { Percentile::P90 } else { Percentile::P99 };
-    let headroom = percentile.of(&shortfalls).unwrap_or(0).clamp(LEAST_HEADROOM, MOST_HEADROOM);
-    let ceiling = vrr_ceiling(hz, headroom);
-    let reason = if fps < ceiling {
+fn on_variable(display: Monitor, fps: Rate) -> (Rate, bool, String) {
+    let (hz, highest) = (display.hz, cap_for(display));
+    let reason = if fps < highest {
         format!(
-            "A cap of {fps} fps suits your {hz} Hz variable-refresh display, as would any up to {ceiling}. Leave vsync on."
+            "This cap suits your {hz} Hz variable-refresh display, as would any up to {highest}. Leave vsync on."
         )
     } else {
         format!(
-            "Cap at {ceiling} fps and leave vsync on. The game then stays just under the limit of your {hz} Hz \
+            "Leave vsync on. The game then stays just under the limit of your {hz} Hz \
              variable-refresh display, so frames neither tear nor queue up."
         )
     };
-    (fps.min(ceiling), true, reason)
+    (fps.min(highest), true, reason)
 }
 
-fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
+fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     let (above, below) = hz.fraction();
     let divided =
         |divisor: f64| Rate::new(above, below.saturating_mul(divisor as u64)).unwrap_or(hz);
@@ -66,7 +60,7 @@ fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
         format!("Turn vsync on and let your {hz} Hz display set the pace.")
     } else {
         format!(
-            "Cap at {cap} fps with vsync on, so that each frame stays for exactly {divisor} refreshes of your {hz} Hz display."
+            "Turn vsync on. Each frame then stays for exactly {divisor} refreshes of your {hz} Hz display."
         )
     };
     let beat = 1.0 / (hz.as_f64() - divisor * fps.as_f64()).abs();
@@ -85,42 +79,98 @@ fn fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     (cap, true, instruction + &why)
 }
 
+/// The rate cannot change, so the advice is about the display. Vsync is advised only where it
+/// leaves the rate as it is.
+fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
+    let (hz, rate) = (display.hz, fps.as_f64());
+    if display.vrr && fps <= hz {
+        return (
+            true,
+            format!("Your {hz} Hz variable-refresh display shows that evenly. Leave vsync on."),
+        );
+    }
+    let ratio = hz.as_f64() / rate;
+    let beat_hz = (hz.as_f64() - ratio.round() * rate).abs();
+    // 59.94 and 60000/1001 differ by a frame in five hours.
+    if beat_hz < 1e-3 {
+        let refreshes = ratio.round();
+        return (
+            true,
+            format!(
+                "Your {hz} Hz display is {refreshes} times that, so motion is even. Turn vsync on."
+            ),
+        );
+    }
+    let judder = if ratio < 1.0 {
+        format!("one frame is never shown every {}", format_duration(1e9 / (rate - hz.as_f64())))
+    } else if beat_hz < 1.0 {
+        format!("motion will hitch every {}", format_duration(1e9 / beat_hz))
+    } else {
+        let stay = |refreshes: f64| format_duration(refreshes * 1e9 / hz.as_f64());
+        format!(
+            "frames stay for either {} or {}, which shows as judder",
+            stay(ratio.floor()),
+            stay(ratio.ceil())
+        )
+    };
+    let mode = (rate * ratio.floor().max(1.0) * 1e3).round() / 1e3;
+    let variable = if display.vrr { "" } else { "turn on variable refresh or " };
+    let reason = format!(
+        "On your {hz} Hz display, {judder}. For even motion, {variable}set the display to {mode} Hz. \
+         Until then, let the limiter set the pace, not vsync."
+    );
+    (false, reason)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn advice(hz: &str, vrr: bool, fps: &str, shortfall: Nanos) -> DisplayAdvice {
-        let fps: Rate = fps.parse().unwrap();
-        let intervals = [shortfall, -shortfall]
-            .repeat(200)
-            .iter()
-            .map(|error| fps.period_ns() + error)
-            .collect();
-        advise(
-            Monitor { hz: hz.parse().unwrap(), vrr },
-            fps,
-            &Pacing::new("spin", fps, 0, intervals, vec![], 0).unwrap(),
-        )
+    fn advice(hz: &str, vrr: bool, fps: &str, fixed_rate: bool) -> DisplayAdvice {
+        let bar = crate::ranking::Goal::Balanced.bar();
+        let wishes = Wishes {
+            bar,
+            display: None,
+            logic_hz: Rate::whole(60),
+            fixed_rate,
+            follows_display: None,
+        };
+        advise(Monitor { hz: hz.parse().unwrap(), vrr }, fps.parse().unwrap(), &wishes)
     }
 
     #[test]
-    fn a_vrr_cap_leaves_headroom_and_more_for_a_loose_limiter() {
-        let cap = |hz, fps, shortfall| advice(hz, true, fps, shortfall).cap_fps.to_string();
-        assert_eq!(
-            [cap("144", "144", 0), cap("240", "300", 0), cap("144", "60", 0)],
-            ["138", "223", "60"]
-        );
-        assert_eq!(cap("144", "144", 600_000), "132");
+    fn a_vrr_cap_comes_from_the_display_alone() {
+        let caps = ["60", "120", "144", "165", "240", "360"]
+            .map(|hz| advice(hz, true, "500", false).cap_fps);
+        assert_eq!(caps, [59, 116, 138, 157, 224, 324].map(Rate::whole));
+        assert_eq!(advice("144", true, "60", false).cap_fps, Rate::whole(60));
     }
 
     #[test]
     fn a_fixed_display_gets_an_exact_divisor() {
-        let cap = |hz, fps| advice(hz, false, fps, 0).cap_fps.to_string();
+        let cap = |hz, fps| advice(hz, false, fps, false).cap_fps.to_string();
         assert_eq!(
             [cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")],
             ["48", "60", "30000/1001"]
         );
-        assert!(advice("144", false, "60", 0).reason.contains("72 is the other"));
-        assert!(advice("59.94", false, "60", 0).reason.contains("every 16.7 s"));
+        assert!(advice("144", false, "60", false).reason.contains("72 is the other"));
+        assert!(advice("59.94", false, "60", false).reason.contains("every 16.7 s"));
+    }
+
+    #[test]
+    fn a_fixed_rate_is_its_own_cap_and_the_advice_is_about_the_display() {
+        for (hz, vrr, fps, vsync, words) in [
+            ("144", false, "59.94", false, "either 13.9 ms or 20.8 ms, which shows as judder"),
+            ("144", false, "59.94", false, "set the display to 119.88 Hz"),
+            ("60", false, "50", false, "set the display to 50 Hz"),
+            ("60", false, "59.94", false, "hitch every 16.7 s"),
+            ("59.94", false, "60", false, "never shown every 16.7 s"),
+            ("119.88", false, "60000/1001", true, "motion is even"),
+            ("60", true, "59.94", true, "shows that evenly"),
+        ] {
+            let advice = advice(hz, vrr, fps, true);
+            assert_eq!((advice.cap_fps.to_string().as_str(), advice.vsync), (fps, vsync));
+            assert!(advice.reason.contains(words), "{}", advice.reason);
+        }
     }
 }

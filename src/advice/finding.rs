@@ -82,10 +82,10 @@ impl Finding {
         let known = self.id.parse().map(Kind::describe);
         let (severity, title) = known.unwrap_or((Severity::Warning, &self.id));
         if self.title.is_empty() {
-            self.title = title.to_owned();
+            title.clone_into(&mut self.title);
         }
         if self.severity.is_empty() {
-            self.severity = <&str>::from(severity).to_owned();
+            <&str>::from(severity).clone_into(&mut self.severity);
         }
     }
 }

@@ -32,6 +32,7 @@ kinds! {
     // What a run's pacing showed.
     RateNotHeld Problem "No limiter held the frame rate"
     SpinCost Warning "Steady frames cost a lot of CPU here"
+    VrrHeadroom Warning "Some frames come too soon for the display"
     ShortFrames Note "A right average hides uneven frames"
     WorseUnderLoad Note "A limiter that yields fails on a busy machine"
     BudgetLimited Warning "`adaptive` needs a larger CPU budget"

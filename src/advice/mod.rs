@@ -3,14 +3,15 @@
 pub mod capture;
 pub mod describe;
 mod display;
+mod earlier;
 mod finding;
 mod finding_kinds;
-mod goal;
+
 mod machine;
 mod mangohud;
 mod pick;
+mod placement;
 mod player;
-mod rank;
 mod record;
 mod run_findings;
 mod setup;
@@ -19,19 +20,26 @@ pub mod systems;
 pub use display::{Monitor, cap_for};
 pub use finding::{Finding, Severity};
 pub use finding_kinds::Kind;
-pub use goal::Goal;
+
 pub use mangohud::{decimal, mangohud_options};
 pub use pick::{Wishes, recommend};
 pub use player::for_player;
-pub use rank::{Rank, rank};
+
+pub use earlier::reword;
 pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
-pub use run_findings::is_disturbance;
+pub use run_findings::disturbances;
 
 use crate::measure::{Host, Measurements};
+use crate::ranking::Ranking;
 
 /// Everything worth saying about a machine and a run on it. What spoilt the run comes first.
-pub fn findings(host: &Host, measurements: &Measurements, wishes: &Wishes) -> Vec<Finding> {
-    let mut findings = run_findings::findings(measurements, wishes.tolerance);
+pub fn findings(
+    host: &Host,
+    measurements: &Measurements,
+    rankings: &[Ranking],
+    display: Option<Monitor>,
+) -> Vec<Finding> {
+    let mut findings = run_findings::findings(measurements, rankings, display);
     findings.extend(systems::findings(host, measurements));
     findings.extend(machine::findings(host, measurements));
     findings

@@ -21,11 +21,16 @@ pub fn for_player(
     let cap = advice.cap();
     let decimal = (cap.as_f64() * 1e3).round() / 1e3;
     let mut reason = advice.display.as_ref().map_or_else(
-        || "That is the rate that was measured. Give your display's refresh rate for a cap that suits it.".to_owned(),
+        || {
+            "That is the measured rate. Give your display's rate for a cap that suits it."
+                .to_owned()
+        },
         |display| display.reason.clone(),
     );
-    if advice.nearest_only {
-        reason += " No limiter was both steady and on rate in this run, so a lower cap may feel smoother.";
+    if let Some(limit) = advice.busy_limit_fps {
+        reason = format!("{reason} While every core is busy, only {limit} fps holds.");
+    } else if advice.nearest_only {
+        reason += " No limiter met the goal in this run, so a lower cap may feel smoother.";
     }
     let (config_line, place) = match host.map(|host| host.family.as_str()) {
         Some("linux") => (

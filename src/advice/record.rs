@@ -11,7 +11,7 @@ use crate::time::Rate;
 pub struct Recommendation {
     pub target_fps: Rate,
     pub method: String,
-    /// Methods that also qualify, at a cost that the run cannot tell from the pick's.
+    /// Methods that also meet the goal, for about the same CPU.
     #[serde(default)]
     pub ties: Vec<String>,
     #[serde(default)]
@@ -19,12 +19,20 @@ pub struct Recommendation {
     /// The tolerance by which the methods were ranked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance_us: Option<f64>,
-    /// Whether no method qualified, so that this one is only the nearest.
+    /// The share of frames that had to be on time. The first release had no such bar.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bar_percent: Option<f64>,
+    /// Whether no method met the goal, so that this one is only the nearest.
     #[serde(default)]
     pub nearest_only: bool,
-    /// Whether the intervals of confidence leave the pick open. A longer run would settle it.
+    /// False means settled: the run was whole and undisturbed, and no other method can be better by
+    /// an amount that matters.
     #[serde(default)]
     pub provisional: bool,
+    /// If the work does not fit in a frame with the cores busy: the rate at which it does. The
+    /// method is then the answer for the idle machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub busy_limit_fps: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hybrid: Option<HybridAdvice>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,9 +90,12 @@ pub struct TimestepAdvice {
 /// On which side of presenting to wait.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PresentAdvice {
-    /// `before` or `after`.
+    /// `after-present`, `just-in-time` or `before-present`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placement: Option<String>,
+    /// `after` for `after-present`, and otherwise `before`.
     pub wait: String,
-    /// The latency that waiting before presenting adds.
+    /// The latency that waiting before presenting adds: just in time if that is advised.
     pub added_latency_ms: f64,
     pub reason: String,
     #[serde(flatten)]

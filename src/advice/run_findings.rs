@@ -2,88 +2,121 @@
 
 use serde_json::json;
 
-use super::{Finding, Kind};
+use super::{Finding, Kind, Monitor, Severity, cap_for};
 use crate::limiter::Method;
-use crate::measure::{Conditions, Measurements, Pacing, Standing, standings};
-use crate::time::{Nanos, Rate};
+use crate::measure::{Measurements, Pacing};
+use crate::ranking::{self, Disturbance, MethodResult, Ranking};
 
-const DISTURBANCES: [&str; 4] = ["suspended", "cpu-throttled", "other-load", "steal-time"];
+/// Less steal time than this is not worth a note.
+const NOTABLE_STEAL_PERCENT: f64 = 0.5;
 
-/// Whether a finding means that the run's figures are worse than the machine's usual ones.
-pub fn is_disturbance(finding: &Finding) -> bool {
-    DISTURBANCES.contains(&finding.id.as_str())
-}
-
-pub fn findings(run: &Measurements, tolerance: Nanos) -> Vec<Finding> {
-    let mut findings = run.conditions.as_ref().map(disturbances).unwrap_or_default();
-    let ranked: Vec<_> =
-        run.rates().into_iter().map(|rate| (rate, standings(run, rate, tolerance))).collect();
-    findings.extend(ranked.iter().filter_map(|(rate, ranked)| rate_not_held(run, *rate, ranked)));
+pub fn findings(
+    run: &Measurements,
+    rankings: &[Ranking],
+    display: Option<Monitor>,
+) -> Vec<Finding> {
+    let mut findings = disturbances(run);
+    let steal = run.conditions.as_ref().and_then(|conditions| conditions.steal_percent);
+    if let Some(percent) = steal.filter(|&percent| percent >= NOTABLE_STEAL_PERCENT)
+        && !findings.iter().any(|finding| finding.is(Kind::StealTime))
+    {
+        findings.push(disturbance(Disturbance::Steal { percent }).with_severity(Severity::Note));
+    }
+    findings.extend(rankings.iter().filter_map(|ranking| rate_not_held(run, ranking)));
     // One rate's evidence is enough for these.
-    findings.extend(ranked.iter().find_map(|(_, ranked)| costly_pick(ranked.first()?)));
-    findings.extend(ranked.iter().find_map(|(_, ranked)| ranked.iter().find_map(short_frames)));
-    findings.extend(ranked.iter().find_map(|(_, ranked)| ranked.iter().find_map(yield_under_load)));
+    let methods = || rankings.iter().flat_map(|ranking| &ranking.methods);
+    findings.extend(rankings.iter().find_map(|ranking| vrr_headroom(ranking, display?)));
+    findings.extend(rankings.iter().find_map(|ranking| costly_pick(ranking.pick())));
+    findings.extend(methods().find_map(short_frames));
+    findings.extend(methods().find_map(yield_under_load));
     findings.extend(run.pacing.iter().find_map(budget_limited));
     findings
 }
 
-fn disturbances(conditions: &Conditions) -> Vec<Finding> {
-    let found = [
-conditions.suspended_ms.filter(|&ms| ms >= 50.0).map(|ms| Finding::of(
-Kind::Suspended,
-json!({"suspended_ms": ms}),
-"The machine was suspended for {suspended_ms} during the run.",
-"Keep it awake and measure again.",
-)),
-conditions.throttled_ms.filter(|&ms| ms >= 1.0).map(|ms| Finding::of(
-Kind::CpuThrottled,
-json!({"throttled_ms": ms}),
-"A CPU quota stopped the run for {throttled_ms}. The limit of a container or a \
-             service does that to a game too.",
-"Raise or remove the CPU limit (cpu.max), and measure again.",
-)),
-conditions.other_cpu_percent.filter(|&percent| percent >= 25.0).map(|percent| Finding::of(
-Kind::OtherLoad,
-json!({"other_cpu_percent": percent}),
-"Other programs used {other_cpu_percent} of a core during the run, so the machine was \
-             never idle.",
-"Close them and measure again, unless they also run while you play.",
-)),
-conditions.steal_percent.filter(|&percent| percent >= 0.5).map(|percent| Finding::of(
-Kind::StealTime,
-json!({"steal_percent": percent}),
-"The hypervisor gave {steal_percent} of a core to other virtual machines during the \
-             run. No limiter can hide that.",
-"Measure again when the host is quieter, or give this machine cores of its own.",
-)),
-];
-    found.into_iter().flatten().collect()
+/// A finding for each thing that disturbed the run.
+pub fn disturbances(run: &Measurements) -> Vec<Finding> {
+    ranking::disturbances(run).into_iter().map(disturbance).collect()
 }
 
-fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<Finding> {
-    if ranked.iter().any(Standing::holds_rate) {
+fn disturbance(disturbance: Disturbance) -> Finding {
+    match disturbance {
+        Disturbance::Suspended { ms } => Finding::of(
+            Kind::Suspended,
+            json!({"suspended_ms": ms}),
+            "The machine was suspended for {suspended_ms} during the run.",
+            "Keep it awake and measure again.",
+        ),
+        Disturbance::Paused { ms } => Finding::of(
+            Kind::Paused,
+            json!({"paused_ms": ms}),
+            "The whole run stood still for {paused_ms}. A stop signal, a debugger or a frozen \
+             machine does that. It is no fault of the method that was running.",
+            "Measure again, and let the run go on to its end.",
+        ),
+        Disturbance::Throttled { ms } => Finding::of(
+            Kind::CpuThrottled,
+            json!({"throttled_ms": ms}),
+            "A CPU quota stopped the run for {throttled_ms}. The limit of a container or a \
+             service does that to a game too.",
+            "Raise or remove the CPU limit (cpu.max), and measure again.",
+        ),
+        Disturbance::OtherLoad { percent } => Finding::of(
+            Kind::OtherLoad,
+            json!({"other_cpu_percent": percent}),
+            "Other programs used {other_cpu_percent} of a core during the run, so the machine was \
+             never idle.",
+            "Close them and measure again, unless they also run while you play.",
+        ),
+        Disturbance::Steal { percent } => Finding::of(
+            Kind::StealTime,
+            json!({"steal_percent": percent}),
+            "The hypervisor gave {steal_percent} of a core to other virtual machines during the \
+             run. No limiter can hide that.",
+            "For steadier figures, measure when the host is quieter, or give this machine cores \
+             of its own.",
+        ),
+    }
+}
+
+fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
+    let rate = ranking.rate;
+    if let Some(limit) = ranking.busy_limit_fps {
+        return Some(Finding::of(
+            Kind::RateNotHeld,
+            json!({"target_fps": rate, "work": run.work, "busy_limit_fps": limit}),
+            "Work of {work} fits in a frame of {target_fps} fps on the idle machine, but not with \
+             every core busy. There, 9 frames in 10 would have fitted at {busy_limit_fps} fps.",
+            "Keep a core free for the game, or cap it at {busy_limit_fps} fps.",
+        ));
+    }
+    if ranking.methods.iter().any(MethodResult::holds_rate) {
         return None;
     }
-    let cells = &ranked.first()?.cells;
-    let row = cells.iter().find(|cell| !cell.holds_rate())?.row;
-    let (method, other) = (
-        row.method.parse::<Method>(),
-        "Measure a method that waits for a deadline, such as adaptive.",
-    );
+    let error = |row: &Pacing| row.achieved_fps / rate.as_f64() - 1.0;
+    let nearer = |a: &&Pacing, b: &&Pacing| error(a).abs().total_cmp(&error(b).abs());
+    let worst_rows = ranking
+        .methods
+        .iter()
+        .filter_map(|result| result.judged().iter().map(|one| one.row).max_by(nearer));
+    let row = worst_rows.min_by(nearer)?;
+    let other = "Measure a method that waits for a deadline, such as `adaptive`.";
     let (cause, next) = match run.work.filter(|work| work.most() >= rate.period_ns()) {
-        Some(_) => (
+        _ if error(row).abs() <= 0.001 => return None,
+        Some(_) if error(row) < 0.0 => (
             "Work of {work} does not fit in a frame of {period_ns}.",
-            "Lower the cap, or lighten the frame.",
+            "Lower the cap, or do less work in a frame.",
         ),
-        None if row.method.starts_with("ms-") => ("It counts in whole milliseconds.", other),
-        None if method == Ok(Method::Sleep) => {
+        _ if row.method.starts_with("ms-") => ("It counts in whole milliseconds.", other),
+        // Only the edge of a round makes any other method read too fast.
+        _ if error(row) > 0.0 => return None,
+        _ if row.method == Method::Sleep.id() => {
             ("Each of its oversleeps adds to the period.", other)
         }
-        None if row.load_threads > 0 => (
+        _ if row.load_threads > 0 => (
             "It lost time while other threads had the cores.",
             "Lower the cap, or leave a core free.",
         ),
-        None => (
+        _ => (
             "Its waits ended too late for frames of {period_ns}.",
             "Lower the cap, or use a method whose highest rate is above it.",
         ),
@@ -100,8 +133,32 @@ fn rate_not_held(run: &Measurements, rate: Rate, ranked: &[Standing]) -> Option<
     ))
 }
 
-fn costly_pick(pick: &Standing) -> Option<Finding> {
-    (pick.qualifies() && pick.cpu.value >= 8.0).then(|| {
+/// A frame that is shorter than a VRR display's fastest refresh has to wait, or tears.
+fn vrr_headroom(ranking: &Ranking, display: Monitor) -> Option<Finding> {
+    let (cap, row) = (cap_for(display).min(ranking.rate), ranking.pick().worst().row);
+    let headroom = Some(cap.period_ns() - display.hz.period_ns()).filter(|_| display.vrr)?;
+    let too_soon = row
+        .intervals_ns
+        .iter()
+        .filter(|&frame| ranking.rate.period_ns() - frame > headroom)
+        .count();
+    let percent = too_soon as f64 * 100.0 / row.intervals_ns.len() as f64;
+    let figures =
+        json!({"too_soon_percent": percent, "headroom_ns": headroom, "condition": row.condition()});
+    (percent >= 5.0 && too_soon >= 5).then(|| {
+        Finding::of(
+            Kind::VrrHeadroom,
+            figures,
+            "{too_soon_percent} of the frames ({condition}) were more than {headroom_ns} too \
+             short, because they followed a late one. That is all the room that the cap leaves, \
+             so such frames wait for the display.",
+            "Find what delays the late frames, and keep vsync on so that nothing tears.",
+        )
+    })
+}
+
+fn costly_pick(pick: &MethodResult) -> Option<Finding> {
+    (pick.cpu.value >= 8.0).then(|| {
         Finding::of(
             Kind::SpinCost,
             json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
@@ -112,12 +169,12 @@ fn costly_pick(pick: &Standing) -> Option<Finding> {
     })
 }
 
-fn short_frames(standing: &Standing) -> Option<Finding> {
-    let cell = standing
-        .cells
+fn short_frames(result: &MethodResult) -> Option<Finding> {
+    let idle = result
+        .conditions
         .first()
-        .filter(|cell| cell.row.load_threads == 0 && cell.row.frames >= 10)?;
-    let (row, short) = (cell.row, cell.row.short_frames?);
+        .filter(|idle| idle.row.load_threads == 0 && idle.row.frames >= 10)?;
+    let (row, short) = (idle.row, idle.row.short_frames?);
     let right_on_average = (row.achieved_fps / row.target_fps.as_f64() - 1.0).abs() < 0.02;
     (right_on_average && short >= 4 && short.saturating_mul(8) >= row.frames).then(|| {
         Finding::of(
@@ -133,15 +190,15 @@ fn short_frames(standing: &Standing) -> Option<Finding> {
     })
 }
 
-fn yield_under_load(standing: &Standing) -> Option<Finding> {
+fn yield_under_load(result: &MethodResult) -> Option<Finding> {
     let yields =
-        [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == standing.method);
-    let (idle, busy) = (standing.cells.first()?, standing.cells.last()?);
+        [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == result.method);
+    let (idle, busy) = (result.conditions.first()?, result.conditions.last()?);
     (yields && busy.on_time.high < idle.on_time.low).then(|| {
         Finding::of(
             Kind::WorseUnderLoad,
             json!({
-                "method": standing.method,
+                "method": result.method,
                 "idle_percent": idle.on_time.value, "busy_percent": busy.on_time.value,
             }),
             "`{method}` had {idle_percent} of its frames on time on the idle machine, but \
@@ -168,12 +225,17 @@ fn budget_limited(row: &Pacing) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::measure::BenchmarkPlan;
     use crate::measure::testing::{FINE, Oversleep, measure, plan};
+    use crate::measure::{BenchmarkPlan, Conditions};
     use crate::time::MILLISECOND as MS;
 
+    fn found(run: &Measurements, display: Option<Monitor>) -> Vec<Finding> {
+        let ranking = Ranking::of(run, run.rates()[0], ranking::Goal::Balanced.bar()).unwrap();
+        findings(run, &[ranking], display)
+    }
+
     fn ids(plan: &BenchmarkPlan, host: Oversleep) -> Vec<String> {
-        findings(&measure(plan, host), 250_000).into_iter().map(|finding| finding.id).collect()
+        found(&measure(plan, host), None).into_iter().map(|finding| finding.id).collect()
     }
 
     fn idle(methods: &[Method]) -> BenchmarkPlan {
@@ -208,30 +270,29 @@ mod tests {
     #[test]
     fn a_rounded_period_is_not_blamed_on_the_machine() {
         let run = measure(&BenchmarkPlan { loads: vec![4], ..idle(&[Method::MsTruncated]) }, FINE);
-        assert!(findings(&run, 250_000)[0].message.ends_with("It counts in whole milliseconds."));
+        assert!(found(&run, None)[0].message.ends_with("It counts in whole milliseconds."));
     }
 
     #[test]
-    fn each_disturbance_is_raised_above_its_threshold_only() {
-        let calm = Conditions {
-            suspended_ms: Some(0.0),
-            throttled_ms: Some(0.0),
-            other_cpu_percent: Some(10.0),
-            steal_percent: Some(0.2),
-            ..Conditions::default()
+    fn a_little_steal_time_is_a_note_and_more_is_a_warning() {
+        let severity = |percent| {
+            let conditions = Conditions { steal_percent: Some(percent), ..Conditions::default() };
+            let run = Measurements { conditions: Some(conditions), ..Measurements::default() };
+            findings(&run, &[], None).first().map(Finding::severity)
         };
-        assert_eq!(disturbances(&calm), []);
-        for (id, conditions) in [
-            ("suspended", Conditions { suspended_ms: Some(9e3), ..calm.clone() }),
-            ("cpu-throttled", Conditions { throttled_ms: Some(300.0), ..calm.clone() }),
-            ("other-load", Conditions { other_cpu_percent: Some(80.0), ..calm.clone() }),
-            ("steal-time", Conditions { steal_percent: Some(4.0), ..calm.clone() }),
-        ] {
-            let raised = disturbances(&conditions);
-            assert!(
-                matches!(&raised[..], [only] if only.id == id && is_disturbance(only)),
-                "{raised:?}"
-            );
-        }
+        assert_eq!(
+            [0.2, 1.9, 2.0].map(severity),
+            [None, Some(Severity::Note), Some(Severity::Warning)]
+        );
+    }
+
+    #[test]
+    fn a_noisy_machine_is_a_finding_for_a_vrr_display() {
+        let run = measure(&idle(&[Method::SleepDeadline]), |_, _, rng| rng.i64(0..2 * MS));
+        let is_raised = |hz| {
+            let display = Monitor { hz: crate::Rate::whole(hz), vrr: true };
+            found(&run, Some(display)).iter().any(|finding| finding.is(Kind::VrrHeadroom))
+        };
+        assert_eq!([60, 144].map(is_raised), [true, false]);
     }
 }

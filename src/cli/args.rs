@@ -1,15 +1,15 @@
 //! Values and flags that several subcommands take.
 
 use super::output::{self, Usage};
-use crate::advice::Goal;
 use crate::preset::{self, Opened, Settings};
+use crate::ranking::Goal;
 use crate::text;
 use crate::time::{Nanos, Rate};
 
 pub use crate::benchmark::parse_method as method;
 
 fn goal(id: &str) -> Result<Goal, String> {
-    Goal::from_id(id).ok_or_else(|| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
+    id.parse().map_err(|_| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
 }
 
 /// Opens a preset by name or path, and prints its warnings.
@@ -34,6 +34,9 @@ pub struct Wishes {
     /// The display has a variable refresh rate (G-SYNC, FreeSync)
     #[arg(long)]
     vrr: bool,
+    /// The program must run at exactly its rate, as an emulator must
+    #[arg(long)]
+    fixed_rate: bool,
     /// The game's logic rate, for advice on the timestep [default: 60]
     #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
     logic_hz: Option<Rate>,
@@ -56,6 +59,7 @@ impl Wishes {
                 ));
             }
         }
+        settings.fixed_rate |= self.fixed_rate;
         settings.timestep.logic_hz = self.logic_hz.unwrap_or(settings.timestep.logic_hz);
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! `tickscope bench`.
 
-use std::collections::HashSet;
-use std::hash::Hash;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -11,37 +9,38 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::args::{self, Wishes};
 use super::output::{self, Usage};
 
-use crate::advice::{cap_for, is_disturbance};
-use crate::benchmark;
+use crate::advice::disturbances;
+use crate::benchmark::{self, RunChoices};
 use crate::limiter::Method;
 use crate::measure::{BenchmarkPlan, Event, Host, Measurements, Work, Worker};
-use crate::preset::{Destination, Opened, Origin, Settings, to_json};
+use crate::preset::{Destination, Opened, Origin, Preset, Settings, to_json};
 use crate::report::preset::{Reader, report};
-use crate::time::{Clock, Rate, RealClock, SECOND};
+use crate::time::{Clock, Rate, RealClock, SECOND, parse_seconds};
 
 const EXAMPLES: &str = "\
 Examples:
   tickscope bench --fps 60 -o mine.json
   tickscope bench --display-hz 144 --vrr
-  tickscope bench --fps 59.94 --work 2ms..6ms --goal smooth
+  tickscope bench --fps 144 --work 3-5ms
+  tickscope bench --fps 59.94 --fixed-rate --display-hz 144
   tickscope bench --fps 60,144 --methods adaptive,spin-sleep --load 0
 
-Ctrl-C stops the run and keeps what was measured.";
+Ctrl-C, SIGTERM and SIGHUP stop the run and keep what was measured.";
 
 /// Measure this machine and recommend a limiter
 #[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Rates such as 60, 59.94 or 60000/1001 [default: the display's, or 60]
-    #[arg(long, value_name = "RATES", value_delimiter = ',', allow_negative_numbers = true)]
-    fps: Vec<Rate>,
+    #[arg(long, value_name = "RATES", value_parser = rates, allow_negative_numbers = true)]
+    fps: Vec<Rates>,
     /// The methods to pace with [default: all that this system has]
     #[arg(long, value_delimiter = ',', value_parser = args::method)]
     methods: Vec<Method>,
-    /// The length of the whole run [default: 42]
-    #[arg(long, value_name = "TOTAL", allow_negative_numbers = true)]
+    /// The length of the whole run, such as 90 or 2m [default: until settled, at most a minute]
+    #[arg(long, value_name = "TOTAL", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// CPU work in each frame, such as 4ms or 2ms..6ms
+    /// CPU work in each frame, such as 4ms or 3-5ms
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     work: Option<Work>,
     /// Busy threads [default: none, and then one a core]
@@ -63,32 +62,37 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Clone)]
+struct Rates(Vec<Rate>);
+
+fn rates(text: &str) -> Result<Rates, String> {
+    benchmark::parse_rates(text).map(Rates)
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
-    let settings = settings(
-        args,
-        opened.as_ref().map(|opened| opened.preset.settings.clone()).unwrap_or_default(),
-    )?;
-    let plan = plan(args, &settings);
+    let rates: Vec<Rate> = args.fps.iter().flat_map(|rates| &rates.0).copied().collect();
+    let settings =
+        settings(args, opened.as_ref().map(|opened| &opened.preset), rates.first().copied())?;
+    let methods = Some(args.methods.clone()).filter(|methods| !methods.is_empty());
+    let choices =
+        RunChoices { more_rates: rates, methods, load_threads: args.load, seconds: args.seconds };
+    let plan = benchmark::plan(&settings, &choices);
     plan.check().map_err(Usage)?;
     let mut destination = args.output.as_deref().map(Destination::check).transpose()?;
     if cfg!(debug_assertions) {
         output::warn("this is a debug build, whose own slowness is in every figure; use --release");
     }
 
-    let (host, measurements) = measure(plan)?;
-    let mut preset = benchmark::preset(&settings, host, measurements);
+    let results = measure(plan)?;
     let existing = args
         .output
         .as_ref()
         .and_then(|path| path.canonicalize().ok())
         .filter(|path| path.is_file());
-    if let Some(Opened { origin: Origin::File(path), preset: earlier, .. }) = &opened
-        && existing.is_some()
-        && path.canonicalize().ok() == existing
-    {
-        benchmark::carry_over(earlier, &mut preset);
-    }
+    let is_replaced = |opened: &&Opened| matches!(&opened.origin, Origin::File(path) if existing.is_some() && path.canonicalize().ok() == existing);
+    let earlier = opened.as_ref().filter(is_replaced).map(|opened| &opened.preset);
+    let preset = benchmark::preset(&settings, results, earlier);
     if existing.is_some() && preset.recommendations.is_empty() {
         output::warn("no method was paced, so the existing file is left as it is");
         destination = None;
@@ -96,7 +100,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if preset.measurements.as_ref().is_some_and(|run| run.partial) {
         output::warn("the run was stopped early; its results are marked partial");
     }
-    for finding in preset.findings.iter().filter(|finding| args.json && is_disturbance(finding)) {
+    for finding in preset.measurements.iter().filter(|_| args.json).flat_map(disturbances) {
         output::warn(&finding.message);
     }
     // The run is printed even when the file cannot be written, and the other way round.
@@ -113,39 +117,20 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn settings(args: &Args, mut settings: Settings) -> anyhow::Result<Settings> {
+fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> anyhow::Result<Settings> {
+    let mut settings = start.map(|preset| preset.settings.clone()).unwrap_or_default();
     args.wishes.apply(&mut settings)?;
-    let for_display = benchmark::display(&settings)
-        .filter(|_| args.wishes.display_hz.is_some() && args.preset.is_none());
-    settings.fps = args.fps.first().copied().or(for_display.map(cap_for)).unwrap_or(settings.fps);
+    let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(Preset::cap);
+    benchmark::aim(&mut settings, fps.or(chosen));
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
     Ok(settings)
 }
 
-fn plan(args: &Args, settings: &Settings) -> BenchmarkPlan {
-    fn chosen<T: Copy + Eq + Hash>(given: &[T], default: Vec<T>) -> Vec<T> {
-        let mut seen = HashSet::new();
-        if given.is_empty() {
-            default
-        } else {
-            given.iter().copied().filter(|&item| seen.insert(item)).collect()
-        }
-    }
-
-    let standard = benchmark::plan(settings);
-    BenchmarkPlan {
-        rates: chosen(&args.fps, standard.rates),
-        methods: chosen(&args.methods, standard.methods),
-        loads: chosen(args.load.as_slice(), standard.loads),
-        seconds: args.seconds.unwrap_or(standard.seconds),
-        ..standard
-    }
-}
-
 /// Waits for the run. The bar is drawn only when an event comes, which is between rounds.
 fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
+    let bound = if plan.stops_when_decided { "at most " } else { "" };
     if !std::io::stderr().is_terminal() {
-        output::note(&format!("measuring for {} s; leave the machine alone", plan.seconds));
+        output::note(&format!("measuring for {bound}{} s; leave the machine alone", plan.seconds));
     }
     let worker = Worker::start(plan, None).context("cannot start the measuring thread")?;
     let (cancel, mut first) = (worker.cancel.clone(), None);
@@ -166,7 +151,7 @@ fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
             Event::Progress(progress) => {
                 bar.set_position((progress.done * 1e3) as u64);
                 bar.set_message(format!(
-                    "{:>3.0} s left  {}",
+                    "{bound}{:>2.0} s left  {}",
                     progress.seconds_left, progress.phase
                 ));
             }

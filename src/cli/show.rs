@@ -38,8 +38,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             benchmark::can_rank(&preset),
             "this preset lacks its intervals_ns, so it cannot be ranked again"
         );
-        args.wishes.apply(&mut preset.settings)?;
-        benchmark::rank(&mut preset);
+        benchmark::rank_with(&mut preset, |settings| args.wishes.apply(settings))?;
     }
     if args.json {
         return output::print(&to_json(&preset));

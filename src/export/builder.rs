@@ -65,9 +65,12 @@ impl<'a> ExportBuilder<'a> {
         builder
     }
 
-    /// Quotes what was measured of `method` at the preset's cap.
+    /// Quotes what was measured of `method` at the rate that the cap was advised from.
     pub fn quote(&mut self, method: Method) {
-        let (run, fps) = (self.preset.measurements.as_ref(), self.settings.fps);
+        let advice =
+            self.preset.recommendation().filter(|advice| advice.cap() == self.settings.fps);
+        let fps = advice.map_or(self.settings.fps, |advice| advice.target_fps);
+        let run = self.preset.measurements.as_ref();
         let rows = run.into_iter().flat_map(|run| {
             run.loads(fps).into_iter().filter_map(move |load| run.row(method.id(), fps, load))
         });

@@ -74,6 +74,11 @@ impl Target {
 
     /// Turns the preset into this target.
     pub fn export(&self, preset: &Preset) -> Result<Export, NoFrames> {
-        (self.render)(self, preset)
+        if preset.cap() == preset.settings.fps || self.group == Group::Report {
+            return (self.render)(self, preset);
+        }
+        let mut capped = preset.clone();
+        capped.settings.fps = preset.cap();
+        (self.render)(self, &capped)
     }
 }

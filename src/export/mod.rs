@@ -1,5 +1,7 @@
 //! A preset as an engine's settings, as code, or as a report.
 
+#[cfg(test)]
+mod agreement_tests;
 mod builder;
 mod catalogue;
 mod code;

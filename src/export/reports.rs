@@ -3,10 +3,14 @@
 use super::{Export, Group, Target};
 use crate::preset::Preset;
 use crate::report::preset::{Reader, report};
-use crate::report::{Report, draw};
+use crate::report::{Report, Section, draw};
 
+/// The title and the last line say what the text is, to a reader and to the preset parser.
 fn drawn(preset: &Preset, draw: fn(&Report) -> String) -> Export {
-    Export { text: draw(&report(preset, Reader::default())), ..Export::default() }
+    let mut report = report(preset, Reader::default());
+    report.title.insert_str(0, "Frame pacing report: ");
+    report.add(Section::default().aside("Tickscope wrote this summary of a preset."));
+    Export { text: draw(&report), ..Export::default() }
 }
 
 pub const MARKDOWN: Target = Target {

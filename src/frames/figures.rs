@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::{Estimate, Percentile, share_over_rounds, sorted};
+use crate::stats::{Estimate, Percentile, share_over_blocks, sorted};
 use crate::time::{MILLISECOND, Nanos};
 
 /// A frame is judged against the median of its block of about this many.
@@ -21,11 +21,19 @@ pub fn count_on_time(intervals: &[Nanos], period: Nanos, tolerance: Nanos) -> us
     intervals.iter().filter(|interval| interval.abs_diff(period) <= tolerance as u64).count()
 }
 
-/// The same in percent, as uncertain as the rounds are varied.
+/// The same in percent, as uncertain as the rounds are varied. A few rounds say too little of how
+/// they vary, so their frames are then cut into equal blocks.
 pub fn on_time(rounds: &[&[Nanos]], period: Nanos, tolerance: Nanos) -> Option<Estimate> {
-    let counts = |round| (count_on_time(round, period, tolerance) as f64, round.len() as f64);
-    let counts: Vec<_> = rounds.iter().copied().map(counts).collect();
-    share_over_rounds(&counts).map(|share| share.scaled(100.0))
+    const LEAST_BLOCKS: usize = 8;
+    let counts =
+        |block: &[Nanos]| (count_on_time(block, period, tolerance) as f64, block.len() as f64);
+    let blocks: Vec<_> = if rounds.len() >= LEAST_BLOCKS {
+        rounds.iter().copied().map(counts).collect()
+    } else {
+        let all = rounds.concat();
+        all.chunks(all.len().div_ceil(LEAST_BLOCKS).max(1)).map(counts).collect()
+    };
+    share_over_blocks(&blocks, rounds.len()).map(|share| share.scaled(100.0))
 }
 
 /// A frame over one and a half times as long as those around it, and at least 2 ms longer.
@@ -193,6 +201,17 @@ mod tests {
         assert_eq!(figures.stutter_frames, Some(3));
         assert!((figures.stutter_percent.unwrap() - 100.0 * 100.0 / 3_070.0).abs() < 1e-9);
         assert!((figures.average_fps.unwrap() - 300.0 / 3.07).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_share_is_less_sure_from_fewer_rounds_but_never_wildly_so() {
+        let mut frames = [MILLISECOND; 50];
+        (frames[3], frames[4]) = (2 * MILLISECOND, 0);
+        let shares = [50, 25, 17].map(|round| {
+            on_time(&frames.chunks(round).collect::<Vec<_>>(), MILLISECOND, 1_000).unwrap()
+        });
+        assert!(shares.is_sorted_by(|fewer, more| fewer.high - fewer.low > more.high - more.low));
+        assert!(shares.iter().all(|share| share.low > 60.0 && share.high > 96.0), "{shares:?}");
     }
 
     #[test]

@@ -192,6 +192,9 @@ impl App {
                 "Stop the benchmark, or let it finish, before opening a file.",
             );
         }
+        if !paths.is_empty() {
+            self.shared.forget_errors();
+        }
         match &paths[..] {
             [] => {}
             [path] if self.page != Page::Compare && !Entry::is_capture_file(path) => {
@@ -208,6 +211,7 @@ impl App {
         match opened {
             Ok(_) if self.benchmark.is_running() => {}
             Ok(entry) => {
+                self.shared.forget_errors();
                 entry
                     .warnings
                     .iter()

@@ -124,8 +124,16 @@ impl SharedState {
     /// Shows a message at the foot of the window until it is dismissed. Good news replaces good news.
     pub fn notify(&mut self, tone: Tone, message: impl Into<String>) {
         let message = message.into();
+        if tone == Tone::Good {
+            self.forget_errors();
+        }
         self.notices.retain(|notice| notice.0 != Tone::Good && notice.1 != message);
         self.notices.push((tone, message));
+    }
+
+    /// Takes away the errors of earlier actions, as a new one begins or succeeds.
+    pub fn forget_errors(&mut self) {
+        self.notices.retain(|notice| notice.0 != Tone::Bad);
     }
 
     /// The preset that was made here, whether or not it is on show.

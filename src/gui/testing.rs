@@ -38,5 +38,5 @@ pub fn measured_preset() -> Preset {
         cores: Some(4),
         ..Host::default()
     };
-    crate::benchmark::preset(&Settings::default(), host, measure(&plan(60), FINE))
+    crate::benchmark::preset(&Settings::default(), (host, measure(&plan(60), FINE)), None)
 }

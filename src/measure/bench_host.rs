@@ -1,11 +1,24 @@
 //! The machine on which a run takes place: this one, or a modelled one in tests.
 
 use std::io;
+use std::sync::mpsc;
 
-use super::trial::{RoundOrder, Trial};
 use super::{ClockReport, Load, PacingThread, clocks};
 use crate::os::{self, Activity};
 use crate::time::{Clock, Nanos, Primitive, RealClock};
+
+pub type Job = Box<dyn FnOnce(&mut dyn Clock) + Send>;
+
+/// Does `job` on one of the host's threads, and gives its result.
+pub fn on_thread<R: Send + 'static>(
+    host: &mut dyn BenchHost,
+    thread: usize,
+    job: impl FnOnce(&mut dyn Clock) -> R + Send + 'static,
+) -> io::Result<R> {
+    let (reply, result) = mpsc::channel();
+    host.run_job(thread, Box::new(move |clock| drop(reply.send(job(clock)))))?;
+    result.try_recv().map_err(io::Error::other)
+}
 
 pub trait BenchHost {
     fn clock(&mut self) -> &mut dyn Clock;
@@ -16,8 +29,8 @@ pub trait BenchHost {
     /// Keeps this many threads busy from now on.
     fn set_load(&mut self, threads: u32) -> io::Result<()>;
 
-    /// Has the trial take its turn, on its own thread and with nothing else open.
-    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial>;
+    /// Does the job on the thread with this number, on a clock with nothing open.
+    fn run_job(&mut self, thread: usize, job: Job) -> io::Result<()>;
 
     /// The sleeps that the machine has.
     fn primitives(&self) -> &'static [Primitive];
@@ -52,12 +65,12 @@ impl BenchHost for ThisMachine {
         Ok(())
     }
 
-    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial> {
+    fn run_job(&mut self, thread: usize, job: Job) -> io::Result<()> {
         self.reset();
-        while self.threads.len() <= turn.thread {
+        while self.threads.len() <= thread {
             self.threads.push(PacingThread::new()?);
         }
-        self.threads[turn.thread].run(move || trial.take(&turn, &mut RealClock::new()))?
+        self.threads[thread].run(move || job(&mut RealClock::new()))
     }
 
     fn primitives(&self) -> &'static [Primitive] {
@@ -81,52 +94,16 @@ impl BenchHost for ThisMachine {
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
-    use std::sync::mpsc::{self, Sender};
-    use std::thread::{self, ThreadId};
 
-    use super::super::Work;
-    use super::super::cancel::Cancel;
-    use super::super::round::Samples;
     use super::*;
-    use crate::limiter::{Method, Pace, Tuning};
-    use crate::time::Rate;
-
-    struct Witness(usize, Sender<(usize, ThreadId)>);
-
-    impl Pace for Witness {
-        fn wait(&mut self, _: &mut dyn Clock, _: &Tuning) {
-            self.1.send((self.0, thread::current().id())).unwrap();
-        }
-
-        fn set_rate(&mut self, _: Rate) {}
-    }
 
     #[test]
-    fn every_trial_paces_on_one_thread_that_no_other_uses() {
-        let (mut host, (witness, seen)) = (ThisMachine::default(), mpsc::channel());
-        for thread in [2, 0, 1, 0, 2] {
-            let trial = Trial {
-                method: Method::Spin,
-                rate: Rate::whole(60),
-                load: 0,
-                tuning: Tuning::default(),
-                work: Work::default(),
-                pace: Box::new(Witness(thread, witness.clone())),
-                rng: fastrand::Rng::with_seed(1),
-                samples: Samples::default(),
-                learning: 0,
-                weight: 1,
-                active: true,
-                resting: false,
-            };
-            host.play(
-                trial,
-                RoundOrder { thread, end: 0, unhurried: false, cancel: Cancel::default() },
-            )
-            .unwrap();
-        }
-        let pairs: HashSet<_> = seen.try_iter().collect();
-        let threads: HashSet<_> = pairs.iter().map(|pair| pair.1).collect();
-        assert_eq!((pairs.len(), threads.len()), (3, 3));
+    fn each_number_has_one_thread_that_no_other_uses() {
+        let mut host = ThisMachine::default();
+        let seen = [2, 0, 1, 0, 2].map(|number| {
+            (number, on_thread(&mut host, number, |_| std::thread::current().id()).unwrap())
+        });
+        let threads: HashSet<_> = seen.iter().map(|pair| pair.1).collect();
+        assert_eq!((HashSet::from(seen).len(), threads.len()), (3, 3));
     }
 }

@@ -50,12 +50,12 @@ pub fn find(
         margin: margin_from_curve(measurements, rate).unwrap_or(tuning.margin),
         ..tuning
     };
-    let mut ceilings = Vec::new();
+    let (mut ceilings, mut longest_delay) = (Vec::new(), 0);
     'methods: for &method in methods {
         let rates = USUAL_RATES.map(Rate::whole);
         let predicted = rates.iter().position(|&rate| {
             let mut model = VirtualClock::new(Medians { measurements, best_wait });
-            holds(&mut model, method, rate, &tuning_at(rate), 60 * rate.period_ns(), cancel)
+            holds(&mut model, method, rate, &tuning_at(rate), 60 * rate.period_ns(), cancel).0
         });
         if cancel.is_set() {
             break;
@@ -70,7 +70,9 @@ pub fn find(
             if clock.now() + time > end || cancel.is_set() {
                 continue 'methods;
             }
-            if holds(clock, method, rate, &tuning_at(rate), time, cancel) {
+            let (held, delay) = holds(clock, method, rate, &tuning_at(rate), time, cancel);
+            longest_delay = longest_delay.max(delay);
+            if held {
                 confirmed = Some(rate);
                 break;
             }
@@ -82,9 +84,11 @@ pub fn find(
             extra: Extra::new(),
         });
     }
+    session.note_delay(longest_delay, 0);
     ceilings
 }
 
+/// Whether the method holds the rate for `time`, and the longest that a frame ran over.
 fn holds(
     clock: &mut dyn Clock,
     method: Method,
@@ -92,8 +96,8 @@ fn holds(
     tuning: &Tuning,
     time: Nanos,
     cancel: &Cancel,
-) -> bool {
-    let Ok(mut pace) = method.start(rate, clock) else { return false };
+) -> (bool, Nanos) {
+    let Ok(mut pace) = method.start(rate, clock) else { return (false, 0) };
     let (end, period, mut samples) = (clock.now() + time, rate.period_ns(), Samples::default());
     let rng = &mut fastrand::Rng::with_seed(0);
     Loop {
@@ -106,7 +110,8 @@ fn holds(
         cancel,
         unhurried: false,
     }
-    .run(1, end, &mut samples);
+    .run(1, 1, end, &mut samples);
     let expected = samples.frames.intervals().len() as f64 * period as f64;
-    (samples.frames.intervals().iter().sum::<Nanos>() as f64 / expected - 1.0).abs() <= TOLERANCE
+    let error = samples.frames.intervals().iter().sum::<Nanos>() as f64 / expected - 1.0;
+    (error.abs() <= TOLERANCE, samples.longest_delay)
 }

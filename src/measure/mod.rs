@@ -4,13 +4,14 @@ mod bench_host;
 mod cancel;
 mod ceiling;
 mod clocks;
-mod contenders;
+
 mod host;
 mod hybrid;
 mod load;
 mod pacing_row;
 mod pacing_thread;
 mod passes;
+mod placements;
 mod plan;
 mod record;
 mod round;
@@ -19,7 +20,7 @@ mod run;
 mod run_tests;
 mod session;
 mod sleeps;
-mod standing;
+
 #[cfg(test)]
 pub mod testing;
 mod trial;
@@ -27,17 +28,20 @@ pub mod window;
 mod work;
 mod worker;
 
+#[cfg(test)]
+pub use cancel::Cancel;
 pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
 pub use pacing_row::{Pacing, Presenting, Round, condition_name};
 pub use pacing_thread::PacingThread;
-pub use plan::{BenchmarkPlan, DEFAULT_SECONDS, available_methods, most_seconds};
+pub use placements::{PLACEMENTS, PlacementRow};
+pub use plan::{BenchmarkPlan, Judge, NextPass, available_methods, most_seconds};
 pub use record::{
     ClockReport, Conditions, Extra, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
     Spread, WindowFrames,
 };
-pub use session::Progress;
-pub use standing::{Cell, Standing, standings};
+pub use session::{Progress, is_pause};
+
 pub use work::Work;
 pub use worker::{Event, Worker};

@@ -18,7 +18,9 @@ impl PacingThread {
         let (jobs, queue) = mpsc::channel::<Job>();
         thread::Builder::new().name("pace".to_owned()).spawn(move || {
             crate::os::pace_like_main_thread();
-            queue.into_iter().for_each(|job| job());
+            for job in queue {
+                job();
+            }
         })?;
         Ok(Self(jobs))
     }

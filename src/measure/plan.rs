@@ -1,11 +1,15 @@
 //! What a run is to measure, and whether that can be done in its time.
 
-use super::{Load, Work};
+use std::sync::Arc;
+
+use super::{Load, Measurements, Work};
 use crate::limiter::{Method, Tuning};
 use crate::os;
 use crate::time::{MICROSECOND, Nanos, Rate, RealClock, SECOND};
 
-pub const DEFAULT_SECONDS: f64 = 42.0;
+/// The longest that a run takes unless it is told otherwise. With its start and its end, it is then
+/// over within a minute.
+const DEFAULT_SECONDS: f64 = 56.0;
 const MOST_SECONDS: f64 = 3_600.0;
 const MOST_LOAD_THREADS: u32 = 1_024;
 
@@ -15,7 +19,29 @@ const MOST_FRAMES: f64 = 1_000_000.0;
 /// The clocks, and one sleep of each length with each primitive.
 const LEAST_SURVEY: Nanos = 400_000_000;
 
-#[derive(Debug, Clone)]
+/// What the next pass of a run should measure at one rate.
+#[derive(Debug, Clone, Default)]
+pub struct NextPass {
+    /// Each method's id with its load. With none, everything goes on.
+    pub trials: Vec<(String, u32)>,
+    pub pick: Option<Method>,
+    /// Whether more frames would not change the answer.
+    pub is_decided: bool,
+}
+
+type Judgement = dyn Fn(&Measurements, Rate) -> NextPass + Send + Sync;
+
+/// Looks at the results after each pass. Measuring itself decides nothing.
+#[derive(Clone)]
+pub struct Judge(pub(super) Arc<Judgement>);
+
+impl Judge {
+    pub fn new(judge: impl Fn(&Measurements, Rate) -> NextPass + Send + Sync + 'static) -> Self {
+        Self(Arc::new(judge))
+    }
+}
+
+#[derive(Clone)]
 pub struct BenchmarkPlan {
     pub rates: Vec<Rate>,
     pub methods: Vec<Method>,
@@ -23,6 +49,9 @@ pub struct BenchmarkPlan {
     pub loads: Vec<u32>,
     /// The length of the whole run.
     pub seconds: f64,
+    /// Whether it ends sooner, once its judge has decided.
+    pub stops_when_decided: bool,
+    pub judge: Judge,
     pub work: Work,
     pub tolerance: Nanos,
     /// The margin and spin style in it are replaced by this host's own.
@@ -50,6 +79,8 @@ impl BenchmarkPlan {
             methods: available_methods(),
             loads: vec![0, Load::every_core()],
             seconds: DEFAULT_SECONDS,
+            stops_when_decided: false,
+            judge: Judge::new(|_, _| NextPass::default()),
             work: Work::default(),
             tolerance: 250 * MICROSECOND,
             tuning: Tuning::default(),

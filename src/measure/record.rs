@@ -36,6 +36,9 @@ pub struct Measurements {
     pub clocks: Vec<ClockReport>,
     pub sleep: Vec<SleepPoint>,
     pub pacing: Vec<Pacing>,
+    /// With work in the frames: the picked method under each placement of the wait.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub placements: Vec<super::PlacementRow>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub highest_rates: Vec<HoldableRate>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -52,6 +55,11 @@ pub struct Measurements {
 }
 
 impl Measurements {
+    /// Whether it paced frames, and ran to its end.
+    pub fn is_whole(&self) -> bool {
+        !self.partial && !self.pacing.is_empty()
+    }
+
     /// The rates that were paced, in the order of the run.
     pub fn rates(&self) -> Vec<Rate> {
         let mut seen = std::collections::HashSet::new();
@@ -201,6 +209,9 @@ pub struct Conditions {
     /// Time for which the machine was suspended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suspended_ms: Option<f64>,
+    /// The longest time for which the whole program was stopped, if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused_ms: Option<f64>,
     #[serde(flatten)]
     pub extra: Extra,
 }

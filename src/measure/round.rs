@@ -4,7 +4,7 @@ use super::cancel::Cancel;
 use super::{Extra, Round, Work};
 use crate::frames::{Frames, Part};
 use crate::limiter::{Pace, Tuning};
-use crate::time::{Clock, MICROSECOND, Nanos};
+use crate::time::{Clock, MICROSECOND, Nanos, Primitive};
 
 /// A frame this late is repaid by the next, and a round must not start or end between the two:
 /// the half that it kept would pass for an error in the rate.
@@ -17,6 +17,17 @@ pub struct Samples {
     /// They have parts only if they have work. A frame is presented when its work ends.
     pub frames: Frames,
     pub rounds: Vec<Round>,
+    /// The longest that any frame ran over, also one that was not recorded.
+    pub longest_delay: Nanos,
+    /// When the limiter last finished a frame, unless it has only just started.
+    resting_since: Option<Nanos>,
+}
+
+impl Samples {
+    /// For a limiter that starts `now`, and may have to wait for its first round.
+    pub fn resting_since(now: Nanos) -> Self {
+        Self { resting_since: Some(now), ..Self::default() }
+    }
 }
 
 pub struct Loop<'a> {
@@ -40,8 +51,34 @@ struct Frame {
     end: Nanos,
 }
 
+/// A place where the record of a round may begin, with the thread's totals up to there.
+#[derive(Clone, Copy)]
+struct Mark {
+    frames: usize,
+    cpu: Nanos,
+    wakeups: u64,
+}
+
 impl Loop<'_> {
-    fn frame(&mut self, start: Nanos) -> Frame {
+    /// Gives the limiter a new schedule, on which it owes nothing, and returns the time. Every
+    /// limiter starts one when it is a whole period late.
+    fn restart(&mut self, samples: &mut Samples) -> Nanos {
+        let begun = self.clock.now();
+        let late = samples.resting_since.map_or(begun, |since| since + 2 * self.period);
+        if begun < late {
+            self.clock.sleep_until(Primitive::Sleep, late);
+        }
+        self.pace.wait(self.clock, self.tuning);
+        let now = self.clock.now();
+        samples.longest_delay = samples.longest_delay.max(now - begun.max(late) - self.period);
+        now
+    }
+
+    fn mark(&mut self, frames: usize) -> Mark {
+        Mark { frames, cpu: self.clock.cpu_time(), wakeups: self.clock.usage().wakeups }
+    }
+
+    fn frame(&mut self, start: Nanos, samples: &mut Samples) -> Frame {
         let (mut work_end, mut work_cpu) = (start, 0);
         if !self.work.is_none() {
             let before = self.clock.cpu_time();
@@ -50,16 +87,19 @@ impl Loop<'_> {
             work_end = self.clock.now();
         }
         self.pace.wait(self.clock, self.tuning);
-        Frame { start, work_end, work_cpu, end: self.clock.now() }
+        let end = self.clock.now();
+        samples.longest_delay = samples.longest_delay.max(end - start - self.period);
+        samples.resting_since = Some(end);
+        Frame { start, work_end, work_cpu, end }
     }
 
-    /// Runs `warm_up` frames, at least one, and then records frames until about `end`, at least one.
-    pub fn run(&mut self, warm_up: u32, end: Nanos, samples: &mut Samples) {
+    /// Runs `warm_up` frames, at least one, and then records frames until about `end`, and at
+    /// least `least_frames`.
+    pub fn run(&mut self, warm_up: u32, least_frames: u32, end: Nanos, samples: &mut Samples) {
         let begun = self.clock.now();
         // The fastest method, `ms-truncated`, can run at up to twice the rate asked.
-        let room = ((end - begun).max(0) / self.period * 2 + 8) as usize;
-        let parts = [Part::Work, Part::BetweenPresents];
-        samples.frames.reserve(room, if self.work.is_none() { &[] } else { &parts });
+        let room = ((end - begun).max(0) / self.period * 2 + 8) as usize + least_frames as usize;
+        let mut frames = Vec::with_capacity(room + (warm_up + MOST_EXTRA_FRAMES) as usize);
         let frame_time = self.work.frame_time(self.period);
         let patient = self.unhurried || end - begun >= 6 * frame_time;
         let extra = if patient { MOST_EXTRA_FRAMES } else { 0 };
@@ -72,48 +112,62 @@ impl Loop<'_> {
             cycle == 1 && (error > LATE || owed && error >= -LATE)
         };
 
-        // A limiter that has been waiting for its turn is late, so this only restarts its schedule.
-        self.pace.wait(self.clock, self.tuning);
-        let start = self.clock.now();
-        let mut last = self.frame(start);
-        let mut owed = owes_after(&last, false);
-        for done in 1..warm_up + extra {
-            if (done >= warm_up && !owed) || self.cancel.is_set() {
+        let (mut start, mut owed) = (self.restart(samples), false);
+        let mut before_debt = self.mark(0);
+        let mut first = before_debt;
+        for turn in 0..warm_up + extra {
+            if turn > 0 && self.cancel.is_set() || turn >= warm_up && !owed {
                 break;
             }
-            last = self.frame(last.end);
-            owed = owes_after(&last, owed);
+            let frame = self.frame(start, samples);
+            frames.push(frame);
+            (start, owed, first) = (frame.end, owes_after(&frame, owed), self.mark(frames.len()));
+            before_debt = if owed { before_debt } else { first };
         }
 
-        let (cpu, wakeups) = (self.clock.cpu_time(), self.clock.usage().wakeups);
-        let (mut frames, mut work_cpu, mut overtime) = (0_usize, 0, 0);
-        samples.frames.restart_at(last.end);
-        while frames < room && !self.cancel.is_set() {
-            let frame = self.frame(last.end);
-            samples.frames.push(frame.end - frame.start);
-            if !self.work.is_none() {
-                samples.frames.set(Part::BetweenPresents, frame.work_end - last.work_end);
-                samples.frames.set(Part::Work, frame.work_end - frame.start);
-            }
-            (frames, work_cpu, last) = (frames + 1, work_cpu + frame.work_cpu, frame);
-            owed = owes_after(&frame, owed);
-            if frames.is_multiple_of(cycle) && frame.end + cycle as Nanos * frame_time / 2 >= end {
+        let (mut count, mut overtime) = (0_usize, 0);
+        owed = false;
+        while count < room && !self.cancel.is_set() {
+            let frame = self.frame(start, samples);
+            frames.push(frame);
+            (count, start, owed) = (count + 1, frame.end, owes_after(&frame, owed));
+            let is_over = count >= least_frames as usize
+                && frame.end + cycle as Nanos * frame_time / 2 >= end;
+            if is_over && count.is_multiple_of(cycle) {
                 if overtime == extra || !owed {
                     break;
                 }
                 overtime += 1;
             }
         }
-        let cpu_ns = (self.clock.cpu_time() - cpu - work_cpu).max(0);
-        if frames > 0 {
-            let wakeups = self.clock.usage().wakeups - wakeups;
-            samples.rounds.push(Round {
-                frames: frames as u32,
-                cpu_ns,
-                wakeups,
-                extra: Extra::new(),
-            });
+        let last = self.mark(frames.len());
+        if let Some(opening) = frames.get(first.frames) {
+            // If the round repaid a late frame of the warm-up, that frame belongs to it.
+            let has_repaid = start - opening.start < count as Nanos * frame_time - LATE;
+            self.record(&frames, if has_repaid { before_debt } else { first }, last, samples);
         }
+    }
+
+    fn record(&self, frames: &[Frame], first: Mark, last: Mark, samples: &mut Samples) {
+        let kept = &frames[first.frames..];
+        let mut earlier = frames[..first.frames].last();
+        samples.frames.restart_at(kept[0].start);
+        for frame in kept {
+            samples.frames.push(frame.end - frame.start);
+            if !self.work.is_none() {
+                samples.frames.set(Part::Work, frame.work_end - frame.start);
+                if let Some(earlier) = earlier.replace(frame) {
+                    samples.frames.set(Part::BetweenPresents, frame.work_end - earlier.work_end);
+                }
+            }
+        }
+        let work_cpu: Nanos = kept.iter().map(|frame| frame.work_cpu).sum();
+        samples.rounds.push(Round {
+            frames: kept.len() as u32,
+            cpu_ns: (last.cpu - first.cpu - work_cpu).max(0),
+            wakeups: last.wakeups - first.wakeups,
+            extra: Extra::new(),
+        });
     }
 }
 
@@ -143,7 +197,7 @@ mod tests {
                 cancel: &Cancel::default(),
                 unhurried: true,
             }
-            .run(1, 60 * MS, &mut samples);
+            .run(1, 1, 60 * MS, &mut samples);
             let drift: Nanos =
                 samples.frames.intervals().iter().map(|interval| interval - 10 * MS).sum();
             assert_eq!(
@@ -151,6 +205,39 @@ mod tests {
                 0,
                 "{count} late from frame {first}: {:?}",
                 samples.frames.intervals()
+            );
+        }
+    }
+
+    #[test]
+    fn a_round_never_reads_faster_than_its_cap_however_late_the_frames_before_it() {
+        for (late_frames, rest) in
+            (0..6).flat_map(|late| (0..25).map(move |rest| (late, rest * MS)))
+        {
+            let mut clock = VirtualClock::new(move |_: Nanos, deadline: Nanos| {
+                deadline + if deadline < rest + late_frames * 10 * MS { 4 * MS } else { 0 }
+            });
+            let mut pace = Method::SleepDeadline.start(Rate::whole(100), &mut clock).unwrap();
+            let mut samples = Samples::resting_since(0);
+            clock.stall(rest);
+            let (rng, cancel) = (&mut fastrand::Rng::with_seed(1), &Cancel::default());
+            let (clock, pace, tuning) = (&mut clock, pace.as_mut(), &Tuning::default());
+            Loop {
+                clock,
+                pace,
+                tuning,
+                period: 10 * MS,
+                work: Work::default(),
+                rng,
+                cancel,
+                unhurried: false,
+            }
+            .run(1, 8, 0, &mut samples);
+            let intervals = samples.frames.intervals();
+            assert!(
+                intervals.len() >= 8
+                    && intervals.iter().sum::<Nanos>() >= intervals.len() as Nanos * 10 * MS,
+                "{intervals:?}"
             );
         }
     }

@@ -38,14 +38,16 @@ pub fn run<'a>(
         measurements,
         observer,
         start,
+        paused: None,
     };
     let outcome = phases(&mut session);
     session.host.set_load(0)?;
     session.host.reset();
     outcome?;
     session.measurements.partial = cancel.is_set();
-    session.measurements.conditions =
-        Some(conditions(before, session.host.activity(), session.now() - start));
+    let conditions = conditions(before, session.host.activity(), session.now() - start);
+    let paused_ms = session.paused.map(|pause| pause as f64 / 1e6);
+    session.measurements.conditions = Some(Conditions { paused_ms, ..conditions });
     Ok(session.measurements)
 }
 
@@ -53,7 +55,8 @@ fn phases(session: &mut Session) -> io::Result<()> {
     let plan = session.plan;
     let end = session.start + plan.duration();
     // Shares of the time that pacing can spare. Past a few minutes, only pacing gains from more.
-    let spare = (plan.duration() - plan.least_pacing()).min(240 * SECOND);
+    let spare = (plan.duration() - plan.least_pacing())
+        .min(if plan.stops_when_decided { 36 } else { 240 } * SECOND);
     let percent = |share: f64| (spare as f64 * share / 100.0) as Nanos;
 
     session.report_progress("Clocks");
@@ -115,7 +118,7 @@ fn overhead(session: &mut Session) -> Option<Overhead> {
         cancel: session.cancel,
         unhurried: false,
     }
-    .run(1, end, &mut samples);
+    .run(1, 1, end, &mut samples);
     let frames = Some(samples.frames.intervals().len() as f64).filter(|&frames| frames > 0.0)?;
     Some(Overhead {
         per_frame_ns: samples.frames.intervals().iter().sum::<Nanos>() as f64 / frames,
@@ -137,6 +140,6 @@ fn conditions(before: Activity, after: Activity, elapsed: Nanos) -> Conditions {
         throttled_ms: grown(|a| a.throttled).map(|time| time / 1e6),
         // The two clocks behind this are read a moment apart.
         suspended_ms: grown(|a| a.suspended).map(|time| (time / 1e6).floor()),
-        extra: Extra::new(),
+        ..Conditions::default()
     }
 }

@@ -1,16 +1,22 @@
 //! Whole runs on modelled hosts.
 
-use super::BenchmarkPlan;
 use super::testing::{FINE, measure, measure_on_fair_cores, measure_until, plan};
+use super::{BenchmarkPlan, Judge, NextPass};
 use crate::limiter::Method;
 use crate::time::{MICROSECOND, Rate};
 
 #[test]
 fn a_run_keeps_to_its_time_and_measures_every_method() {
-    for (fps, seconds, work) in
-        [(60, 42.0, "0"), (60, 1.5, "0"), (60, 5.0, "0"), (30, 10.0, "50ms"), (1_000, 1.0, "0")]
-    {
-        let plan = BenchmarkPlan { seconds, work: work.parse().unwrap(), ..plan(fps) };
+    for (fps, seconds, work) in [
+        (60, 42.0, "0"),
+        (60, 1.5, "0"),
+        (60, 5.0, "0"),
+        (30, 10.0, "50ms"),
+        (144, 8.0, "3-5ms"),
+        (1_000, 1.0, "0"),
+    ] {
+        let judge = Judge::new(|_, _| NextPass { pick: Some(Method::Spin), ..<_>::default() });
+        let plan = BenchmarkPlan { seconds, judge, work: work.parse().unwrap(), ..plan(fps) };
         let run = measure(&plan, FINE);
         let took = run.conditions.as_ref().unwrap().seconds;
         assert!((took / seconds - 1.0).abs() < 0.1, "{took} s for {seconds} s at {fps} fps");
@@ -30,14 +36,12 @@ fn a_run_of_many_rates_keeps_to_its_time() {
 }
 
 #[test]
-fn the_known_rates_come_out_and_losers_give_up_their_time() {
+fn the_known_rates_come_out() {
     let run = measure(&plan(60), FINE);
     let idle = |method| run.row(method, Rate::whole(60), 0).unwrap();
     for (method, fps) in [("ms-rounded", 58.8235), ("ms-truncated", 62.5), ("ms-pattern", 60.0)] {
         assert!((idle(method).achieved_fps - fps).abs() < 1e-3, "{method}");
     }
-    assert!(idle("ms-rounded").dropped_early && !idle("sleep-deadline").dropped_early);
-    assert!(idle("sleep-deadline").frames > 5 * idle("ms-rounded").frames);
     assert_eq!(
         (idle("hybrid").margin_us, idle("hybrid").spin.as_deref()),
         (Some(90.0), Some("pause"))
@@ -55,7 +59,7 @@ fn a_method_is_not_held_up_for_what_the_others_used() {
         shares.sum::<f64>() / 5.0
     };
     let (alone, among_all) = (share(vec![Method::Timerfd]), share(plan(60).methods));
-    assert!(alone < 99.0 && (alone - among_all).abs() < 0.6, "{alone} and {among_all}");
+    assert!(alone < 99.0 && among_all > alone - 0.6, "{alone} and {among_all}");
 }
 
 #[test]

@@ -2,14 +2,22 @@
 
 use super::bench_host::BenchHost;
 use super::cancel::Cancel;
-use super::{BenchmarkPlan, Measurements};
-use crate::time::Nanos;
+use super::{BenchmarkPlan, Measurements, Work};
+use crate::time::{MILLISECOND, Nanos};
+
+/// Whether a frame that ran over by `delay` shows that the whole program was stopped: by a quarter
+/// of a second more than its work, and its waiting behind the busy threads, can explain.
+pub fn is_pause(delay: Nanos, load_threads: u32, work: Work) -> bool {
+    let threads = Nanos::from(load_threads);
+    delay - (threads + 1) * work.most() - threads * 10 * MILLISECOND >= 250 * MILLISECOND
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Progress {
     pub phase: String,
     /// From 0 to 1.
     pub done: f32,
+    /// A run that stops once it is decided may need less.
     pub seconds_left: f64,
 }
 
@@ -25,11 +33,20 @@ pub struct Session<'a> {
     pub measurements: Measurements,
     pub observer: &'a mut Observer<'a>,
     pub start: Nanos,
+    /// The longest pause so far.
+    pub paused: Option<Nanos>,
 }
 
 impl Session<'_> {
     pub fn now(&mut self) -> Nanos {
         self.host.clock().now()
+    }
+
+    /// Takes note of the longest that a frame or a sleep ran over.
+    pub fn note_delay(&mut self, delay: Nanos, load_threads: u32) {
+        if is_pause(delay, load_threads, self.plan.work) {
+            self.paused = self.paused.max(Some(delay));
+        }
     }
 
     fn progress(&mut self, phase: &str) -> Progress {

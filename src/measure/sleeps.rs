@@ -46,6 +46,7 @@ pub fn top_up(session: &mut Session, time: Nanos) {
             errors: Vec::with_capacity(MOST_SAMPLES),
         };
         sample(session, &mut more, share, MOST_SAMPLES / 10);
+        session.note_delay(more.errors.iter().copied().max().unwrap_or(0), 0);
         let same = |point: &&mut SleepPoint| {
             point.method == primitive.id()
                 && point.load_threads == 0
@@ -95,6 +96,8 @@ pub fn sweep(
         }
         session.report("Sleep accuracy");
     }
+    let errors = points.iter().flat_map(|point| &point.errors);
+    session.note_delay(errors.copied().max().unwrap_or(0), load_threads);
     let finish = |point: Point| {
         Some(SleepPoint {
             method: point.primitive.id().to_owned(),

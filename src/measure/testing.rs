@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::io;
 use std::rc::Rc;
 
-use super::bench_host::BenchHost;
+use super::bench_host::{BenchHost, Job};
 use super::cancel::Cancel;
 use super::run::run;
-use super::trial::{RoundOrder, Trial};
+
 use super::{BenchmarkPlan, ClockReport, Measurements};
 use crate::limiter::Method;
 use crate::os::Activity;
@@ -32,6 +32,8 @@ struct Situation {
 
 struct Model {
     oversleep: Oversleep,
+    /// Added to every sleep of more than 1.5 ms.
+    long_oversleep: Oversleep,
     situation: Rc<Situation>,
     rng: fastrand::Rng,
     /// The credit that one sleep uses up under load. Zero is a scheduler that keeps no accounts.
@@ -43,7 +45,14 @@ struct Model {
 impl Model {
     fn new(oversleep: Oversleep, seed: u64) -> Self {
         let (situation, rng) = (Rc::default(), fastrand::Rng::with_seed(seed));
-        Self { oversleep, situation, rng, sleep_charge: 0, credits: HashMap::new() }
+        Self {
+            oversleep,
+            long_oversleep: |_, _, _| 0,
+            situation,
+            rng,
+            sleep_charge: 0,
+            credits: HashMap::new(),
+        }
     }
 
     /// Takes `used` from the running thread's credit, and returns what is left of it.
@@ -61,8 +70,12 @@ const PRIMITIVES: &[Primitive] =
     &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::Timerfd];
 
 impl HostModel for Model {
-    fn wake(&mut self, primitive: Primitive, _: Nanos, deadline: Nanos) -> Nanos {
-        let woke = deadline + (self.oversleep)(primitive, self.situation.load.get(), &mut self.rng);
+    fn wake(&mut self, primitive: Primitive, now: Nanos, deadline: Nanos) -> Nanos {
+        let load = self.situation.load.get();
+        let mut woke = deadline + (self.oversleep)(primitive, load, &mut self.rng);
+        if deadline - now > 1_500 * MICROSECOND {
+            woke += (self.long_oversleep)(primitive, load, &mut self.rng);
+        }
         let held_up = self.rng.i64(2_500 * MICROSECOND..4 * MILLISECOND);
         match self.charge(self.sleep_charge) {
             // A precise wait asks for a short slice, with which it takes the core as it wakes.
@@ -117,11 +130,11 @@ impl BenchHost for Modelled {
         Ok(())
     }
 
-    fn play(&mut self, trial: Trial, turn: RoundOrder) -> io::Result<Trial> {
-        self.situation.thread.set(Some(turn.thread));
-        let trial = trial.take(&turn, &mut self.clock);
+    fn run_job(&mut self, thread: usize, job: Job) -> io::Result<()> {
+        self.situation.thread.set(Some(thread));
+        job(&mut self.clock);
         self.situation.thread.set(None);
-        trial
+        Ok(())
     }
 
     fn primitives(&self) -> &'static [Primitive] {
@@ -145,12 +158,22 @@ pub fn plan(fps: u64) -> BenchmarkPlan {
     BenchmarkPlan {
         methods: portable,
         loads: vec![0, 4],
+        seconds: 42.0,
         ..BenchmarkPlan::standard(Rate::whole(fps))
     }
 }
 
 pub fn measure(plan: &BenchmarkPlan, oversleep: Oversleep) -> Measurements {
     measure_until(plan, oversleep, 2.0)
+}
+
+/// A run on a host whose long sleeps end later still, by the second of the two.
+pub fn measure_seeded(
+    plan: &BenchmarkPlan,
+    [oversleep, long_oversleep]: [Oversleep; 2],
+    seed: u64,
+) -> Measurements {
+    run_on(plan, Model { long_oversleep, ..Model::new(oversleep, seed) }, 2.0)
 }
 
 /// Cancels the run once this much of it is done.

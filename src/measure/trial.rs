@@ -29,9 +29,9 @@ pub struct Trial {
 
 /// The orders for one round.
 pub struct RoundOrder {
-    /// The thread to pace on: the trial's place among the trials.
-    pub thread: usize,
     pub end: Nanos,
+    /// It records this many frames, even past its end.
+    pub least_frames: u32,
     /// See [`Loop::unhurried`].
     pub unhurried: bool,
     pub cancel: Cancel,
@@ -43,7 +43,7 @@ impl Trial {
     }
 
     /// Paces one round. It goes by value, since the round may be on another thread.
-    pub fn take(mut self, turn: &RoundOrder, clock: &mut dyn Clock) -> io::Result<Self> {
+    pub fn take(mut self, round: &RoundOrder, clock: &mut dyn Clock) -> io::Result<Self> {
         self.method.open(clock).map_err(io::Error::other)?;
         Loop {
             clock,
@@ -52,15 +52,20 @@ impl Trial {
             period: self.rate.period_ns(),
             work: self.work,
             rng: &mut self.rng,
-            cancel: &turn.cancel,
-            unhurried: turn.unhurried,
+            cancel: &round.cancel,
+            unhurried: round.unhurried,
         }
-        .run(1 + std::mem::take(&mut self.learning), turn.end, &mut self.samples);
+        .run(
+            1 + std::mem::take(&mut self.learning),
+            round.least_frames,
+            round.end,
+            &mut self.samples,
+        );
         Ok(self)
     }
 
     pub fn row(&self, tolerance: Nanos) -> Option<Pacing> {
-        let Samples { frames, rounds } = &self.samples;
+        let Samples { frames, rounds, .. } = &self.samples;
         let mut row = Pacing::new(
             self.method.id(),
             self.rate,

@@ -52,13 +52,21 @@ impl Work {
     }
 }
 
-/// Reads `4ms` or `2ms..6ms`.
+/// Reads `4ms`, `2ms..6ms` or `3-5ms`.
 impl FromStr for Work {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (least, most) = text.split_once("..").unwrap_or((text, text));
-        let (least, most) = (parse_duration(least)?, parse_duration(most)?);
+        let is_end =
+            |at: &usize| text[..*at].trim_end().ends_with(|c: char| c.is_ascii_digit() || c == 's');
+        let dash = text.match_indices(['-', '–']).find(|(at, _)| is_end(at));
+        let dashed = dash.map(|(at, dash)| (&text[..at], &text[at + dash.len()..]));
+        let (least, most) = text.split_once("..").or(dashed).unwrap_or((text, text));
+        // In `3-5ms`, the first number has the unit of the second.
+        let unit = most.trim().trim_start_matches(|c: char| !c.is_alphabetic());
+        let least = parse_duration(least)
+            .or_else(|error| parse_duration(&[least, unit].concat()).or(Err(error)))?;
+        let most = parse_duration(most)?;
         if least > most {
             return Err("a range of work goes from less to more, such as 2ms..6ms".to_owned());
         }
@@ -98,7 +106,10 @@ mod tests {
     fn work_is_one_amount_or_a_rising_range() {
         assert_eq!("2ms..6ms".parse(), Ok(Work::between(2_000_000, 6_000_000)));
         assert_eq!("250us".parse::<Work>().unwrap().to_string(), "0.25ms");
-        for text in ["6ms..2ms", "2..6ms", "2s", "4ms.."] {
+        for text in ["3-5ms", "3ms-5ms", "3 – 5 ms", "3..5ms"] {
+            assert_eq!(text.parse(), Ok(Work::between(3_000_000, 5_000_000)), "{text}");
+        }
+        for text in ["6ms..2ms", "2..6", "2s", "4ms..", "4", "-4ms", "3-"] {
             assert!(text.parse::<Work>().is_err(), "{text}");
         }
     }

@@ -23,6 +23,16 @@ pub enum Event {
     Finished(io::Result<Box<(Host, Measurements)>>),
 }
 
+struct RepaintAtEnd(Option<Box<dyn Fn() + Send>>);
+
+impl Drop for RepaintAtEnd {
+    fn drop(&mut self) {
+        if let Some(repaint) = &self.0 {
+            repaint();
+        }
+    }
+}
+
 /// A run under way. Dropping it stops the run, and does not wait for that.
 pub struct Worker {
     pub events: Receiver<Event>,
@@ -39,6 +49,9 @@ impl Worker {
         let cancel = Cancel::default();
         let stop = cancel.clone();
         thread::Builder::new().name("measure".to_owned()).spawn(move || {
+            // The window looks again when this thread ends, also if it ends by a panic.
+            let repaint = RepaintAtEnd(repaint);
+            let sender = sender;
             // A receiver that has gone has also cancelled the run.
             let send = |event: Event| drop(sender.send(event));
             os::pace_like_main_thread();
@@ -56,7 +69,7 @@ impl Worker {
                 if let Some(results) = results {
                     send(Event::Results(stamped(results.clone())));
                 }
-                if let Some(repaint) = repaint.as_ref().filter(|_| clock.now() >= next_repaint) {
+                if let Some(repaint) = repaint.0.as_ref().filter(|_| clock.now() >= next_repaint) {
                     repaint();
                     next_repaint = clock.now() + REPAINT_EVERY;
                     clock.sleep_until(Primitive::Sleep, next_repaint - REPAINT_EVERY + REST);
@@ -65,7 +78,6 @@ impl Worker {
             let outcome =
                 run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
             send(Event::Finished(outcome.map(stamped)));
-            repaint.inspect(|repaint| repaint());
         })?;
         Ok(Self { events, cancel })
     }

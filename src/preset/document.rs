@@ -9,6 +9,7 @@ use crate::advice::{Finding, Recommendation};
 use crate::limiter::Placement;
 use crate::measure::{Extra, Host, Measurements};
 use crate::text::one_line;
+use crate::time::Rate;
 
 pub const FORMAT: &str = "tickscope-preset";
 pub const VERSION: u32 = 1;
@@ -74,7 +75,7 @@ impl Preset {
 
     /// Its main settings on one line, and whether it holds a run.
     pub fn headline(&self) -> String {
-        let Settings { fps, limiter, timestep, .. } = &self.settings;
+        let (Settings { limiter, timestep, .. }, fps) = (&self.settings, self.cap());
         let run = self.measurements.as_ref();
         let run =
             run.map_or("", |run| if run.partial { ", partly measured" } else { ", measured" });
@@ -92,9 +93,19 @@ impl Preset {
         }
     }
 
-    /// The recommendation for the rate in the settings, or else the first one.
+    /// The recommendation whose cap or measured rate is in the settings, or else the first one.
     pub fn recommendation(&self) -> Option<&Recommendation> {
-        let all = &self.recommendations;
-        all.iter().find(|advice| advice.target_fps == self.settings.fps).or(all.first())
+        let (all, fps) = (&self.recommendations, self.settings.fps);
+        let by_cap = all.iter().find(|advice| advice.cap() == fps);
+        by_cap.or_else(|| all.iter().find(|advice| advice.target_fps == fps)).or(all.first())
+    }
+
+    /// The cap to export. The first release left the measured rate in the settings, and kept the cap
+    /// that it advised only in its recommendation. A rate that a person has edited stands.
+    pub fn cap(&self) -> Rate {
+        let is_unedited = |advice: &&Recommendation| {
+            advice.bar_percent.is_none() && advice.target_fps == self.settings.fps
+        };
+        self.recommendation().filter(is_unedited).map_or(self.settings.fps, Recommendation::cap)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Preset;
 use super::error::excerpt;
-use crate::advice::Goal;
 use crate::limiter::{Method, Placement};
+use crate::ranking::Goal;
 use crate::text;
 use crate::time::Spin;
 use crate::timestep::{Filter, Mode};

@@ -13,6 +13,12 @@ use crate::time::{Nanos, Rate, SECOND, Spin, format_duration};
 pub struct Settings {
     /// The frame cap.
     pub fps: Rate,
+    /// Whether nobody chose the cap, so that it follows when the display changes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fps_follows_display: bool,
+    /// Whether the program must run at exactly `fps`, as an emulator must.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fixed_rate: bool,
     /// How the cap is held.
     pub limiter: LimiterSettings,
     /// Where in a frame the loop waits: `after-present`, `before-present` or `just-in-time`.
@@ -50,6 +56,7 @@ impl Settings {
         });
         [
             ("Frame cap", Some(format!("{} fps", self.fps))),
+            ("Fixed rate", self.fixed_rate.then(|| "yes".to_owned())),
             ("Method", Some(limiter.method.clone())),
             ("Hybrid margin", limiter.margin_us.map(micros)),
             ("Hybrid spin", limiter.spin.clone()),
@@ -73,6 +80,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             fps: Rate::whole(60),
+            fps_follows_display: false,
+            fixed_rate: false,
             limiter: LimiterSettings::default(),
             placement: None,
             timestep: TimestepSettings::default(),

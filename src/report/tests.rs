@@ -40,7 +40,7 @@ pub fn words(report: &Report) -> Vec<String> {
 /// Compares `text` with the file of this name in `snapshots`.
 pub fn snapshot(name: &str, text: &str) {
     insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
-    insta::assert_snapshot!(name, text);
+        insta::assert_snapshot!(name, text);
     });
 }
 

@@ -24,8 +24,23 @@ impl Estimate {
         estimates.fold(Self { value: 0.0, low: 0.0, high: 0.0 }, add).scaled(1.0 / count)
     }
 
+    /// The least of several.
+    pub fn least(estimates: impl Iterator<Item = Self>) -> Self {
+        let lesser = |a: Self, b: Self| Self {
+            value: a.value.min(b.value),
+            low: a.low.min(b.low),
+            high: a.high.min(b.high),
+        };
+        estimates.fold(Self { value: f64::MAX, low: f64::MAX, high: f64::MAX }, lesser)
+    }
+
+    /// The same through a function that rises.
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        Self { value: function(self.value), low: function(self.low), high: function(self.high) }
+    }
+
     pub fn scaled(self, factor: f64) -> Self {
-        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+        self.map(|value| value * factor)
     }
 }
 
@@ -59,19 +74,21 @@ pub fn ratio_over_rounds(rounds: &[(f64, f64)]) -> Option<Estimate> {
     Some(Estimate { value, low: (value - reach).max(0.0), high: value + reach })
 }
 
-/// A share from 0 to 1, from each round's `(hits, frames)`.
+/// A share from 0 to 1, from the `(hits, frames)` of each block of frames. The frames were taken at
+/// so many separate `moments`.
 ///
-/// This is Wilson's interval, on the number of independent frames that would spread as the rounds
-/// do. That is never more than half the frames, since one late frame spoils two intervals.
-pub fn share_over_rounds(rounds: &[(f64, f64)]) -> Option<Estimate> {
-    let (value, variance) = pooled(rounds)?;
-    let most = rounds.iter().map(|round| round.1).sum::<f64>() / 2.0;
+/// This is Wilson's interval, on the number of independent frames that would spread as the blocks
+/// do. That is never more than half the frames, since one late frame spoils two intervals. It is
+/// less again if there were few moments, since the machine may be different at another.
+pub fn share_over_blocks(blocks: &[(f64, f64)], moments: usize) -> Option<Estimate> {
+    let (value, variance) = pooled(blocks)?;
+    let most = blocks.iter().map(|block| block.1).sum::<f64>() / 2.0;
     let count = match variance {
         Some(variance) if variance > 1e-15 => {
-            (value * (1.0 - value) / variance * (Z / student(rounds.len() - 1)).powi(2)).min(most)
+            (value * (1.0 - value) / variance * (Z / student(blocks.len() - 1)).powi(2)).min(most)
         }
         _ => most,
-    };
+    } / (1.0 + 0.5 / moments.max(1).pow(2) as f64);
     let pull = Z * Z / count;
     let middle = (value + pull / 2.0) / (1.0 + pull);
     let reach = (value * (1.0 - value) * pull + pull * pull / 4.0).sqrt() / (1.0 + pull);
@@ -100,18 +117,18 @@ mod tests {
 
     #[test]
     fn misses_that_come_together_widen_the_interval() {
-        let spread = share_over_rounds(&[(90.0, 100.0); 8]).unwrap();
+        let spread = share_over_blocks(&[(90.0, 100.0); 8], 8).unwrap();
         let mut rounds = [(100.0, 100.0); 8];
         rounds[0].0 = 20.0;
-        let bunched = share_over_rounds(&rounds).unwrap();
+        let bunched = share_over_blocks(&rounds, 8).unwrap();
         assert!((spread.value - bunched.value).abs() < 1e-12);
         assert!(bunched.high - bunched.low > 3.0 * (spread.high - spread.low));
     }
 
     #[test]
     fn a_few_perfect_frames_prove_little() {
-        assert!(share_over_rounds(&[(10.0, 10.0); 2]).unwrap().low < 0.75);
-        assert!(share_over_rounds(&[(100.0, 100.0); 8]).unwrap().low > 0.99);
+        assert!(share_over_blocks(&[(10.0, 10.0); 2], 2).unwrap().low < 0.75);
+        assert!(share_over_blocks(&[(100.0, 100.0); 8], 8).unwrap().low > 0.99);
     }
 
     #[test]
@@ -122,7 +139,7 @@ mod tests {
                 let chance = 0.8 + 0.2 * rng.f64();
                 ((0..50).filter(|_| rng.f64() < chance).count() as f64, 50.0)
             });
-            let estimate = share_over_rounds(&rounds).unwrap();
+            let estimate = share_over_blocks(&rounds, 8).unwrap();
             (estimate.low..=estimate.high).contains(&0.9)
         });
         assert!(covered.count() >= 372);

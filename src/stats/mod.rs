@@ -4,6 +4,6 @@ mod confidence;
 mod histogram;
 mod percentile;
 
-pub use confidence::{Estimate, ratio_over_rounds, share_over_rounds};
+pub use confidence::{Estimate, ratio_over_rounds, share_over_blocks};
 pub use histogram::Histogram;
 pub use percentile::{Percentile, float_median, median, sorted};

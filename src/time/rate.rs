@@ -119,11 +119,14 @@ impl TryFrom<f64> for Rate {
     }
 }
 
-/// Reads `60`, `59.94` or `60000/1001`.
+/// Reads `60`, `59.94` or `60000/1001`, with or without `Hz` or `fps` after it.
 impl FromStr for Rate {
     type Err = RateError;
 
     fn from_str(text: &str) -> Result<Self, RateError> {
+        let number = text.trim_end().trim_end_matches(char::is_alphabetic);
+        let is_unit = |unit: &&str| text[number.len()..].trim().eq_ignore_ascii_case(unit);
+        let text = if ["hz", "fps"].iter().any(is_unit) { number } else { text };
         let whole = |part: &str| part.trim().parse::<u64>().map_err(|_| RateError::Malformed);
         match text.split_once('/') {
             Some((above, below)) => Self::new(whole(above)?, whole(below)?),

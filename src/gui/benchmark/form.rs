@@ -3,30 +3,34 @@
 use eframe::egui::{Button, CollapsingHeader, Ui};
 use serde::{Deserialize, Serialize};
 
-use crate::advice::{Goal, Monitor, cap_for};
-use crate::benchmark;
+use crate::advice::{Monitor, cap_for};
+use crate::benchmark::{self, RunChoices};
 use crate::gui::shared::SharedState;
 use crate::gui::shortcuts;
 use crate::gui::widgets::{
     caption, field, optional_rate_field, parsed_field, primary, rate_field, segmented, slider,
 };
-use crate::measure::{BenchmarkPlan, DEFAULT_SECONDS, Extra, Load, Work};
+use crate::measure::{BenchmarkPlan, Extra, Load, Work, available_methods};
 use crate::preset::{DisplaySettings, Settings};
-use crate::time::Rate;
+use crate::ranking::Goal;
+use crate::time::{Rate, parse_seconds};
 
 const GOALS: [(Goal, &str, &str); 3] = [
     (
         Goal::Smooth,
         "Smooth",
-        "The steadiest frames, even at some cost in CPU: on time means within 50 µs.",
+        "The steadiest frames, even at some cost in CPU: 95% of them within 50 µs.",
     ),
     (
         Goal::Balanced,
         "Balanced",
-        "Steady enough that nobody could tell, for little CPU: within 250 µs.",
+        "Steady enough that nobody could tell, for little CPU: 90% within 250 µs.",
     ),
-    (Goal::Battery, "Battery", "The least CPU that still holds the rate: within 1 ms."),
+    (Goal::Battery, "Battery", "The least CPU that still holds the rate: 90% within 1 ms."),
 ];
+
+/// What `seconds` holds until a person sets it.
+const UNSET_SECONDS: f64 = 42.0;
 
 /// What is left unset follows the display, or the goal.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,7 +45,12 @@ pub struct Form {
     work: Work,
     logic_hz: Rate,
     cpu_budget_percent: Option<f64>,
-    pub seconds: f64,
+    seconds: f64,
+    /// Whether a person set the length, which matters if they set it to [`UNSET_SECONDS`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    seconds_chosen: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    fixed_rate: bool,
     load_threads: Option<u32>,
     skipped_methods: Vec<String>,
     #[serde(flatten)]
@@ -60,7 +69,9 @@ impl Default for Form {
             work: Work::default(),
             logic_hz: Settings::default().timestep.logic_hz,
             cpu_budget_percent: None,
-            seconds: DEFAULT_SECONDS,
+            seconds: UNSET_SECONDS,
+            seconds_chosen: false,
+            fixed_rate: false,
             load_threads: None,
             skipped_methods: Vec::new(),
             extra: Extra::new(),
@@ -75,10 +86,11 @@ impl Form {
 
     pub fn settings(&self, detected: Option<Rate>) -> Settings {
         let mut settings = Settings::default();
-        settings.fps = self.fps.or(self.display(detected).map(cap_for)).unwrap_or(settings.fps);
+
         settings.work = Some(self.work).filter(|work| !work.is_none());
         settings.limiter.cpu_budget_percent = self.cpu_budget_percent;
         self.wish(&mut settings, detected);
+        benchmark::aim(&mut settings, self.fps);
         settings
     }
 
@@ -92,19 +104,25 @@ impl Form {
         };
         settings.display = self.display(detected).map(stored);
         (settings.goal, settings.tolerance_us) = (Some(self.goal.clone()), self.tolerance_us);
-        settings.timestep.logic_hz = self.logic_hz;
+        (settings.timestep.logic_hz, settings.fixed_rate) = (self.logic_hz, self.fixed_rate);
+        settings.fps_follows_display = self.fps.is_none() && !self.fixed_rate;
     }
 
-    pub fn plan(&self, settings: &Settings) -> BenchmarkPlan {
-        let mut plan = BenchmarkPlan { seconds: self.seconds, ..benchmark::plan(settings) };
-        for &rate in &self.more_fps {
-            if !plan.rates.contains(&rate) {
-                plan.rates.push(rate);
-            }
-        }
-        plan.methods.retain(|method| !self.skipped_methods.iter().any(|id| id == method.id()));
-        plan.loads = self.load_threads.map_or(plan.loads, |threads| vec![threads]);
-        plan
+    /// The length of the run, unless it is to stop once it is settled.
+    pub fn length(&self) -> Option<f64> {
+        (self.seconds_chosen || (self.seconds - UNSET_SECONDS).abs() > 1e-9).then_some(self.seconds)
+    }
+
+    pub fn plan(&self, settings: &Settings, seconds: Option<f64>) -> BenchmarkPlan {
+        let mut methods = available_methods();
+        methods.retain(|method| !self.skipped_methods.iter().any(|id| id == method.id()));
+        let choices = RunChoices {
+            more_rates: self.more_fps.clone(),
+            methods: Some(methods),
+            load_threads: self.load_threads,
+            seconds: seconds.or(self.length()),
+        };
+        benchmark::plan(settings, &choices)
     }
 
     /// Draws the controls. Returns whether the button that starts and stops a run was pressed.
@@ -176,11 +194,20 @@ impl Form {
             |ui| {
                 let mut fps = self.settings(detected).fps;
                 if rate_field(ui, "Frame rate", &mut fps) {
-                    self.fps =
-                        Some(fps).filter(|&fps| Some(fps) != self.display(detected).map(cap_for));
+                    let best = self.display(detected).map(cap_for).filter(|_| !self.fixed_rate);
+                    self.fps = Some(fps).filter(|&fps| Some(fps) != best);
                 }
             },
         );
+        let tip = "Tick this for an emulator, or any game whose speed depends on its frame rate. The advice is then about the display, and never a different cap.";
+        if ui
+            .checkbox(&mut self.fixed_rate, "It must run at exactly this rate")
+            .on_hover_text(tip)
+            .changed()
+            && self.fixed_rate
+        {
+            self.fps = self.fps.or(self.display(detected).map(cap_for));
+        }
     }
 
     /// Another machine's run is ranked by its own goal, so the control is that run's while it shows.
@@ -188,7 +215,7 @@ impl Form {
         let mut goal = if shared.opened {
             benchmark::goal(&shared.preset.settings)
         } else {
-            Goal::from_id(&self.goal).unwrap_or_default()
+            self.goal.parse().unwrap_or_default()
         };
         let tip =
             "What matters most to you. Changing it ranks the run again, with no new measuring.";
@@ -209,7 +236,7 @@ impl Form {
         field(
             ui,
             "Frame work",
-            "Real CPU work in each frame: steady, as 4ms, or varying, as 2ms..6ms.",
+            "Real CPU work in each frame: steady, as 4ms, or varying, as 3-5ms.",
             |ui| {
                 parsed_field(
                     ui,
@@ -254,11 +281,9 @@ impl Form {
                 let show = |rates: &Vec<Rate>| {
                     rates.iter().map(Rate::to_string).collect::<Vec<_>>().join(", ")
                 };
-                let parse = |text: &str| {
-                    let parts = text.split(',').filter(|part| !part.trim().is_empty());
-                    parts
-                        .map(|part| part.parse::<Rate>().map_err(|error| error.to_string()))
-                        .collect()
+                let parse = |text: &str| match text.trim().trim_end_matches(',') {
+                    "" => Ok(Vec::new()),
+                    rates => benchmark::parse_rates(rates),
                 };
                 parsed_field(ui, "More rates", &mut self.more_fps, show, parse, |_, _| false)
             },
@@ -269,15 +294,21 @@ impl Form {
                 self.cpu_budget_percent = Some(percent);
             }
         });
-        field(ui, "Length, seconds", "A longer run narrows the intervals of confidence.", |ui| {
-            let parse = |text: &str| {
-                text.trim()
-                    .parse()
-                    .ok()
-                    .filter(|seconds: &f64| seconds.is_finite())
-                    .ok_or_else(|| "a number of seconds".to_owned())
+        let tip = "Leave it empty to stop as soon as the answer is settled, and within a minute.";
+        field(ui, "Length, seconds", tip, |ui| {
+            let show = |length: &Option<f64>| {
+                length.map(|seconds| seconds.to_string()).unwrap_or_default()
             };
-            parsed_field(ui, "Length", &mut self.seconds, f64::to_string, parse, |_, _| false)
+            let parse = |text: &str| match text.trim() {
+                "" => Ok(None),
+                text => parse_seconds(text)
+                    .map(|seconds| Some(seconds).filter(|seconds| seconds.is_finite())),
+            };
+            let mut length = self.length();
+            if parsed_field(ui, "Length", &mut length, show, parse, |_, _| false) {
+                (self.seconds, self.seconds_chosen) =
+                    (length.unwrap_or(UNSET_SECONDS), length.is_some());
+            }
         });
         field(
             ui,

@@ -6,6 +6,7 @@ mod results;
 mod tests;
 mod window_frames;
 
+use std::sync::mpsc::TryRecvError;
 use std::time::Duration;
 
 use eframe::egui::{Context, ProgressBar, Sides, Ui};
@@ -19,7 +20,7 @@ use super::theme::palette;
 use super::widgets::{Tone, banner, caption, card, empty_state, scrolled, sidebar, title};
 use crate::advice::describe;
 use crate::benchmark;
-use crate::measure::{Event, Progress, Worker};
+use crate::measure::{Event, Measurements, Progress, Worker};
 use crate::preset::{Preset, Settings};
 use crate::report::{self, Report};
 use crate::text::one_line;
@@ -77,8 +78,8 @@ impl BenchmarkPage {
         let theirs =
             wanted.settings.map(|settings| Settings { display: own.display.clone(), ..settings });
         let settings = theirs.unwrap_or(own);
-        let mut plan = self.form.plan(&settings);
-        plan.seconds = wanted.seconds.unwrap_or(plan.seconds);
+        let plan = self.form.plan(&settings, wanted.seconds);
+        shared.forget_errors();
         let ctx = ctx.clone();
         // Any delay at all asks for one repaint, where none would ask for two.
         let repaint = move || ctx.request_repaint_after(Duration::from_nanos(1));
@@ -106,22 +107,31 @@ impl BenchmarkPage {
         self.window_frames.poll(shared);
         let Some(running) = &mut self.running else { return };
         let (mut newest, mut finished) = (None, None);
-        for event in running.worker.events.try_iter() {
-            match event {
-                Event::Progress(progress) => running.progress = progress,
-                Event::Results(results) => newest = Some(results),
-                Event::Finished(outcome) => finished = Some(outcome),
+        while finished.is_none() {
+            match running.worker.events.try_recv() {
+                Ok(Event::Progress(progress)) => running.progress = progress,
+                Ok(Event::Results(results)) => newest = Some(results),
+                Ok(Event::Finished(outcome)) => finished = Some(outcome),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => {
+                    finished = Some(Err(std::io::Error::other(
+                        "the measuring thread ended without a result",
+                    )))
+                }
             }
         }
         match finished {
             None => {
                 if let Some(results) = newest {
-                    let preset = benchmark::preset(&running.settings, results.0, results.1);
-                    running.so_far = report::preset::so_far(&preset);
+                    running.so_far = report::preset::so_far(&benchmark::preset(
+                        &running.settings,
+                        *results,
+                        None,
+                    ));
                 }
             }
             Some(Ok(results)) => {
-                adopt(benchmark::preset(&running.settings, results.0, results.1), shared);
+                adopt(benchmark::preset(&running.settings, *results, Some(shared.own())), shared);
                 self.running = None;
             }
             Some(Err(error)) => {
@@ -213,9 +223,11 @@ impl BenchmarkPage {
     fn nothing_measured(&self, ui: &mut Ui) {
         let message = format!(
             "Tickscope tries every way of holding a frame rate on this machine, idle and busy, and tells you what to set. \
-             It takes {:.0} seconds and changes nothing. Check your display at the left, close heavy programs, and press \
+             It takes {} and changes nothing. Check your display at the left, close heavy programs, and press \
              Run benchmark ({}).",
-            self.form.seconds,
+            self.form
+                .length()
+                .map_or("under a minute".to_owned(), |seconds| format!("{seconds:.0} seconds")),
             ui.ctx().format_shortcut(&shortcuts::RUN)
         );
         empty_state(ui, "Nothing measured yet", &message, |_| {});
@@ -225,13 +237,12 @@ impl BenchmarkPage {
 /// Makes a finished run this machine's own. One that was stopped does not displace a whole one.
 fn adopt(mut preset: Preset, shared: &mut SharedState) {
     shared.show_own();
-    benchmark::carry_over(&shared.preset, &mut preset);
+
     if let Some(display) = &mut preset.settings.display {
         (display.width, display.height) = shared.screen_size.unzip();
     }
-    let is_whole = |preset: &Preset| {
-        preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty())
-    };
+    let is_whole =
+        |preset: &Preset| preset.measurements.as_ref().is_some_and(Measurements::is_whole);
     if is_whole(&shared.preset) && !is_whole(&preset) {
         shared.notify(
             Tone::Caution,
@@ -248,7 +259,7 @@ fn progress(ui: &mut Ui, Progress { phase, done, seconds_left }: &Progress) {
         let left = if phase.is_empty() {
             String::new()
         } else {
-            format!("{phase} · {seconds_left:.0} s left")
+            format!("{phase} · at most {seconds_left:.0} s left")
         };
         Sides::new().show(ui, |ui| title(ui, "Measuring this machine"), |ui| ui.label(left));
         ui.add(ProgressBar::new(*done).desired_height(8.0).fill(palette(ui).link))

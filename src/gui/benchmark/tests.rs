@@ -31,7 +31,7 @@ fn a_vrr_display_changes_the_cap_with_no_new_run() {
     click(&mut harness, "60");
     harness.get_by_label_contains("Turn vsync on");
     click(&mut harness, "It has G-SYNC or FreeSync");
-    harness.get_by_label("Cap your game at 58 fps");
+    harness.get_by_label("Cap your game at 59 fps");
     assert!(!harness.state().benchmark.is_running());
 }
 
@@ -136,4 +136,21 @@ fn the_verdict_leads_straight_to_code() {
     let mut harness = with_own_run(None);
     click(&mut harness, "Get code or settings");
     harness.get_by_label("main.rs");
+}
+
+#[test]
+fn a_measuring_thread_that_dies_is_reported_and_the_next_success_takes_the_error_away() {
+    let mut harness = with_own_run(None);
+    let worker = crate::measure::Worker {
+        events: std::sync::mpsc::channel().1,
+        cancel: crate::measure::Cancel::default(),
+    };
+    let (settings, progress, so_far, view) = Default::default();
+    harness.state_mut().benchmark.running =
+        Some(super::Running { worker, settings, progress, so_far, view });
+    harness.run_steps(3);
+    harness.get_by_label_contains("the measuring thread ended without a result");
+    harness.event(Event::Paste(to_json(&measured_preset())));
+    harness.run_steps(3);
+    assert!(harness.query_by_label_contains("the measuring thread").is_none());
 }

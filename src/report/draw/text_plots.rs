@@ -88,7 +88,7 @@ fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
         if series.len() > 1 {
             let _ = writeln!(text, "  {name}");
         }
-        let _ = writeln!(text, "  {}", String::from_iter(line).trim_end());
+        let _ = writeln!(text, "  {}", line.collect::<String>().trim_end());
     }
     let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
     text

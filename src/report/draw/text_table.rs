@@ -65,7 +65,7 @@ pub fn draw(table: &Table, width: usize) -> String {
             |group: &[&TextColumn]| group.iter().map(|one| one.narrowest + GAP).sum::<usize>();
         match groups.last_mut() {
             Some(group) if group.len() == 1 || used(group) + used(&[column]) <= width => {
-                group.push(column)
+                group.push(column);
             }
             _ => groups.push(vec![first, column]),
         }

@@ -3,6 +3,7 @@
 use crate::advice::{self, Recommendation};
 use crate::benchmark;
 use crate::preset::Preset;
+use crate::ranking::is_disturbed;
 use crate::report::{Anchor, Block, Section, Table, Tone, Value};
 use crate::time::Rate;
 
@@ -18,36 +19,38 @@ pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
 }
 
 pub fn for_developer(preset: &Preset, advice: &Recommendation) -> Section {
-    let lead = if advice.nearest_only { "the nearest limiter is" } else { "use" };
     let ties: Vec<String> = advice.ties.iter().map(|tie| format!("`{tie}`")).collect();
+    let equals = if advice.bar_percent.is_some() { "Just as good" } else { "Tied by that rule" };
     let facts = [
-        ("Just as good", Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
+        (equals, Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
         ("Timestep", advice.timestep.as_ref().map(|advice| advice.reason.clone())),
         ("Where to wait", advice.present.as_ref().map(|advice| advice.reason.clone())),
     ];
-    let tone = if advice.provisional { Tone::Caution } else { Tone::Good };
-    Section::new(format!(
-        "In a game's code at {} fps, {lead} `{}`",
-        advice.target_fps, advice.method
-    ))
-    .at(Anchor::Limiter)
-    .text(&advice.reason)
-    .say(tone, [certainty(preset, advice)])
-    .facts(facts.into_iter().filter_map(|(label, text)| Some((label, text?))))
-    .aside(SCOPE)
+    let (tone, certainty) = certainty(preset, advice);
+    Section::new(format!("In a game's code, use `{}`", advice.method))
+        .at(Anchor::Limiter)
+        .text(&advice.reason)
+        .say(tone, [certainty])
+        .facts(facts.into_iter().filter_map(|(label, text)| Some((label, text?))))
+        .aside(SCOPE)
 }
 
-fn certainty(preset: &Preset, advice: &Recommendation) -> String {
-    if preset.findings.iter().any(advice::is_disturbance) {
-        return "Provisional: the run was disturbed. Remove the cause, and measure again."
-            .to_owned();
-    }
-    if !advice.provisional {
-        return "Settled: no other method is better by an amount that matters.".to_owned();
-    }
-    let longer = preset.measurements.as_ref().and_then(benchmark::longer_seconds);
-    let next = longer.map(|seconds| format!(" A run of {seconds} seconds may settle it."));
-    format!("Provisional: another method may be better.{}", next.unwrap_or_default())
+fn certainty(preset: &Preset, advice: &Recommendation) -> (Tone, String) {
+    let run = preset.measurements.as_ref();
+    let doubt = if run.is_some_and(is_disturbed) {
+        "the run was disturbed. Remove the cause, and measure again.".to_owned()
+    } else if advice.provisional {
+        let next = run
+            .and_then(benchmark::longer_seconds)
+            .map(|seconds| format!(" A run of {seconds} seconds may settle it."));
+        format!("another method may be better.{}", next.unwrap_or_default())
+    } else {
+        return (
+            Tone::Good,
+            "Settled: no other method is better by an amount that matters.".to_owned(),
+        );
+    };
+    (Tone::Caution, format!("Provisional: {doubt}"))
 }
 
 pub fn without_library(preset: &Preset, rate: Rate) -> Section {

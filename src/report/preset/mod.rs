@@ -22,6 +22,7 @@ pub struct Reader<'a> {
 }
 
 pub fn report(preset: &Preset, reader: Reader) -> Report {
+    let preset = &*crate::benchmark::as_shown(preset);
     let name = one_line(preset.name.trim());
     let mut report = Report::new(if name.is_empty() { "Unnamed preset".to_owned() } else { name });
     report.add(lead(preset, reader.here));
@@ -41,10 +42,12 @@ pub fn report(preset: &Preset, reader: Reader) -> Report {
         if others.clone().next().is_some() {
             report.add(answer::every_rate(preset));
         } else if let Some(rate) = run.rates().first() {
-            report.add(pacing::overview(preset, run, *rate));
+            report.add(pacing::overview(preset, *rate));
         }
         for advice in others.filter(|_| reader.rate.is_none()) {
-            report.add(Section { is_detail: true, ..answer::for_developer(preset, advice) });
+            let section = answer::for_developer(preset, advice);
+            let heading = format!("At {} fps: use `{}`", advice.target_fps, advice.method);
+            report.add(Section { is_detail: true, heading, ..section });
         }
         evidence(&mut report, preset, run, reader.rate);
     }
@@ -60,7 +63,7 @@ pub fn so_far(preset: &Preset) -> Report {
     if let Some(run) = &preset.measurements {
         let unranked = Preset { recommendations: Vec::new(), ..preset.clone() };
         for rate in run.rates() {
-            pacing::tables(&unranked, run, rate).into_iter().for_each(|table| report.add(table));
+            pacing::tables(&unranked, rate).into_iter().for_each(|table| report.add(table));
         }
         report.add(timers::sleep_plots(run));
     }
@@ -89,8 +92,7 @@ fn lead(preset: &Preset, here: Option<&Host>) -> Section {
 }
 
 fn findings(preset: &Preset) -> Section {
-    let is_whole =
-        preset.measurements.as_ref().is_some_and(|run| !run.partial && !run.pacing.is_empty());
+    let is_whole = preset.measurements.as_ref().is_some_and(Measurements::is_whole);
     let has_fault = preset.findings.iter().any(|finding| finding.severity() > Severity::Note);
     let heading = if has_fault { "What is wrong" } else { "About this machine" };
     let clear = (is_whole && !has_fault).then_some("The run found nothing wrong with its timers.");
@@ -100,8 +102,9 @@ fn findings(preset: &Preset) -> Section {
 fn evidence(report: &mut Report, preset: &Preset, run: &Measurements, only: Option<Rate>) {
     for rate in run.rates().into_iter().filter(|&rate| only.is_none_or(|only| only == rate)) {
         report.add(answer::without_library(preset, rate));
-        let sections =
-            pacing::tables(preset, run, rate).into_iter().chain([pacing::plots(preset, run, rate)]);
+        let sections = pacing::tables(preset, rate)
+            .into_iter()
+            .chain([pacing::placements(preset, rate), pacing::plots(preset, rate)]);
         sections.for_each(|section| report.add(section));
     }
     let highest = Table::of(&run.highest_rates)

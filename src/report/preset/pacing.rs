@@ -1,10 +1,10 @@
 //! The measured methods, ranked.
 
-use crate::advice::{self, Rank};
-use crate::benchmark;
+use crate::benchmark::stored_ranking;
 use crate::limiter::Method;
-use crate::measure::{Measurements, Pacing, Standing, condition_name, standings};
+use crate::measure::{Pacing, condition_name};
 use crate::preset::Preset;
+use crate::ranking::{MethodResult, Rank, Ranking};
 use crate::report::plot::FAMILIES;
 use crate::report::table::TableBuilder;
 use crate::report::{
@@ -19,92 +19,105 @@ const LEADING: usize = 5;
 const ON_TIME: &str = "The share of frames whose length is within the tolerance of the period.";
 const CPU: &str = "The share of one core that waiting used.";
 
-type Ranked<'a> = (Standing<'a>, Rank);
+/// A rank in a word or two, and what it means.
+fn words(rank: Rank) -> (&'static str, &'static str) {
+    match rank {
+        Rank::Pick => ("pick", "The advised method. No other was surely better."),
+        Rank::Tie => ("as good", "It meets the goal too, for about the same CPU."),
+        Rank::Rival => (
+            "may be better",
+            "It meets the goal, but the frames do not prove that it is better than the pick.",
+        ),
+        Rank::Costly => ("more CPU", "It meets the goal, but uses more CPU than the pick."),
+        Rank::Unsure => ("unsure", "It missed the goal, but on too few frames to be sure."),
+        Rank::Uneven => ("uneven", "Too few of its frames were on time for the goal."),
+        Rank::OffRate => ("off rate", "It does not run at the rate that was asked for."),
+        Rank::Partial => ("partial", "It was not measured in every condition."),
+    }
+}
 
-fn ranked<'a>(preset: &Preset, run: &'a Measurements, rate: Rate) -> (Vec<Ranked<'a>>, Nanos) {
-    let tolerance = benchmark::ranked_tolerance(preset);
-    let advice = preset.recommendations.iter().find(|advice| advice.target_fps == rate);
-    let ranks = standings(run, rate, tolerance).into_iter().map(|one| {
-        let rank = advice::rank(&one, advice);
-        (one, rank)
-    });
-    (ranks.collect(), tolerance)
+/// The loads under which any method was measured, least first.
+fn loads(preset: &Preset, rate: Rate) -> Vec<u32> {
+    preset.measurements.as_ref().map(|run| run.loads(rate)).unwrap_or_default()
 }
 
 /// A table that starts with each method's name and rank.
 fn by_method<'a, 'b>(
-    methods: impl Iterator<Item = &'a Ranked<'b>>,
-) -> TableBuilder<&'a Ranked<'b>> {
+    ranking: &Ranking,
+    methods: impl Iterator<Item = &'a MethodResult<'b>>,
+) -> TableBuilder<&'a MethodResult<'b>> {
     Table::of(methods)
-        .keyed(|(result, rank)| {
-            (result.method.to_owned(), matches!(rank, Rank::Pick | Rank::Nearest))
-        })
-        .column("Method", "How the loop waits.", |(result, _)| {
+        .keyed(|result| (result.method.to_owned(), ranking.rank(result) == Rank::Pick))
+        .column("Method", "How the loop waits.", |result| {
             let known = result.method.parse().map(Method::summary);
             Cell::new(Value::code(result.method), Tone::Plain, known.unwrap_or_default())
         })
-        .column("Rank", "How it compares with the pick, over all conditions.", |(_, rank)| {
-            Cell::new(rank.word(), Tone::Plain, rank.meaning())
+        .column("Rank", "How it compares with the pick, over all conditions.", |result| {
+            let (word, meaning) = words(ranking.rank(result));
+            Cell::new(word, Tone::Plain, meaning)
         })
 }
 
-pub fn overview(preset: &Preset, run: &Measurements, rate: Rate) -> Section {
-    let (ranked, tolerance) = ranked(preset, run, rate);
-    let mut table = by_method(ranked.iter().take(LEADING));
-    for load in run.loads(rate) {
+pub fn overview(preset: &Preset, rate: Rate) -> Section {
+    let Some(ranking) = stored_ranking(preset, rate) else { return Section::default() };
+    let tolerance = ranking.bar.tolerance;
+    let mut table = by_method(&ranking, ranking.methods.iter().take(LEADING));
+    for load in loads(preset, rate) {
         let name = if load == 0 { "On time, idle" } else { "On time, busy" };
-        table = table.column(name, ON_TIME, |(result, _)| {
+        table = table.column(name, ON_TIME, |result| {
             result.under(load).map(|condition| Value::percent(condition.on_time.value))
         });
     }
-    let table = table.column("CPU", CPU, |(result, _)| Value::Quantity(result.cpu.value, 2, "%"));
+    let table = table.column("Mean CPU", CPU, |result| Value::Quantity(result.cpu.value, 2, "%"));
     let within = format_duration(tolerance as f64);
-    Section::new(format!("The leading methods, measured (on time is within {within})"))
-        .table(table.build())
+    Section::new(format!(
+        "The leading methods, measured at {rate} fps (on time is within {within})"
+    ))
+    .table(table.build())
 }
 
 /// A table for each condition.
-pub fn tables(preset: &Preset, run: &Measurements, rate: Rate) -> Vec<Section> {
-    let (ranked, tolerance) = ranked(preset, run, rate);
+pub fn tables(preset: &Preset, rate: Rate) -> Vec<Section> {
+    let Some(ranking) = stored_ranking(preset, rate) else { return Vec::new() };
+    let tolerance = ranking.bar.tolerance;
     let section = |load: u32| {
         let of_row = |value: fn(&Pacing) -> Value| {
-            move |(result, _): &&Ranked| result.under(load).map(|condition| value(condition.row))
+            move |result: &&MethodResult| result.under(load).map(|condition| value(condition.row))
         };
-        let table = by_method(ranked.iter().filter(|(result, _)| result.under(load).is_some()))
-            .column(
-                "fps",
-                "Frames over total time.",
-                of_row(|row| Value::Number(row.achieved_fps, 2)),
-            )
-            .column("On time %", ON_TIME, |(result, _)| {
-                result.under(load).map(|condition| Value::Share(condition.on_time))
-            })
-            .column("CPU %", CPU, of_row(|row| Value::Number(row.cpu_percent, 2)))
-            .column(
-                "Frames",
-                "The frames that the row rests on.",
-                of_row(|row| Value::Count(row.frames)),
-            )
-            .column(
-                "p50 µs",
-                "Half of the frames were nearer to the period than this.",
-                of_row(|row| Value::Number(row.error_us.p50, 0)),
-            )
-            .column(
-                "p99 µs",
-                "99 frames in 100 were nearer to the period than this.",
-                of_row(|row| Value::p99(&row.error_us)),
-            )
-            .column(
-                "Worst µs",
-                "The furthest that a frame was from the period.",
-                of_row(|row| Value::Number(row.error_us.max, 0)),
-            )
-            .column(
-                "Wakes",
-                "How often the thread woke in a frame.",
-                of_row(|row| row.wakeups_per_frame.map(|wakeups| Value::Number(wakeups, 1)).into()),
-            );
+        let table = by_method(
+            &ranking,
+            ranking.methods.iter().filter(|result| result.under(load).is_some()),
+        )
+        .column("fps", "Frames over total time.", of_row(|row| Value::Number(row.achieved_fps, 2)))
+        .column("On time %", ON_TIME, |result| {
+            result.under(load).map(|condition| Value::Share(condition.on_time))
+        })
+        .column("CPU %", CPU, of_row(|row| Value::Number(row.cpu_percent, 2)))
+        .column(
+            "Frames",
+            "The frames that the row rests on.",
+            of_row(|row| Value::Count(row.frames)),
+        )
+        .column(
+            "p50 µs",
+            "Half of the frames were nearer to the period than this.",
+            of_row(|row| Value::Number(row.error_us.p50, 0)),
+        )
+        .column(
+            "p99 µs",
+            "99 frames in 100 were nearer to the period than this.",
+            of_row(|row| Value::p99(&row.error_us)),
+        )
+        .column(
+            "Worst µs",
+            "The furthest that a frame was from the period.",
+            of_row(|row| Value::Number(row.error_us.max, 0)),
+        )
+        .column(
+            "Wakes",
+            "How often the thread woke in a frame.",
+            of_row(|row| row.wakeups_per_frame.map(|wakeups| Value::Number(wakeups, 1)).into()),
+        );
         Section::detail(format!("Every method at {rate} fps, {}, measured", condition_name(load)))
             .table(table.build())
             .aside(format!(
@@ -113,24 +126,51 @@ pub fn tables(preset: &Preset, run: &Measurements, rate: Rate) -> Vec<Section> {
                 format_duration(tolerance as f64)
             ))
     };
-    run.loads(rate).into_iter().map(section).collect()
+    loads(preset, rate).into_iter().map(section).collect()
 }
 
-pub fn plots(preset: &Preset, run: &Measurements, rate: Rate) -> Section {
-    let (ranked, tolerance) = ranked(preset, run, rate);
+/// The presents under each placement of the wait.
+pub fn placements(preset: &Preset, rate: Rate) -> Section {
+    let tolerance = stored_ranking(preset, rate).map_or(0, |ranking| ranking.bar.tolerance);
+    let rows = preset
+        .measurements
+        .iter()
+        .flat_map(|run| &run.placements)
+        .filter(|row| row.target_fps == rate);
+    let table = Table::of(rows)
+        .column("Placement", "Where in the frame the loop waits.", |row| {
+            Value::code(&row.placement)
+        })
+        .column("Method", "", |row| Value::code(&row.method))
+        .column("Condition", "", |row| condition_name(row.load_threads))
+        .column("On time %", "The share of presents within the tolerance.", |row| {
+            row.on_time(tolerance).map(Value::Share)
+        })
+        .column(
+            "Input age ms",
+            "From the start of a frame's work to its present, on average.",
+            |row| Value::Number(row.input_age_ms, 1),
+        )
+        .column("Frames", "", |row| Value::Count(row.intervals_ns.len() as u64));
+    Section::detail(format!("Where to wait at {rate} fps, measured")).table(table.build())
+}
+
+pub fn plots(preset: &Preset, rate: Rate) -> Section {
+    let Some(ranking) = stored_ranking(preset, rate) else { return Section::default() };
+    let tolerance = ranking.bar.tolerance;
     let (mut costs, mut frames) = (Vec::new(), Vec::new());
-    for load in run.loads(rate) {
-        let rows = ranked.iter().take(40).filter_map(|(result, _)| Some(result.under(load)?.row));
+    for load in loads(preset, rate) {
+        let rows =
+            ranking.methods.iter().take(40).filter_map(|result| Some(result.under(load)?.row));
         let (rows, when): (Vec<&Pacing>, _) =
             (rows.collect(), format!("{rate} fps, {}", condition_name(load)));
-        let pick = ranked.iter().find(|(_, rank)| matches!(rank, Rank::Pick | Rank::Nearest));
-        costs.push(cost(&rows, pick.map(|(result, _)| result.method), &when));
+        costs.push(cost(&rows, ranking.pick().method, &when));
         frames.push(frame_times(&rows, rate, tolerance, &when));
     }
     costs.into_iter().chain(frames).fold(Section::detail(""), Section::plot)
 }
 
-fn cost(rows: &[&Pacing], pick: Option<&str>, when: &str) -> Plot {
+fn cost(rows: &[&Pacing], pick: &str, when: &str) -> Plot {
     let point = |row: &&Pacing| {
         Series::new(
             &row.method,
@@ -139,7 +179,7 @@ fn cost(rows: &[&Pacing], pick: Option<&str>, when: &str) -> Plot {
         )
     };
     let chart = Chart {
-        chosen: rows.iter().position(|row| Some(row.method.as_str()) == pick),
+        chosen: rows.iter().position(|row| row.method == pick),
         legend: FAMILIES.into_iter().enumerate().collect(),
         ..Chart::new([Axis::LogPercent, Axis::LogTime], rows.iter().map(point).collect())
     };

@@ -53,6 +53,11 @@ pub fn parse_duration(text: &str) -> Result<Nanos, String> {
     }
 }
 
+/// Reads a number of seconds, or a duration with its unit: `90` or `2m`.
+pub fn parse_seconds(text: &str) -> Result<f64, String> {
+    text.trim().parse().or_else(|_| Ok(parse_duration(text)? as f64 / 1e9))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

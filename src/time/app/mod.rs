@@ -3,4 +3,4 @@
 mod duration;
 mod rate_json;
 
-pub use duration::{format_duration, parse_duration};
+pub use duration::{format_duration, parse_duration, parse_seconds};
