@@ -120,12 +120,41 @@ fn each_code_export_waits_where_the_preset_says() {
         ("rust", "= Placement::AfterPresent;", "= Placement::BeforePresent;"),
         ("rust-spin-sleep", "= Placement::AfterPresent;", "= Placement::BeforePresent;"),
         ("c", "PLACEMENT TICKSCOPE_AFTER_PRESENT", "PLACEMENT TICKSCOPE_BEFORE_PRESENT"),
+        ("c-library", "PLACEMENT \"after-present\"", "PLACEMENT \"before-present\""),
         ("python", "PLACEMENT = \"after-present\"", "PLACEMENT = \"before-present\""),
     ] {
         // This preset is from the first release, which stored the place in its advice.
         assert_has(&text(&measured(), id), &[after]);
         assert_has(&text(&before, id), &[early]);
     }
+}
+
+#[test]
+fn the_exports_that_call_the_library_keep_any_method() {
+    let adaptive = with(&json!({ "limiter": { "method": "adaptive" } }));
+    assert_has(&text(&adaptive, "rust"), &["let method = Method::Adaptive;"]);
+    assert_has(&text(&adaptive, "c-library"), &["#define METHOD \"adaptive\""]);
+    assert_eq!(warnings(&adaptive, "c-library"), "");
+    let native = with(&json!({ "limiter": { "method": "waitable-timer" } }));
+    assert_has(&text(&native, "c-library"), &["#ifdef _WIN32\n#define METHOD \"waitable-timer\""]);
+}
+
+#[test]
+fn each_code_export_takes_one_step_a_frame_for_an_emulator() {
+    let timestep = json!({ "mode": "per-frame", "logic_hz": 50 });
+    let preset = with(&json!({ "fps": 50, "timestep": timestep }));
+    for (id, steps) in [
+        ("rust", "(steps, seconds) = (1, 0.02);"),
+        ("rust-spin-sleep", "(steps, seconds) = (1, 0.02);"),
+        ("c", "step < 1; step++)\n            update(game, 0.02);"),
+        ("c-library", "steps = 1;\n        double seconds = 0.02;"),
+        ("python", "steps, seconds = 1, 0.02"),
+    ] {
+        assert_has(&text(&preset, id), &[steps]);
+        assert!(!warnings(&preset, id).contains("step"), "{id}");
+    }
+    let too_fast = with(&json!({ "fps": 60, "timestep": timestep }));
+    assert_has(&warnings(&too_fast, "rust"), &["120% of its speed"]);
 }
 
 #[test]
@@ -136,20 +165,25 @@ fn a_margin_is_called_measured_only_where_it_was() {
     );
     let by_hand = with(&json!({ "limiter": { "method": "hybrid", "margin_us": 400 } }));
     assert_has(&text(&by_hand, "c"), &["The preset sets 400 µs."]);
-    assert_has(&text(&with(&json!({})), "c"), &["starting points", "in place of the preset's"]);
+    assert_has(
+        &text(&with(&json!({})), "c"),
+        &["starting points", "Warning: This code cannot use"],
+    );
 }
 
 #[test]
 fn what_a_target_cannot_express_is_a_warning() {
     for id in ["dxvk", "gamescope", "godot"] {
-        assert_has(&warnings(&measured(), id), &["59.94 became 60", "spin margin of 320 µs"]);
+        assert_has(&warnings(&measured(), id), &["59.94 became 60"]);
+        let notes = Target::from_id(id).unwrap().export(&measured()).unwrap().notes;
+        assert_has(&notes.concat(), &["spin margin of 320 µs"]);
     }
     assert_has(&warnings(&measured(), "mangohud"), &["read 59.94 as 59"]);
-    assert_eq!(warnings(&with(&json!({ "limiter": { "method": "sleep-carry" } })), "mangohud"), "");
+    assert_eq!(warnings(&with(&json!({})), "mangohud"), "");
     assert_has(&warnings(&measured(), "gamescope"), &["in place of WIDTH and HEIGHT"]);
     assert_has(&warnings(&measured(), "dxvk"), &["outside limiter"]);
     let threaded = with(&json!({ "timestep": { "mode": "threaded" } }));
-    assert_has(&warnings(&threaded, "godot"), &["`threaded` is not exported"]);
+    assert_has(&warnings(&threaded, "godot"), &["cannot set the timestep `threaded`"]);
 }
 
 #[test]
@@ -176,10 +210,10 @@ fn a_target_quotes_its_nearest_measured_row_or_says_there_is_none() {
     for (id, method) in [("godot", "sleep-deadline"), ("sdl3", "sliced")] {
         assert_has(&evidence(id), &[method, "not measured at 59.94 fps"]);
     }
-    assert_has(&evidence("bevy"), &["`sleep-carry`", "carries one oversleep"]);
+    assert_has(&evidence("bevy"), &["`sleep-carry`", "take the last oversleep off"]);
     assert_has(&evidence("dxvk"), &["`hybrid`", "a sixth of the wait"]);
-    assert_has(&evidence("sdl3"), &["starts its schedule again after a late frame"]);
-    assert_has(&evidence("unity"), &["none was measured"]);
+    assert_has(&evidence("sdl3"), &["SDL3 starts its schedule again"]);
+    assert_has(&evidence("unity"), &["there are no figures"]);
 }
 
 #[test]
@@ -230,7 +264,11 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
 fn a_preset_of_settings_exports_to_all_but_the_csv_and_claims_no_measurement() {
     for (preset, target) in shipped().iter().flat_map(|p| Target::ALL.iter().map(move |t| (p, t))) {
         match target.export(preset) {
-            Ok(export) => assert!(!export.text.contains("Measured"), "{}", export.text),
+            Ok(export) => assert!(
+                !export.text.contains("Measured") && !export.text.contains("was measured"),
+                "{}",
+                export.text
+            ),
             Err(_) => assert_eq!(target.id, "csv"),
         }
     }

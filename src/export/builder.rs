@@ -16,17 +16,26 @@ pub struct ExportBuilder<'a> {
     preset: &'a Preset,
     pub settings: &'a Settings,
     warnings: Vec<String>,
+    notes: Vec<String>,
     evidence: Option<String>,
 }
 
 impl<'a> ExportBuilder<'a> {
     pub fn new(target: &'a Target, preset: &'a Preset) -> Self {
         let settings = &preset.settings;
-        let mut builder = Self { target, preset, settings, warnings: Vec::new(), evidence: None };
+        let mut builder = Self {
+            target,
+            preset,
+            settings,
+            warnings: Vec::new(),
+            notes: Vec::new(),
+            evidence: None,
+        };
         let advice = preset.recommendation().and_then(|advice| advice.display.as_ref());
         if let Some(advice) = advice.filter(|advice| advice.cap_fps != settings.fps) {
             builder.warn(format!(
-                "The cap here is the preset's {} fps. For its display, the run advised {} fps.",
+                "This export caps at {} fps, as the preset's settings say. The benchmark \
+                 advised {} fps for that display.",
                 settings.fps, advice.cap_fps
             ));
         }
@@ -44,29 +53,37 @@ impl<'a> ExportBuilder<'a> {
         if nearest.filter(|&method| method != Method::Hybrid).map(Method::id)
             != Some(&limiter.method)
         {
-            let margin = limiter.margin_us.filter(|&margin| margin > 0.0).map(|margin| {
-                format!(", nor is the spin margin of {}", format_duration(margin * 1e3))
-            });
-            builder.warn(format!(
-                "{title} brings its own limiter, so the method `{}` is not exported{}. The code \
-                 exports carry a limiter.",
+            let margin = limiter
+                .margin_us
+                .filter(|&margin| margin > 0.0)
+                .map(|margin| format!(" or the spin margin of {}", format_duration(margin * 1e3)));
+            builder.note(format!(
+                "{title} has its own limiter, so it cannot use the method `{}`{}. To choose the \
+                 method, use one of the code exports.",
                 inert(&limiter.method),
                 margin.unwrap_or_default()
             ));
         }
-        match nearest {
-            Some(method) => builder.quote(method),
-            None => {
-                builder.evidence = Some(format!(
-                    "No method is known to work as {title}'s limiter does, so none was measured."
-                ));
-            }
-        }
+        builder.evidence = Some(match nearest {
+            Some(method) => format!(
+                "Of Tickscope's methods, `{method}` is the most like {title}'s limiter. {}",
+                builder.measured(method)
+            ),
+            None => format!(
+                "No method of Tickscope's is known to work like {title}'s limiter, so there are no \
+                 figures for it."
+            ),
+        });
         builder
     }
 
-    /// Quotes what was measured of `method` at the rate that the cap was advised from.
+    /// Quotes the figures of the method that the exported code uses.
     pub fn quote(&mut self, method: Method) {
+        self.evidence = Some(self.measured(method));
+    }
+
+    /// What was measured of `method`, at the rate that the cap was advised from.
+    fn measured(&self, method: Method) -> String {
         let advice =
             self.preset.recommendation().filter(|advice| advice.cap() == self.settings.fps);
         let fps = advice.map_or(self.settings.fps, |advice| advice.target_fps);
@@ -81,16 +98,14 @@ impl<'a> ExportBuilder<'a> {
             .as_ref()
             .map(|host| format!(" on {}", inert(&describe::headline(host))));
         let partial = if run.is_some_and(|run| run.partial) { ", in a partial run" } else { "" };
-        self.evidence = Some(if figures.is_empty() {
-            format!("The nearest method is `{method}`, and it was not measured at {fps} fps.")
-        } else {
-            format!(
-                "The nearest method is `{method}`. Measured at {fps} fps{}{partial}, as CPU waits \
-                 with no GPU involved. {}",
-                machine.unwrap_or_default(),
-                figures.join(" ")
-            )
-        });
+        if figures.is_empty() {
+            return format!("`{method}` was not measured at {fps} fps.");
+        }
+        format!(
+            "`{method}` was measured at {fps} fps{}{partial}, with no GPU involved. {}",
+            machine.unwrap_or_default(),
+            figures.join(" ")
+        )
     }
 
     /// Says how the target's limiter differs from the method that was quoted.
@@ -104,6 +119,10 @@ impl<'a> ExportBuilder<'a> {
 
     pub fn warn(&mut self, warning: impl Into<String>) {
         self.warnings.push(warning.into());
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
     }
 
     pub fn vrr(&self) -> bool {
@@ -130,7 +149,9 @@ impl<'a> ExportBuilder<'a> {
         let whole = (round(rate.as_f64()) as u64).max(1);
         if rate.fraction() != (whole, 1) {
             let title = self.target.title;
-            self.warn(format!("{title}'s {what} is a whole number, so {rate} became {whole}."));
+            self.warn(format!(
+                "{title} takes only a whole number as its {what}, so {rate} became {whole}."
+            ));
         }
         whole
     }
@@ -140,12 +161,16 @@ impl<'a> ExportBuilder<'a> {
         let timestep = &self.settings.timestep;
         if !expressible.contains(&timestep.mode.as_str()) {
             self.warn(format!(
-                "The timestep mode `{}` is not exported: this sets a fixed step at its logic rate.",
+                "This export cannot set the timestep `{}`. It sets fixed steps at the preset's \
+                 logic rate instead.",
                 inert(&timestep.mode)
             ));
         }
         if let Some(filter) = timestep.filter.as_ref().filter(|filter| *filter != "none") {
-            self.warn(format!("The delta filter `{}` is not exported.", inert(filter)));
+            self.warn(format!(
+                "This export leaves out the filter `{}`, which smooths frame times.",
+                inert(filter)
+            ));
         }
     }
 
@@ -162,9 +187,10 @@ impl<'a> ExportBuilder<'a> {
             .initial_indent(&lead)
             .subsequent_indent(&lead)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let heading = format!("Written by Tickscope{from}. {}", self.target.place);
+        let (cap, place) = (self.settings.fps, self.target.place);
+        let heading = format!("Written by Tickscope for a cap of {cap} fps{from}. {place}");
         let warnings = self.warnings.iter().map(|warning| format!("Warning: {warning}"));
-        let remarks = warnings.chain(self.evidence.clone());
+        let remarks = warnings.chain(self.notes.iter().chain(&self.evidence).cloned());
         let mut parts = vec![textwrap::fill(&heading, &options), body.trim_end().to_owned()];
         parts.extend(remarks.map(|remark| textwrap::fill(&remark, &options)));
         self.bare(parts.join("\n\n") + "\n")
@@ -172,7 +198,7 @@ impl<'a> ExportBuilder<'a> {
 
     /// The export, for a target that has no comments.
     pub fn bare(self, text: String) -> Export {
-        Export { text, warnings: self.warnings, evidence: self.evidence }
+        Export { text, warnings: self.warnings, notes: self.notes, evidence: self.evidence }
     }
 }
 
@@ -193,7 +219,8 @@ fn figures(row: &Pacing) -> String {
 
 /// A preset's text, short and unable to end, continue or nest in a comment of any target.
 pub fn inert(text: &str) -> String {
-    let short: String = one_line(text).chars().take(120).collect();
+    let cut = text.char_indices().nth(120).map(|(end, _)| format!("{}...", &text[..end]));
+    let short = one_line(cut.as_deref().unwrap_or(text));
     let plain = short.replace('\\', "/").replace('{', "(").replace('}', ")").replace('"', "'");
     plain.replace("*/", "* /").replace("/*", "/ *").replace("?/", "? /")
 }

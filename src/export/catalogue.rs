@@ -33,14 +33,16 @@ pub enum Group {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Export {
     pub text: String,
-    /// What the target cannot express.
+    /// Where the result differs from the advice, or needs something from the reader.
     pub warnings: Vec<String>,
+    /// What is only good to know.
+    pub notes: Vec<String>,
     /// The measured row nearest to the target's limiter, or that there is none.
     pub evidence: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("this preset holds no measured frames; a benchmark records them")]
+#[error("this preset holds no measured frames. Run `tickscope bench -o FILE` for one that does")]
 pub struct NoFrames;
 
 impl Target {
@@ -59,6 +61,7 @@ impl Target {
         code::SPIN_SLEEP,
         code::PYTHON,
         code::C,
+        code::C_LIBRARY,
         reports::MARKDOWN,
         reports::HTML,
         frames::TARGET,

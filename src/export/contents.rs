@@ -37,10 +37,13 @@ pub fn contents(preset: &Preset) -> Vec<(&'static str, String)> {
 fn run(run: &Measurements) -> String {
     let frames: usize = run.pacing.iter().map(|row| row.intervals_ns.len()).sum();
     let sleeps: usize = run.sleep.iter().map(|point| point.errors_ns.len()).sum();
+    let counted = |count, name| format!("{count} {name}{}", if count == 1 { "" } else { "s" });
     let when = run.recorded.as_ref().map(|time| format!(", recorded at {time}"));
     format!(
-        "{frames} frame times, {sleeps} sleeps and {} clocks{}{}",
-        run.clocks.len(),
+        "{}, {} and {}{}{}",
+        counted(frames, "frame time"),
+        counted(sleeps, "sleep"),
+        counted(run.clocks.len(), "clock"),
         when.unwrap_or_default(),
         if run.partial { ", stopped before its end" } else { "" }
     )

@@ -34,7 +34,7 @@ fn render(_: &Target, preset: &Preset) -> Result<Export, NoFrames> {
     }
     let text = String::from_utf8_lossy(&csv.into_inner().expect(IN_MEMORY)).into_owned();
     let warnings = run.partial.then(|| "The run was stopped before its end.".to_owned());
-    Ok(Export { text, warnings: warnings.into_iter().collect(), evidence: None })
+    Ok(Export { text, warnings: warnings.into_iter().collect(), ..Export::default() })
 }
 
 /// A cell that no spreadsheet takes for a formula, also where semicolons part the cells. It is

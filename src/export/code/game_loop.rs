@@ -19,12 +19,12 @@ pub struct GameLoop {
 
 /// The timestep modes that the templates can write. The first stands in for any other.
 const MODES: [(&str, &str); 6] = [
-    ("interpolated", "Fixed steps. What is drawn lies between the last two states."),
-    ("extrapolated", "Fixed steps. What is drawn is predicted from the last two states."),
-    ("fixed", "Fixed steps. The newest state is drawn."),
-    ("delta", "One step, as long as the frame."),
+    ("interpolated", "Update in fixed steps, and draw a blend of the last two states."),
+    ("extrapolated", "Update in fixed steps, and draw a state predicted from the last two."),
+    ("fixed", "Update in fixed steps, and draw the newest state."),
+    ("delta", "Update once, by the time that has passed since the last frame."),
     ("per-frame", "One fixed step in each frame, so the game's speed follows the frame rate."),
-    ("display-locked", "The same steps in each frame, scaled so that they fill it."),
+    ("display-locked", "The same number of steps in each frame. Together they last one frame."),
 ];
 
 impl GameLoop {
@@ -42,6 +42,14 @@ impl GameLoop {
             }
             _ => None,
         };
+        let speed = fps.as_f64() / logic_hz.as_f64();
+        if mode == "per-frame" && (speed - 1.0).abs() > 0.002 {
+            builder.warn(format!(
+"`per-frame` runs one step in each frame. At {fps} fps, logic made for {logic_hz} Hz \
+                 runs at {:.0}% of its speed.",
+speed * 100.0
+));
+        }
         let accumulates = each_frame.is_none() && mode != "delta";
         let placement = builder.placement().unwrap_or_default();
         Self { fps, logic_hz, placement, accumulates, each_frame, about_steps, mode }

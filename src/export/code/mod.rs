@@ -18,8 +18,8 @@ pub const RUST: Target = Target {
     title: "Rust",
     group: Group::Code,
     file_name: "main.rs",
-    place: "Save it as src/main.rs, and depend on the tickscope crate with \
-            `default-features = false`.",
+    place: "Save it as src/main.rs. Then run `cargo add tickscope --no-default-features --path \
+            FOLDER`, where FOLDER holds Tickscope's source.",
     render: |target, preset| {
         let mut builder = ExportBuilder::new(target, preset);
         let (game, wait) = (GameLoop::of(&mut builder), LibraryWait::of(&mut builder, preset));
@@ -48,8 +48,8 @@ pub const C: Target = Target {
     title: "C",
     group: Group::Code,
     file_name: "tickscope.h",
-    place: "Save it as tickscope.h and include it, in C99 or C++, on Linux, Windows or macOS. To \
-            try it: cc -x c -DTICKSCOPE_DEMO tickscope.h",
+    place: "Save it as tickscope.h and include it. It needs no library, and works as C99 or C++ \
+            on Linux, Windows and macOS. To try it, run `cc -x c -DTICKSCOPE_DEMO tickscope.h`.",
     render: |target, preset| {
         let mut builder = ExportBuilder::new(target, preset);
         let (game, wait) =
@@ -58,13 +58,27 @@ pub const C: Target = Target {
     },
 };
 
+pub const C_LIBRARY: Target = Target {
+    id: "c-library",
+    title: "C, with the library",
+    group: Group::Code,
+    file_name: "main.c",
+    place: "Save it as main.c. Install Tickscope's C library as docs/library.md says. Then compile \
+            it as C or C++, with the flags that `pkg-config --cflags --libs tickscope` prints.",
+    render: |target, preset| {
+        let mut builder = ExportBuilder::new(target, preset);
+        let (game, wait) = (GameLoop::of(&mut builder), LibraryWait::of(&mut builder, preset));
+        Ok(finish(builder, "//", &LibraryInC { game, wait }))
+    },
+};
+
 pub const PYTHON: Target = Target {
     id: "python",
     title: "Python",
     group: Group::Code,
     file_name: "frame_pacing.py",
-    place: "Save it as frame_pacing.py, and use its Pacer in place of pygame's Clock.tick. It needs \
-            Python 3.11 or later, whose sleep is finer, and no package.",
+    place: "Save it as frame_pacing.py, and use its Pacer instead of pygame's Clock.tick. It \
+            needs no package. Use Python 3.11 or later, since older versions sleep less exactly.",
     render: |target, preset| {
         let mut builder = ExportBuilder::new(target, preset);
         let (game, wait) =
@@ -76,6 +90,13 @@ pub const PYTHON: Target = Target {
 #[derive(Template)]
 #[template(path = "library.rs.txt")]
 struct Library {
+    game: GameLoop,
+    wait: LibraryWait,
+}
+
+#[derive(Template)]
+#[template(path = "library.c.txt")]
+struct LibraryInC {
     game: GameLoop,
     wait: LibraryWait,
 }
@@ -134,6 +155,15 @@ impl LibraryWait {
             yields: limiter.tuning().spin == Spin::Yield,
             cpu_budget: limiter.cpu_budget_percent,
         }
+    }
+
+    /// The macro by which C knows that system.
+    fn system_macro(&self) -> Option<&'static str> {
+        self.system.map(|system| match system {
+            "windows" => "_WIN32",
+            "macos" => "__APPLE__",
+            _ => "__linux__",
+        })
     }
 }
 

@@ -23,7 +23,7 @@ impl PortableWait {
         let (method, margin) = match asked {
             Some(same) if asked == own || same == Method::Sliced => (same, hybrid),
             Some(busy @ (Method::Spin | Method::Yield)) => {
-                (busy, Margin::everywhere(SECOND, format!("`{busy}` stays awake all the way.")))
+                (busy, Margin::everywhere(SECOND, format!("`{busy}` never sleeps.")))
             }
             Some(
                 Method::Sleep
@@ -37,17 +37,19 @@ impl PortableWait {
             ) => {
                 let other = limiter
                     .margin_us
-                    .map(|micros| format!(" Its margin for `hybrid` is {:.0} ns.", micros * 1e3));
-                let origin =
-                    format!("The preset's method never spins.{}", other.unwrap_or_default());
+                    .map(|micros| format!(" For `hybrid`, use {:.0} ns.", micros * 1e3));
+                let origin = format!(
+                    "It is 0, because the preset's method only sleeps.{}",
+                    other.unwrap_or_default()
+                );
                 (Method::SleepDeadline, Margin::everywhere(0, origin))
             }
             _ => (Method::Hybrid, hybrid),
         };
         if asked != Some(method) {
             builder.warn(format!(
-                "This code works as `{method}` does, in place of the preset's `{name}`. The `rust` \
-                 and `c-library` exports have every method."
+                "This code cannot use the preset's method `{name}`, so it uses `{method}`. The \
+                 `rust` and `c-library` exports can use every method."
             ));
         }
         builder.quote(method);
@@ -77,7 +79,7 @@ impl Margin {
             // It lets a sleep of the main thread slip by up to 1 ms, and waking takes a little more.
             macos: 1_250 * MICROSECOND,
             linux: Tuning::default().margin,
-            origin: "These are starting points; `tickscope bench` measures a machine's own.".into(),
+            origin: "These are starting points. `tickscope bench` measures the right one.".into(),
         };
         let advice = preset.recommendation().and_then(|advice| advice.hybrid.as_ref());
         let measured = advice.map(|advice| advice.margin_us);
@@ -92,7 +94,7 @@ impl Margin {
         };
         *own = nanos;
         margin.origin =
-            format!("{shown} was measured on {system}; the others are starting points.");
+            format!("{shown} was measured on {system}. The others are starting points.");
         margin
     }
 }

@@ -11,21 +11,22 @@ pub const TARGET: Target = Target {
     group: Group::Engine,
     file_name: "frame_pacing.rs",
     place: "Save it as src/frame_pacing.rs, add the bevy_framepace crate, and add \
-            `frame_pacing::plugin` to the app after DefaultPlugins.",
+            frame_pacing::plugin to the app after DefaultPlugins.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
     let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::SleepCarry));
     builder.qualify(
-        "Like it, bevy_framepace counts from the last frame and carries one oversleep. But it ends \
-         each sleep with a spin, so expect a smaller error and more CPU.",
+        "Both count from the last frame, and take the last oversleep off the next wait. But \
+         bevy_framepace ends each sleep with a busy wait, so expect a smaller error and more \
+         CPU use.",
     );
     builder.check_mode(&["interpolated", "fixed"]);
     if builder.interpolates() {
         builder.warn(
-            "Bevy does not interpolate by itself: blend the last two states by \
-             `Time<Fixed>::overstep_fraction`.",
+            "Bevy does not interpolate by itself. Blend the last two states, with \
+             `overstep_fraction` of the fixed clock as the weight.",
         );
     }
     let body = format!(

@@ -9,9 +9,9 @@ pub const TARGET: Target = Target {
     title: "gamescope",
     group: Group::Tool,
     file_name: "gamescope.txt",
-    place: "Paste it into the game's launch options in Steam. Elsewhere, put the game's command in \
-            place of %command%. A Steam Deck in Game Mode runs gamescope already: there, set the \
-            frame limit under Quick Access, Performance instead.",
+    place: "Paste this line into the game's launch options in Steam. Outside Steam, replace \
+            %command% with the game's command. A Steam Deck in Game Mode already runs gamescope, \
+            so there, set the frame limit under Quick Access, Performance instead.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
@@ -33,10 +33,13 @@ fn render(target: &Target, preset: &Preset) -> Export {
     );
     let vrr = if builder.vrr() { " --adaptive-sync" } else { "" };
     if builder.vrr() {
-        builder.warn("`--adaptive-sync` does nothing on an X11 desktop.");
+        builder.note(
+            "`--adaptive-sync` turns on variable refresh. It does nothing on an X11 desktop.",
+        );
     }
     builder.warn(
-        "This sets the refresh rate that the game sees, so it caps the game only with vsync on.",
+        "Turn vsync on in the game. This line sets the refresh rate that the game sees, so \
+         without vsync there is no cap.",
     );
     // `--framerate-limit` would round the cap to a divisor of the display's rate.
     builder.bare(format!("gamescope -f {size} -r {cap}{vrr} -- %command%\n"))

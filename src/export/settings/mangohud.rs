@@ -11,10 +11,11 @@ pub const TARGET: Target = Target {
     title: "MangoHud",
     group: Group::Tool,
     file_name: "MangoHud.conf",
-    place: "Add it to ~/.config/MangoHud/MangoHud.conf and start the game with `mangohud`. For one \
-            game, use NAME.conf in that folder, or wine-NAME.conf for NAME.exe under Proton or \
-            Wine; MangoHud reads only one file. On a Steam Deck in Game Mode the overlay is \
-            mangoapp, which cannot cap: set the frame limit under Quick Access, Performance instead.",
+    place: "Add these lines to ~/.config/MangoHud/MangoHud.conf, and start the game with \
+            `mangohud`. To cap only one game, use NAME.conf in that folder instead, or \
+            wine-NAME.conf for NAME.exe under Proton or Wine. MangoHud reads only one of these \
+            files. A Steam Deck in Game Mode uses mangoapp, which cannot cap, so there, set the \
+            frame limit under Quick Access, Performance.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
@@ -24,13 +25,14 @@ fn render(target: &Target, preset: &Preset) -> Export {
     if fps.fraction().1 > 1 {
         let whole = fps.as_f64().floor();
         builder.warn(format!(
-            "MangoHud reads decimals from 0.8.2 on. Older ones read {fps} as {whole}."
+            "This cap needs MangoHud 0.8.2 or later. Older versions read {fps} as {whole}."
         ));
     }
     if let Some(on) = builder.vsync() {
         let state = if on { "on" } else { "off" };
-        builder.warn(format!(
-            "`vsync` is for Vulkan and Proton. In an OpenGL game, turn vsync {state} yourself."
+        builder.note(format!(
+            "The `vsync` line works in Vulkan and Proton games. In an OpenGL game, turn vsync \
+             {state} in the game's own settings."
         ));
     }
     let options = mangohud_options(fps, builder.placement(), builder.vsync()).join("\n");

@@ -9,8 +9,8 @@ pub const TARGET: Target = Target {
     title: "RTSS",
     group: Group::Tool,
     file_name: "Game.exe.cfg",
-    place: "Add it to Game.exe.cfg, named after the game's program, in the Profiles folder of \
-            RivaTuner Statistics Server, then restart that.",
+    place: "Add these lines to NAME.exe.cfg in the Profiles folder of RivaTuner Statistics \
+            Server, where NAME.exe is the game's program. Then restart RivaTuner.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
@@ -24,7 +24,10 @@ fn render(target: &Target, preset: &Preset) -> Export {
         None if below <= 100_000 => (above, below),
         None => {
             let thousandths = (fps.as_f64() * 1e3).round();
-            builder.warn(format!("{fps} was rounded to {}.", thousandths / 1e3));
+            builder.warn(format!(
+                "RTSS cannot store {fps} exactly, so it became {}.",
+                thousandths / 1e3
+            ));
             (thousandths as u64, 1_000)
         }
     };

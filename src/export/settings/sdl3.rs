@@ -12,15 +12,15 @@ pub const TARGET: Target = Target {
     group: Group::Engine,
     file_name: "frame_pacing.h",
     place: "Save it as frame_pacing.h, and call set_frame_pacing() in SDL_AppInit. It paces \
-            SDL_AppIterate; for a main loop of your own, use the `c` export.",
+            SDL_AppIterate. If you write the main loop yourself, use the `c` export instead.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
     let mut builder = ExportBuilder::with_own_limiter(target, preset, Some(Method::Sliced));
     builder.qualify(
-        "SDL3 waits in the same way, but it starts its schedule again after a late frame, where \
-         `sliced` catches up. So late frames lower its average rate.",
+        "Both wait in the same way. But after a late frame, `sliced` catches up, and SDL3 \
+         starts its schedule again. So late frames lower SDL3's average rate.",
     );
     let fps = builder.settings.fps;
     if fps.fraction().1 > 1 {
@@ -28,7 +28,7 @@ fn render(target: &Target, preset: &Preset) -> Export {
         builder
             .warn(format!("Early releases of SDL3 take whole numbers, and read {fps} as {whole}."));
     }
-    builder.warn("SDL3 has no fixed timestep, so none is exported. The `c` export has one.");
+    builder.note("SDL3 has no timestep setting. The `c` export shows how to write one.");
     let body = format!(
         "#include <SDL3/SDL.h>
 

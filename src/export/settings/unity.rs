@@ -23,12 +23,14 @@ fn render(target: &Target, preset: &Preset) -> Export {
         None => builder.whole_cap(),
     };
     if builder.interpolates() {
-        builder
-            .warn("Unity interpolates body by body: set Interpolate on each Rigidbody that moves.");
+        builder.warn(
+            "Set Interpolate on each Rigidbody that moves. Unity has no setting for all of them.",
+        );
     }
     if refreshes.is_some() {
-        builder.warn(
-            "vSyncCount counts refreshes, so it gives this cap only on a display of the preset's rate.",
+        builder.note(
+            "This caps the game with vsync, which counts the display's refreshes. On a display \
+             with another refresh rate, the cap changes too.",
         );
     } else if builder.vsync() == Some(true) {
         builder.warn(

@@ -10,16 +10,17 @@ pub const TARGET: Target = Target {
     title: "Unreal",
     group: Group::Engine,
     file_name: "DefaultEngine.ini",
-    place: "Merge it into the project's Config/DefaultEngine.ini, and its last section into \
-            DefaultGameUserSettings.ini. A player puts the first section in the game's Engine.ini, \
-            and the last in its GameUserSettings.ini, where the game may have renamed that section.",
+    place: "If you make the game, put the last section in Config/DefaultGameUserSettings.ini, \
+            and the others in Config/DefaultEngine.ini. If you play it, put the first section in \
+            the game's Engine.ini, and the last in its GameUserSettings.ini. The game may have \
+            given that last section another name.",
     render: |target, preset| Ok(render(target, preset)),
 };
 
 fn render(target: &Target, preset: &Preset) -> Export {
     let mut builder = ExportBuilder::with_own_limiter(target, preset, None);
     builder.check_mode(&["interpolated", "fixed"]);
-    builder.warn("Unreal's fixed step is for physics alone. Actors still tick once a frame.");
+    builder.note("Unreal uses the fixed step only for physics. Actors still tick once a frame.");
     let vsync = builder.vsync().map(|on| format!("r.VSync={}\n", u8::from(on))).unwrap_or_default();
     let user_vsync =
         builder.vsync().map(|on| if on { "bUseVSync=True" } else { "bUseVSync=False" });

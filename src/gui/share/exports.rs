@@ -1,19 +1,19 @@
 //! Every export target, with a preview of the chosen one.
 
-use eframe::egui::{Align, Button, Layout, RichText, ScrollArea, Sides, Ui};
+use eframe::egui::{Align, Button, Layout, ScrollArea, Sides, Ui};
 
 use super::preview::Preview;
 use crate::export::{Export, Group, NoFrames, Target};
 use crate::gui::shared::{Request, SharedState};
-use crate::gui::theme::{GAP, palette};
-use crate::gui::widgets::{Tone, caption, card, heading, primary, term};
+use crate::gui::theme::{BODY, GAP, SMALL, palette};
+use crate::gui::widgets::{Tone, card, heading, primary, prose, term};
 
 const LIST_WIDTH: f32 = 140.0;
 
 const GROUPS: [(Group, &str, &str); 4] = [
     (Group::Tool, "Tools", "Programs that cap a game that you play."),
     (Group::Engine, "Engines", "Settings for a game that you make."),
-    (Group::Code, "Code", "A limiter and a fixed timestep for a loop of your own."),
+    (Group::Code, "Code", "A game loop with the advised limiter and timestep."),
     (Group::Report, "Reports", "The run, for a person or a spreadsheet to read."),
 ];
 
@@ -83,7 +83,7 @@ impl Exports {
             |ui| heading(ui, target.file_name),
             |ui| made.iter().for_each(|(export, _)| actions(ui, target, export, shared)),
         );
-        ui.label(unquoted(target.place));
+        ui.label(prose(target.place, BODY, palette(ui).text));
         let Ok((export, preview)) = made else {
             return shared.offer_benchmark(ui, "This preset holds no measured frames.");
         };
@@ -91,19 +91,14 @@ impl Exports {
         let remarks = ScrollArea::vertical().id_salt("remarks").min_scrolled_height(0.0);
         remarks.max_height(ui.available_height() / 2.0).show(ui, |ui| {
             for warning in &export.warnings {
-                ui.label(RichText::new(unquoted(warning)).color(palette(ui).caution));
+                ui.label(prose(warning, BODY, palette(ui).caution));
             }
-            if let Some(evidence) = &export.evidence {
-                caption(ui, &unquoted(evidence));
+            for note in export.notes.iter().chain(&export.evidence) {
+                ui.label(prose(note, SMALL, palette(ui).weak));
             }
         });
         preview.show(ui, target.id);
     }
-}
-
-/// Backticks suit a terminal and a comment, but not a window.
-fn unquoted(text: &str) -> String {
-    text.replace('`', "")
 }
 
 fn actions(ui: &mut Ui, target: &Target, export: &Export, shared: &mut SharedState) {

@@ -115,12 +115,12 @@ fn save(ui: &mut Ui, store: &Store, preset: &Preset, pending: &mut Option<Pendin
     let name = one_line(preset.name.trim());
     let saved = |_| format!("Saved the preset “{name}”.");
     if matches!(pending, Some(Pending::Replace)) {
-        ui.label(format!("A saved preset is already named “{name}”."));
+        ui.label("A saved preset already has this name.");
         return confirm(ui, "Replace it", pending).then(|| store.replace(preset).map(saved));
     }
     let button =
         ui.add_sized([ui.available_width(), CONTROL_HEIGHT], Button::new("Save this preset"));
-    if !button.on_hover_text(format!("Keep the preset on show, as “{name}”")).clicked() {
+    if !button.on_hover_text(format!("Keep this preset under the name “{name}”")).clicked() {
         return None;
     }
     if store.holds(&preset.name) {

@@ -80,7 +80,7 @@ fn provenance(ui: &mut Ui, shared: &mut SharedState) {
     let (tone, text) = match (&shared.preset.measurements, &shared.preset.host) {
         (None, _) => (Tone::Neutral, "Settings only: nothing measured"),
         (_, Some(host)) if shared.opened => (Tone::Info, whose(host, &shared.here)),
-        _ if shared.opened => (Tone::Info, "Recorded on an undescribed machine"),
+        _ if shared.opened => (Tone::Info, "Recorded on an unknown machine"),
         _ => (Tone::Good, "Measured on this machine"),
     };
     badge(ui, tone, text);

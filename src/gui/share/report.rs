@@ -24,7 +24,8 @@ impl Report {
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         if shared.preset.measurements.is_none() && !shared.opened {
-            let message = "A report says far more with a benchmark of this machine in it.";
+            let message =
+                "Run a benchmark first. Without one, the file says nothing about this machine.";
             shared.offer_benchmark(ui, message);
         }
         columns::<2>(ui, |column, ui| {
@@ -40,7 +41,7 @@ impl Report {
     fn file(&mut self, ui: &mut Ui, shared: &SharedState) {
         let file = self.file.get_or_insert_with(|| Preview::new(to_json(&shared.preset), true));
         heading(ui, &format!("The whole file, {} KB", file.text().len().div_ceil(1_000)));
-        caption(ui, "Only long lists of samples are cut short here.");
+        caption(ui, "This preview shortens long lists of numbers, and nothing else.");
         file.show(ui, "file");
     }
 }
@@ -48,10 +49,9 @@ impl Report {
 fn form(ui: &mut Ui, shared: &mut SharedState) {
     heading(ui, "Describe it");
     let preset = &mut shared.preset;
-    let named =
-        field(ui, "Name", "What the report, its file and a saved preset are called.", |ui| {
-            ui.add(name_edit(&mut preset.name)).accessible_name("Preset name")
-        });
+    let named = field(ui, "Name", "The name of the report and of its file.", |ui| {
+        ui.add(name_edit(&mut preset.name)).accessible_name("Preset name")
+    });
     let noted = field(ui, "Notes", "Anything that you want the reader to know.", |ui| {
         let edit = TextEdit::multiline(&mut preset.notes).char_limit(MAX_NOTES).desired_rows(3);
         let edit = padded(edit.hint_text("Which game, what you see, and when"));

@@ -59,7 +59,9 @@ fn every_target_copies_what_the_terminal_would_write_and_shows_its_warnings() {
     for target in Target::ALL {
         click(&mut harness, target.title);
         let export = target.export(&harness.state().shared.preset).unwrap();
-        for remark in export.warnings.iter().map(String::as_str).chain([target.place]) {
+        for remark in
+            export.warnings.iter().chain(&export.notes).map(String::as_str).chain([target.place])
+        {
             harness.get_by_label(&remark.replace('`', ""));
         }
         assert_eq!(copied_by(&mut harness, "Copy"), export.text);
