@@ -334,7 +334,7 @@ fn what_cannot_be_read_gets_its_file_line_and_cause() {
         ),
         ("{\n\"Runs\": [{\"CaptureData\": {", "log: line 2: the JSON is cut short"),
         ("{\"Runs\": 4}", "log: line 1: invalid type"),
-        ("{\"name\": 4}", "log: this JSON is no CapFrameX capture"),
+        ("{\"name\": 4}", "log: this JSON is not a CapFrameX capture"),
     ] {
         assert!(refusal(text).starts_with(message), "{}", refusal(text));
     }

@@ -251,3 +251,16 @@ fn generated_rows_are_pictures_on_the_screen_and_not_frames_of_the_game() {
         assert_eq!(analysis.displayed.unwrap().average_fps, Some(100.0));
     }
 }
+
+#[test]
+fn a_sensors_readings_are_not_taken_for_frames() {
+    for header in ["temperature_c", "GPU Power [W]", "ping_ms"] {
+        let log = table(header, rows(60.0, |_, ms, _| format!("{ms:.2}")));
+        assert!(chosen(&log, None, None).unwrap_err().contains("--column"), "{header}");
+        assert_rate(&chosen(&log, Some(header), Some(Unit::Milliseconds)).unwrap(), 60.0, 300);
+    }
+    for clock in ["seconds", "elapsed_time"] {
+        let lines = rows(60.0, |at, ms, _| format!("{},{ms:.2}", 2 * at));
+        assert!(capture(&table(&format!("{clock},frametime_ms"), lines)).sampling.is_some());
+    }
+}

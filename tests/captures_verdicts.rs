@@ -345,3 +345,25 @@ fn the_check_exits_with_3_on_poor_pacing_and_1_where_it_cannot_judge() {
         [(1, "unknown".into()), (1, "unknown".into())]
     );
 }
+
+#[test]
+fn a_fall_is_seen_in_a_game_that_also_began_slowly() {
+    for mut game in games(&[60.0, 144.0]) {
+        let (period, fast) = (game.period, (3.0 * game.fps) as usize);
+        game.count = 4 * fast;
+        let frames = game.frames(|at, _| period * if at / fast == 1 { 1.0 } else { 2.1 });
+        assert_poor(&game, &plain(&frames), "slowdown", &[]);
+    }
+}
+
+#[test]
+fn display_times_for_only_a_part_of_the_log_clear_nothing() {
+    let judged = |shown: usize| {
+        let rows =
+            (0..1_000).map(|at| if at < shown { "game,16.67,16.67" } else { "game,16.67,NA" });
+        let log =
+            table("Application,MsBetweenPresents,MsBetweenDisplayChange", rows.map(String::from));
+        analyse(&log, Intent::default()).judgement.pacing
+    };
+    assert_eq!([judged(200), judged(990)], [Verdict::Unknown, Verdict::Good]);
+}

@@ -113,7 +113,7 @@ fn the_chosen_row_stands_for_a_preset_or_its_absence_is_explained() {
         "adaptive at 60 fps, 4 busy threads"
     );
     let missing = Options { method: Some("sleep".into()), loaded: true, ..Options::default() };
-    assert_eq!(shows(missing)[0], "sleep was not measured at 60 fps under load");
+    assert_eq!(shows(missing)[0], "`sleep` was not measured at 60 fps under load");
 }
 
 /// A folder with `mine.json`, and `game.csv`: a loading screen of 2 s, then frames of 17 ms.
@@ -229,4 +229,36 @@ fn wrong_usage_exits_with_2_and_other_failures_with_1() {
         let (exit, text) = tickscope(&folder, line);
         assert!(exit == code && text.contains(message), "{line}: {exit} {text}");
     }
+}
+
+#[test]
+fn the_two_spellings_of_a_rate_are_one_rate() {
+    let at = |rate: &str| {
+        let mut preset = run(1, 100, 2, 250);
+        preset.settings.fps = rate.parse().unwrap();
+        for row in &mut preset.measurements.as_mut().unwrap().pacing {
+            row.target_fps = preset.settings.fps;
+        }
+        preset
+    };
+    for asked in [None, Some("59.94"), Some("60000/1001")] {
+        let options =
+            Options { fps: asked.map(|rate| rate.parse().unwrap()), ..Options::default() };
+        let both = compare(vec![at("59.94"), at("60000/1001")], &options);
+        assert_eq!(both.smoothness, [Smoothness::Baseline, Smoothness::Same]);
+        assert_eq!((both.methods.len(), both.cautions.len()), (3, 0));
+    }
+    let apart = compare(vec![at("59.94"), at("60")], &Options::default());
+    assert_eq!((apart.methods.len(), apart.cautions.len()), (0, 1));
+}
+
+#[test]
+fn the_cpu_of_two_presets_is_part_of_the_answer() {
+    let mut spinning = run(1, 100, 2, 250);
+    let row = &mut spinning.measurements.as_mut().unwrap().pacing[0];
+    let rounds = vec![Round { frames: 50, cpu_ns: 516_666_667, ..Round::default() }; 8];
+    *row = Pacing::new("adaptive", row.target_fps, 0, row.intervals_ns.clone(), rounds, 250_000)
+        .unwrap();
+    let verdict = compare(vec![run(1, 100, 2, 250), spinning], &Options::default()).verdict;
+    assert!(verdict.contains("It uses more CPU: 62.0% of a core instead of 1.0%."), "{verdict}");
 }

@@ -17,6 +17,9 @@ pub enum Unit {
 }
 
 impl Unit {
+    pub const ALL: [Self; 4] =
+        [Self::Seconds, Self::Milliseconds, Self::Microseconds, Self::Nanoseconds];
+
     pub fn nanos(self) -> Nanos {
         match self {
             Self::Seconds => SECOND,

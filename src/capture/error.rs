@@ -15,15 +15,17 @@ pub struct CaptureError {
 pub struct Problem {
     pub line: Option<u64>,
     pub cause: String,
+    /// The headings of a table in which no column is clearly frame times.
+    pub columns: Vec<String>,
 }
 
 impl Problem {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self { line: None, cause: cause.into(), columns: Vec::new() }
     }
 
     pub fn at(line: u64, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self { line: Some(line), cause: cause.into(), columns: Vec::new() }
     }
 }
 

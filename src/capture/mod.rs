@@ -53,7 +53,10 @@ fn read_text(mut text: impl Read, size: u64, choice: &ColumnChoice) -> Result<Ca
         || (choice.column.is_some()
             && matches!(capture.format, Format::CapFrameXJson | Format::Tickscope));
     capture.warnings.extend(unused.then(|| {
-        format!("This file was read as {}, which fixes its column and unit.", capture.origin())
+        format!(
+            "The chosen column or unit was not used, because this file's format sets its own: {}.",
+            capture.origin()
+        )
     }));
     capture.finished()
 }

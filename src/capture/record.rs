@@ -51,6 +51,8 @@ pub struct Capture {
     pub format: Format,
     /// The column that the presented intervals came from.
     pub column: String,
+    /// The headings of all the table's columns.
+    pub columns: Vec<String>,
     /// The unit in which a plain column was read.
     pub unit: Option<Unit>,
     /// Never empty. The first is the default: the longest that is not a compositor's.
@@ -99,6 +101,7 @@ impl Capture {
         Self {
             format,
             column: column.into(),
+            columns: Vec::new(),
             unit: None,
             keeps_zeros: false,
             streams,
@@ -120,7 +123,7 @@ impl Capture {
     pub(super) fn skip_values(&mut self, count: usize) {
         if count > 0 {
             self.skipped_rows += count as u64;
-            self.warnings.push(format!("Skipped values that are no frame times: {count}."));
+            self.warnings.push(format!("Skipped values that are not frame times: {count}."));
         }
     }
 

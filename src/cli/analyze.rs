@@ -24,7 +24,7 @@ Examples:
   tickscope analyze log.csv --column dt --unit us
   tickscope analyze capture.csv --range 20s..         leave out a loading screen
   tickscope analyze capture.csv --stream 2 --displayed
-  tickscope analyze capture.csv --beside mine.json    against what a machine can hold
+  tickscope analyze capture.csv --beside mine.json    compare it with a benchmark
   tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
 
 /// Judge the frames in a game's capture, and say why they stutter
@@ -41,13 +41,9 @@ pub struct Args {
     frames: Frames,
     #[command(flatten)]
     judging: Judging,
-    /// The column of frame times or timestamps [default: the one that is named so]
-    #[arg(long, value_name = "NAME")]
-    column: Option<String>,
-    /// Its unit [default: from its name, or the size of its values]
-    #[arg(long, value_name = "s|ms|us|ns", value_parser = unit)]
-    unit: Option<Unit>,
-    /// Set the game beside the machine that this preset measured
+    #[command(flatten)]
+    column: Column,
+    /// Compare the game with the benchmark in this preset
     #[arg(long, value_name = "NAME|FILE")]
     beside: Option<String>,
     /// Add the summary to this preset file
@@ -56,6 +52,23 @@ pub struct Args {
     /// Print JSON, with the chosen stream first
     #[arg(long)]
     json: bool,
+}
+
+/// How to read a table that does not say where its frame times are.
+#[derive(Default, clap::Args)]
+pub struct Column {
+    /// The column of frame times or timestamps [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// That column's unit [default: found from its name, or from the size of its values]
+    #[arg(long, value_name = "s|ms|us|ns", value_parser = unit)]
+    unit: Option<Unit>,
+}
+
+impl Column {
+    pub fn choice(&self) -> ColumnChoice {
+        ColumnChoice { column: self.column.clone(), unit: self.unit }
+    }
 }
 
 fn unit(text: &str) -> Result<Unit, String> {
@@ -114,7 +127,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         std::fs::metadata(&args.capture).with_context(|| format!("cannot read {file}"))?;
     }
     let machine = args.beside.as_deref().map(super::args::open_preset).transpose()?;
-    let entry = open(&args.capture, ColumnChoice { column: args.column.clone(), unit: args.unit })?;
+    let entry = open(&args.capture, args.column.choice())?;
     run_on(&entry, machine, args)
 }
 

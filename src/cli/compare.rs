@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::analyze::{Frames, open};
+use super::analyze::{Column, Frames, open};
 use super::judging::Screen;
 use super::output::{self, Usage};
-use crate::capture::ColumnChoice;
+
 use crate::compare::{Comparison, Entry, Options};
 use crate::report;
 use crate::time::{Nanos, Rate, parse_duration};
@@ -17,14 +17,14 @@ Examples:
   tickscope compare before.csv after.csv --range 5s.. two captures of a game
   tickscope compare mine.json theirs.json game.csv --json";
 
-/// Say whether a change helped: set presets and captures side by side
+/// Say whether a change helped, by comparing presets or captures
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Presets, by name or file, and captures. Each is compared with the first
     #[arg(value_name = "NAME|FILE", num_args = 2.., required = true)]
     files: Vec<PathBuf>,
-    /// The presets' rate to compare, and the one that the games were meant to hold [default: one that all have measured]
+    /// The games' target rate, and the rate at which presets are compared [default: one that all presets have measured]
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
     /// The presets' method to compare [default: each one's own]
@@ -33,7 +33,7 @@ pub struct Args {
     /// Compare the presets under load, not idle
     #[arg(long)]
     loaded: bool,
-    /// How near its target a frame is on time [default: the first run's, or 1ms]
+    /// How far from its target a frame may be and still count as on time [default: the first run's, or 1ms]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     tolerance: Option<Nanos>,
     /// A stream's number, process id or name: once for all captures, or once for each
@@ -43,6 +43,8 @@ pub struct Args {
     frames: Frames,
     #[command(flatten)]
     screen: Screen,
+    #[command(flatten)]
+    column: Column,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -52,7 +54,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let entries = args
         .files
         .iter()
-        .map(|path| open(path, ColumnChoice::default()))
+        .map(|path| open(path, args.column.choice()))
         .collect::<anyhow::Result<Vec<_>>>()?;
     let captures = entries.iter().filter_map(Entry::capture).count();
     if ![0, captures.min(1), captures].contains(&args.stream.len()) {

@@ -26,7 +26,7 @@ impl Screen {
 
 #[derive(Default, clap::Args)]
 pub struct Judging {
-    /// The frame rate that the game was meant to hold, such as 60 or 59.94
+    /// The game's target rate, such as 60 or 59.94
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
     #[command(flatten)]

@@ -3,11 +3,19 @@
 use super::{Change, Figure, Quantity, Side};
 use crate::advice::capture::{Difference, Smoothness, Verdict};
 
+#[derive(Debug, Clone, Default)]
+pub struct Answer {
+    /// One sentence on the smoothness.
+    pub headline: String,
+    /// What else changed: the rate, the CPU and the verdict.
+    pub rest: String,
+}
+
 /// The word for each side, and the sentences for each that is not the baseline.
-pub fn answers(sides: &[Side], figures: &[Figure]) -> Vec<(Smoothness, String)> {
+pub fn answers(sides: &[Side], figures: &[Figure]) -> Vec<(Smoothness, Answer)> {
     let first = sides.iter().position(|side| side.steadiness.is_some());
     let answer = |(at, side): (usize, &Side)| match first.filter(|_| side.steadiness.is_some()) {
-        Some(first) if first == at => (Smoothness::Baseline, String::new()),
+        Some(first) if first == at => (Smoothness::Baseline, Answer::default()),
         Some(first) => against([first, at], sides, figures),
         None => {
             let why = match &side.judgement {
@@ -15,13 +23,14 @@ pub fn answers(sides: &[Side], figures: &[Figure]) -> Vec<(Smoothness, String)> 
                 None if side.frames > 0 => "It holds too few frames.".to_owned(),
                 None => format!("It has no frames to compare ({}).", side.shows),
             };
-            (Smoothness::Unknown, format!("The smoothness of {} is unknown. {why}", side.label))
+            let headline = format!("The smoothness of {} is unknown.", side.label);
+            (Smoothness::Unknown, Answer { headline, rest: why })
         }
     };
     sides.iter().enumerate().map(answer).collect()
 }
 
-fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothness, String) {
+fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothness, Answer) {
     let [before, after] = places.map(|at| &sides[at]);
     let Some((old, new)) = before.steadiness.zip(after.steadiness) else {
         return Default::default();
@@ -39,7 +48,7 @@ fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothnes
     let on_time = changed(Quantity::OnTimePercent).filter(|_| are_presets);
     differences.extend(on_time.map(|(old, new)| Difference {
         is_better: new > old,
-        words: format!("{new:.1}% of its frames are on time, against {old:.1}%"),
+        words: format!("{new:.1}% of its frames are on time instead of {old:.1}%"),
     }));
     let cpu = changed(Quantity::CpuPercent).map(|(old, new)| {
         let more = if new > old { "more" } else { "less" };
@@ -52,13 +61,12 @@ fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothnes
         [_, Some(Verdict::Good)] => Some("Its pacing is good."),
         _ => None,
     };
-    let sentences = [
-        Some(Smoothness::sentence(&after.label, &before.label, &differences)),
-        new.rate_change(&old),
-        cpu,
-        still.map(str::to_owned),
-    ];
-    (Smoothness::of(&differences), sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    let rest = [new.rate_change(&old), cpu, still.map(str::to_owned)];
+    let answer = Answer {
+        headline: Smoothness::sentence(&after.label, &before.label, &differences),
+        rest: rest.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    };
+    (Smoothness::of(&differences), answer)
 }
 
 /// A fault with a pattern, which the averages can miss, where the other side's pacing is good.

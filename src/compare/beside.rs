@@ -96,7 +96,8 @@ fn verdict(game: &Errors, measured: &[Errors], fewest_frames: u64, is_good: bool
     };
     let machine: Option<Vec<f64>> = measured.iter().map(error).collect();
     let Some((game_us, machine)) = error(game).zip(machine) else {
-        return "There are too few frames to set the game beside the machine. Record for longer, and run a longer benchmark.".to_owned();
+        return "There are too few frames to compare the game with the machine. Record for longer, \
+            and run a longer benchmark.".to_owned();
     };
     let worst = machine.iter().copied().fold(0.0, f64::max);
     let conclusion = if is_good {
@@ -104,11 +105,14 @@ fn verdict(game: &Errors, measured: &[Errors], fewest_frames: u64, is_good: bool
     } else if game_us > 2.0 * worst {
         "The machine can wait more evenly than that, so look at the game's limiter or its workload."
     } else if is_thin(Percentile::P99) {
-        "Only the rarer late frames could tell the two apart, and that needs 300 frames on each side."
+        "Only rare late frames could show a difference, and finding them needs 300 frames on \
+         each side."
     } else if game_us > 2.0 * machine[0] {
-        "The machine does better when idle but little better under load, so busy cores may be the cause."
+        "The machine is steadier than the game when idle, but not when its cores are busy. So \
+         busy cores may be the cause."
     } else {
-        "The machine itself waits little more evenly, so another way of waiting is unlikely to help."
+        "The machine itself is hardly steadier than the game, so another limiter is unlikely to \
+         help."
     };
     let [theirs, ours] = [game_us, worst].map(|us| format_duration(us * 1e3));
     let (percent, why) = if is_thin(Percentile::P99) {
@@ -117,7 +121,7 @@ fn verdict(game: &Errors, measured: &[Errors], fewest_frames: u64, is_good: bool
         (99, "")
     };
     format!(
-        "{percent}% of the game's frames are within {theirs} of its usual frame time; the benchmark \
-         held {ours} at worst.{why} {conclusion}"
+        "{percent}% of the game's frames are within {theirs} of its usual frame time. In the \
+         benchmark, that figure was at most {ours}.{why} {conclusion}"
     )
 }

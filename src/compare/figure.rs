@@ -41,7 +41,9 @@ impl Quantity {
     /// Its label and its meaning.
     fn words(self) -> [&'static str; 2] {
         match self {
-            Self::AverageFps => ["Average rate", "Frames over total time."],
+            Self::AverageFps => {
+                ["Average rate", "The number of frames, divided by their total time."]
+            }
             Self::OnTimePercent => {
                 ["On time", "The share of frames within the tolerance of their target."]
             }
@@ -56,12 +58,15 @@ impl Quantity {
             Self::OversleepUs => {
                 ["Oversleep", "How late the machine usually wakes from a plain sleep of 1 ms."]
             }
-            Self::StutterPercent => {
-                ["Stutter", "The time in frames over 1.5 times those around them."]
-            }
+            Self::StutterPercent => [
+                "Stutter",
+                "The share of time in frames over 1.5 times as long as those near them.",
+            ],
             Self::StepUs => ["Frame to frame", "How much neighbouring frames differ, on average."],
-            Self::LowFps => ["1% low", "The rate of the p99 frame time."],
-            Self::LowestFps => ["0.1% low", "The same at p99.9. It needs 1,000 frames."],
+            Self::LowFps => ["1% low", "99% of frames are at least this fast."],
+            Self::LowestFps => {
+                ["0.1% low", "99.9% of frames are at least this fast. It needs 1,000 frames."]
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::side::{measured_row, on_time};
-use super::{Entry, Figure, Quantity};
+use super::{Entry, Figure, Quantity, rate_key};
 use crate::measure::Pacing;
 use crate::stats::Estimate;
 use crate::time::{Nanos, Rate};
@@ -24,7 +24,7 @@ impl MethodRow {
     pub fn summary(rows: &[Self]) -> Option<String> {
         let (differing, all) = (rows.iter().filter(|row| row.differs()).count(), rows.len());
         (all > 0).then(|| {
-            format!("Method by method, the presets differ beyond the noise in {differing} of {all} shared rows.")
+            format!("The presets have {all} measurements in common. {differing} of {all} differ by more than the noise.")
         })
     }
 
@@ -35,7 +35,7 @@ impl MethodRow {
     /// The method, the rate and the condition.
     pub fn label(&self) -> String {
         let condition = if self.loaded { "loaded" } else { "idle" };
-        format!("{}, {} fps, {condition}", self.method, self.target_fps)
+        format!("`{}`, {} fps, {condition}", self.method, self.target_fps)
     }
 }
 
@@ -60,5 +60,7 @@ pub fn shared(files: &[&Entry], tolerance: Nanos) -> Vec<MethodRow> {
             ],
         })
     };
-    keys.filter(|key| seen.insert(*key)).filter_map(row).collect()
+    keys.filter(|&(method, rate, loaded)| seen.insert((method, rate_key(rate), loaded)))
+        .filter_map(row)
+        .collect()
 }

@@ -6,15 +6,18 @@ mod entry;
 mod facts;
 mod figure;
 mod methods;
+mod names;
 mod side;
 
 use serde::Serialize;
 
+pub use self::answer::Answer;
 pub use self::beside::Beside;
 pub use self::entry::{Contents, Entry};
 pub use self::facts::Fact;
 pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;
+pub use self::names::{letter, shortened};
 pub use self::side::Side;
 use crate::advice::capture::{FEWEST_FRAMES, Smoothness};
 use crate::capture::Selection;
@@ -39,7 +42,7 @@ pub struct Comparison {
     pub smoothness: Vec<Smoothness>,
     /// The same in sentences. The baseline has none.
     #[serde(skip)]
-    pub answers: Vec<String>,
+    pub answers: Vec<Answer>,
     /// Whether smoothness, stutter and lows are those of the displayed frames.
     pub on_screen: bool,
     /// The one tolerance by which every share on time was counted.
@@ -73,21 +76,16 @@ impl Comparison {
             .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance, on_screen))
             .unzip();
         let bins = crate::frames::histogram(errors.iter().map(Vec::as_slice), side_bins);
-        for (at, (side, errors)) in sides.iter_mut().zip(errors).enumerate() {
-            side.letter = letter(at);
-            let is_shared = files.iter().filter(|file| file.name == side.name).count() > 1;
-            side.label = if is_shared {
-                format!("{} ({})", side.name, side.letter)
-            } else {
-                side.name.clone()
-            };
+        names::give(&mut sides);
+        for (side, errors) in sides.iter_mut().zip(errors) {
             side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
         }
         let figures = Figure::all(&sides);
         let methods = methods::shared(&files, tolerance);
-        let (smoothness, answers): (Vec<_>, Vec<_>) =
+        let (smoothness, answers): (Vec<_>, Vec<Answer>) =
             answer::answers(&sides, &figures).into_iter().unzip();
-        let said = answers.iter().filter(|answer| !answer.is_empty()).cloned();
+        let said = answers.iter().flat_map(|answer| [&answer.headline, &answer.rest]);
+        let said = said.filter(|text| !text.is_empty()).cloned();
         Self {
             verdict: said.chain(MethodRow::summary(&methods)).collect::<Vec<_>>().join(" "),
             smoothness,
@@ -104,9 +102,13 @@ impl Comparison {
     }
 }
 
-/// The short name of the side at this place: `A` to `Z`, then numbers.
-pub fn letter(at: usize) -> String {
-    ('A'..='Z').nth(at).map_or_else(|| (at + 1).to_string(), String::from)
+/// A rate to three decimals, at which 59.94 and 60000/1001 are one rate.
+fn rate_key(rate: Rate) -> u64 {
+    (rate.as_f64() * 1e3).round() as u64
+}
+
+fn same_rate(a: Rate, b: Rate) -> bool {
+    rate_key(a) == rate_key(b)
 }
 
 /// The first run's own tolerance. Games, whose frames include their work, get a millisecond.
@@ -119,7 +121,9 @@ fn default_tolerance(runs: &[&Measurements]) -> Nanos {
 fn common_rate(files: &[&Entry], runs: &[&Measurements]) -> Option<Rate> {
     let rates: Vec<Vec<Rate>> = runs.iter().map(|run| run.rates()).collect();
     let set = files.iter().filter_map(|file| Some(file.preset()?.settings.fps));
-    set.chain(rates.first()?.clone()).find(|rate| rates.iter().all(|run| run.contains(rate)))
+    let is_shared =
+        |&rate: &Rate| rates.iter().all(|run| run.iter().any(|&own| same_rate(own, rate)));
+    set.chain(rates.first()?.clone()).find(is_shared)
 }
 
 fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
@@ -134,19 +138,19 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
     let methods: Vec<_> = sides.iter().filter_map(|side| side.method.as_ref()).collect();
     if methods.array_windows().any(|[a, b]| a != b) {
         cautions.push(
-            "The presets use different methods; choose one to compare the machines alone."
+            "The presets use different limiters. To compare only the machines, choose one method for all."
                 .to_owned(),
         );
     }
     let presets = sides.iter().filter(|side| side.method.is_some());
-    let targets: Vec<_> = presets.map(|side| side.target_ms).collect();
-    if targets.array_windows().any(|[a, b]| a != b) {
-        cautions.push("The presets have no measured rate in common.".to_owned());
+    let targets: Vec<_> = presets.filter_map(|side| side.target_ms).collect();
+    if targets.array_windows().any(|[a, b]| (a / b - 1.0).abs() > 1e-4) {
+        cautions.push("The presets were measured at different frame rates.".to_owned());
     }
     let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
     if with_frames("preset") && with_frames("capture") {
-        let unlike = "A game's frames include its rendering and a benchmark's do not, so a \
-                      difference between them need not be the limiter's.";
+        let unlike = "A game also draws its frames, and a benchmark only waits. So a difference \
+                      between the two may not come from the limiter.";
         cautions.push(unlike.to_owned());
     }
     cautions

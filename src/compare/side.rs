@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::figure::bare;
-use super::{Contents, Entry, Options, Quantity};
+use super::{Contents, Entry, Options, Quantity, same_rate};
 use crate::advice::Finding;
 use crate::advice::capture::{Analysis, Judgement, Steadiness, Verdict};
 use crate::capture::{Capture, Selection, Series};
@@ -23,6 +23,9 @@ pub struct Side {
     /// The name, with the letter where another side has the same name.
     #[serde(skip)]
     pub label: String,
+    /// The label, short enough to head a column.
+    #[serde(skip)]
+    pub short_label: String,
     /// `preset` or `capture`.
     pub kind: &'static str,
     /// Which frames stand for it, or why none do.
@@ -51,7 +54,7 @@ pub struct Side {
     #[serde(skip)]
     pub histogram: Option<Histogram>,
     #[serde(skip)]
-    estimates: Vec<(Quantity, Estimate)>,
+    pub(super) estimates: Vec<(Quantity, Estimate)>,
 }
 
 impl Side {
@@ -134,10 +137,9 @@ impl Side {
             Some(format!("{} frames", selection.series.id())),
             (selection.range != crate::capture::Range::default())
                 .then(|| selection.range.to_string()),
-            stream
-                .target
-                .is_none()
-                .then(|| format!("against their median of {}", format_duration(target as f64))),
+            stream.target.is_none().then(|| {
+                format!("errors counted from the median of {}", format_duration(target as f64))
+            }),
         ];
         self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
         self.frames = figures.frames;
@@ -241,7 +243,7 @@ pub(super) fn measured_row<'a>(
     loaded: bool,
 ) -> Option<&'a Pacing> {
     let rows = run.pacing.iter().filter(|row| {
-        row.method == method && row.target_fps == rate && (row.load_threads > 0) == loaded
+        row.method == method && same_rate(row.target_fps, rate) && (row.load_threads > 0) == loaded
     });
     rows.max_by_key(|row| row.load_threads)
 }
@@ -253,8 +255,10 @@ pub(super) fn chosen_row<'a>(
     options: &Options,
 ) -> Result<&'a Pacing, String> {
     let rates = run.rates();
-    let own = Some(preset.settings.fps).filter(|rate| rates.contains(rate));
-    let rate = options.fps.or(own).or(rates.first().copied()).ok_or("no frames were measured")?;
+    let measured = |rate: Rate| rates.iter().copied().find(|&known| same_rate(known, rate));
+    let asked = options.fps.map(|rate| measured(rate).unwrap_or(rate));
+    let own = measured(preset.settings.fps).or(rates.first().copied());
+    let rate = asked.or(own).ok_or("no frames were measured")?;
     // A run that was only ever loaded is still shown, under a label that says so.
     let loaded = options.loaded || !run.loads(rate).contains(&0);
     let row = |method: &String| measured_row(run, method, rate, loaded);
@@ -262,13 +266,14 @@ pub(super) fn chosen_row<'a>(
         row(method)
     } else {
         let advised = preset.recommendations.iter().filter(|advice| advice.target_fps == rate);
-        let set = Some(&preset.settings.limiter.method).filter(|_| rate == preset.settings.fps);
+        let set =
+            Some(&preset.settings.limiter.method).filter(|_| same_rate(rate, preset.settings.fps));
         let others = run.pacing.iter().map(|row| &row.method);
         set.into_iter().chain(advised.map(|advice| &advice.method)).chain(others).find_map(row)
     };
     found.ok_or_else(|| {
         let what =
-            options.method.as_ref().map_or("nothing was".to_owned(), |m| format!("{m} was not"));
+            options.method.as_ref().map_or("nothing was".to_owned(), |m| format!("`{m}` was not"));
         format!("{what} measured at {rate} fps{}", if options.loaded { " under load" } else { "" })
     })
 }

@@ -6,7 +6,7 @@ use super::{
     Tone, Value,
 };
 use crate::advice::capture::Analysis;
-use crate::capture::{Capture, Excerpt, Range};
+use crate::capture::{self, Capture, Excerpt, Range, Selection};
 use crate::compare::Beside;
 use crate::frames::{Distribution, FrameFigures, Lows, Timeline};
 use crate::time::{Nanos, format_duration};
@@ -30,11 +30,15 @@ pub fn report(
             .aside(format!("{kind}: {}.", extent(chosen))),
     );
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
-        frames(&mut report, &excerpt, chosen);
+        // The verdict is about the displayed frames, so their timeline must be in view too.
+        let on_screen = Selection { series: capture::Series::Displayed, ..chosen.selection };
+        let judged = capture.excerpt(on_screen).ok().filter(|_| on_screen != chosen.selection);
+        let judged = judged.filter(|one| chosen.judgement.judged_series == Some(one.series.id()));
+        frames(&mut report, &excerpt, judged, chosen);
     }
     chosen.judgement.slow_frames.iter().for_each(|slow| report.add(slow_frames(slow)));
     report.add(rule(&chosen.judgement));
-    beside.into_iter().for_each(|beside| report.add(beside_machine(beside)));
+    report.add(beside.map(beside_machine).unwrap_or_default());
     if streams.len() > 1 {
         report.add(every_stream(streams));
     }
@@ -55,31 +59,38 @@ fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyF
     let average = if figures.seconds.is_none() {
         "The rate that the samples report."
     } else {
-        "Frames over total time."
+        "Frames divided by total time."
     };
     let fps = |fps: f64| Value::Quantity(fps, 1, "fps");
     let low = |lows: Option<Lows>| lows.map(|lows| fps(lows.percentile_fps));
     let ms = |ms: f64| Some(Value::Quantity(ms, 2, "ms"));
     let rows = [
         ("Average", figures.average_fps.map(fps), average),
-        ("1% low", low(figures.low_1_percent), "The rate of the p99 frame time."),
-        ("0.1% low", low(figures.low_0_1_percent), "The same at p99.9. It needs 1,000 frames."),
+        ("1% low", low(figures.low_1_percent), "99% of frames are at least this fast."),
+        ("0.1% low", low(figures.low_0_1_percent), "The same for 99.9%. It needs 1,000 frames."),
         ("Median", ms(figures.median_ms), "Half of the frames are no longer than this."),
         ("p99", ms(figures.p99_ms), "One frame in a hundred is longer than this."),
         ("Worst", ms(figures.max_ms), "The longest frame."),
         (
             "Stutter",
             figures.stutter_percent.map(Value::percent),
-            "Time in frames over 1.5 times those around them.",
+            "Time in frames over 1.5 times as long as those near them.",
         ),
         ("Dropped", dropped_percent.map(Value::percent), "Frames that never reached the screen."),
     ];
     rows.map(|(name, value, meaning)| KeyFigure { name, value: value.into(), meaning }).into()
 }
 
-fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series, .. }: &Analysis) {
+fn frames(
+    report: &mut Report,
+    excerpt: &Excerpt<'_>,
+    judged: Option<Excerpt<'_>>,
+    Analysis { figures, series, .. }: &Analysis,
+) {
     let shape = Distribution::of(excerpt.intervals(), 12);
-    let timeline = vec![Series::new(series, 0, excerpt.timeline(Timeline::COLUMNS))];
+    let timeline = [excerpt].into_iter().chain(&judged).enumerate();
+    let timeline =
+        timeline.map(|(at, one)| Series::new(one.series.id(), at, one.timeline(Timeline::COLUMNS)));
     let histograms = Histograms {
         series: vec![Series::new(series, 0, shape.histogram)],
         target: (figures.median_ms * 1e6) as Nanos,
@@ -91,8 +102,9 @@ fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series
         Section::default()
             .plot(Plot::new(
                 "Timeline",
-                "Each frame's length. Where frames crowd, the longest and the shortest are kept.",
-                Shape::Timelines(timeline),
+                "How long each frame took. Where many frames share a pixel, the solid part runs \
+                 from the shortest to the longest.",
+                Shape::Timelines(timeline.collect()),
             ))
             .plot(Plot::new(
                 "Histogram",
@@ -123,7 +135,9 @@ fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series
 fn beside_machine(beside: &Beside) -> Section {
     let table = Table::of([&beside.game].into_iter().chain(&beside.measured))
         .column("", "", |row| row.label.clone())
-        .column("Average fps", "Frames over total time.", |row| Value::Number(row.average_fps, 2))
+        .column("Average fps", "Frames divided by total time.", |row| {
+            Value::Number(row.average_fps, 2)
+        })
         .column("On time", "The share of frames within the tolerance.", |row| {
             row.on_time_percent.map(Value::percent)
         })
@@ -136,7 +150,10 @@ fn beside_machine(beside: &Beside) -> Section {
     Section::new(format!("Beside {}", beside.machine))
         .text(&beside.verdict)
         .table(table.build())
-        .aside(format!("On time is within {}.", format_duration(beside.tolerance_us * 1e3)))
+        .aside(format!(
+            "A frame is on time if it is within {} of its target.",
+            format_duration(beside.tolerance_us * 1e3)
+        ))
 }
 
 fn every_stream(streams: &[Analysis]) -> Section {

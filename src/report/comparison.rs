@@ -5,7 +5,9 @@ use super::{
     Anchor, Axis, Cell, Chart, Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value,
 };
 use crate::advice::capture::Smoothness;
-use crate::compare::{Change, Comparison, Fact, Figure, MethodRow, Quantity, Reading, Side};
+use crate::compare::{
+    Answer, Change, Comparison, Fact, Figure, MethodRow, Quantity, Reading, Side,
+};
 use crate::time::{Nanos, format_duration};
 
 /// The figures that stand under the timelines.
@@ -15,24 +17,15 @@ const SMOOTHNESS: [Quantity; 4] =
 /// With `everything`, the rows that do not differ are listed too.
 pub fn report(comparison: &Comparison, everything: bool) -> Report {
     let (sides, mut report) = (&comparison.sides[..], Report::new("Side by side"));
-    let answers = comparison.smoothness.iter().zip(&comparison.answers);
-    let verdict = answers.fold(Section::new("Verdict"), |section, (smoothness, answer)| {
-        let tone = match smoothness {
-            Smoothness::Smoother => Tone::Good,
-            Smoothness::Rougher => Tone::Bad,
-            Smoothness::Mixed | Smoothness::Unknown => Tone::Caution,
-            Smoothness::Baseline | Smoothness::Same => Tone::Plain,
-        };
-        section.say(tone, [answer])
-    });
-    report.add(verdict.say(Tone::Caution, &comparison.cautions));
+    report.add(verdict(comparison));
+    report.add(timelines(comparison));
     report.add(smoothness(comparison));
-    let legend = sides.iter().map(|side| (&side.label, side.shows.clone()));
+    let legend = sides.iter().map(|side| (&side.short_label, side.shows.clone()));
     let rows = comparison.figures.iter().filter(|figure| !SMOOTHNESS.contains(&figure.quantity));
     let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
     report.add(Section::new("Figures").facts(legend).table(figures(sides, rows)).aside(format!(
-        "A figure is marked where it differs from the first by more than the noise. On time is \
-         within {}.",
+        "A frame is on time if it is within {} of its target. A figure is marked only where it \
+         differs from the first file's by more than the noise.",
         format_duration(comparison.tolerance_us * 1e3)
     )));
     report.add(plots(comparison));
@@ -61,31 +54,47 @@ pub fn report(comparison: &Comparison, everything: bool) -> Report {
     report
 }
 
-/// The captures' timelines on one axis, their stutter and their lows.
-fn smoothness(comparison: &Comparison) -> Section {
-    let sides = &comparison.sides;
-    let timelines = sides
-        .iter()
-        .enumerate()
-        .filter_map(|(at, side)| Some(Series::new(&side.label, at, side.timeline.clone()?)));
-    let rows = comparison.figures.iter().filter(|figure| SMOOTHNESS.contains(&figure.quantity));
-    let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
-    Section::new(if comparison.on_screen { "Frames on the screen" } else { "Frames" })
-        .plot(Plot::new(
-            "Timelines",
-            "Each frame's length, on the same axes. A flatter line is smoother.",
-            Shape::Timelines(timelines.collect()),
-        ))
-        .table(figures(sides, rows))
+/// For each side, one word and one sentence in colour, and then what else changed.
+fn verdict(comparison: &Comparison) -> Section {
+    let answers = comparison.smoothness.iter().zip(&comparison.answers);
+    let answers = answers.filter(|(smoothness, _)| **smoothness != Smoothness::Baseline);
+    let (mut section, mut words) = (Section::default(), Vec::new());
+    for (smoothness, Answer { headline, rest }) in answers {
+        let tone = match smoothness {
+            Smoothness::Smoother => Tone::Good,
+            Smoothness::Rougher => Tone::Bad,
+            Smoothness::Mixed | Smoothness::Unknown => Tone::Caution,
+            Smoothness::Baseline | Smoothness::Same => Tone::Plain,
+        };
+        words.push(smoothness);
+        section = section.say(tone, [headline]).text(rest);
+    }
+    section.heading = match words[..] {
+        [only] => format!("Verdict: {only}"),
+        _ => "Verdict".to_owned(),
+    };
+    section.say(Tone::Caution, &comparison.cautions)
 }
 
-/// A side's name, short enough to head a column. Names often differ only at their end.
-fn heading(side: &Side) -> String {
-    let letters: Vec<char> = side.label.chars().collect();
-    if letters.len() <= 24 {
-        return side.label.clone();
-    }
-    letters[..9].iter().chain(&['…']).chain(&letters[letters.len() - 14..]).collect()
+/// The captures' timelines, on one axis.
+fn timelines(comparison: &Comparison) -> Section {
+    let sides = comparison.sides.iter().enumerate();
+    let timelines = sides
+        .filter_map(|(at, side)| Some(Series::new(&side.short_label, at, side.timeline.clone()?)));
+    Section::default().plot(Plot::new(
+        if comparison.on_screen { "Timelines of the displayed frames" } else { "Timelines" },
+        "How long each frame took, on the same axes. A flatter top is smoother.",
+        Shape::Timelines(timelines.collect()),
+    ))
+}
+
+fn smoothness(comparison: &Comparison) -> Section {
+    let rows = comparison.figures.iter().filter(|figure| SMOOTHNESS.contains(&figure.quantity));
+    let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
+    Section::new("Stutters and lows").table(figures(&comparison.sides, rows)).explained(
+        "Each file is compared with the first. A figure is marked only where the difference is \
+         larger than the noise.",
+    )
 }
 
 /// A table with a label for each row, and a column for each side.
@@ -96,7 +105,7 @@ fn by_side<T>(
 ) -> Table {
     let labelled = Table::of(rows).column("", "", |row| row.0.clone());
     let table = sides.iter().enumerate().fold(labelled, |table, (at, side)| {
-        table.column(heading(side), &side.name, |row| cell(&row.1, at))
+        table.column(&side.short_label, &side.name, |row| cell(&row.1, at))
     });
     table.build()
 }
@@ -118,7 +127,7 @@ fn reading(quantity: Quantity, reading: Reading) -> Cell {
     };
     let (mark, meaning) = match reading.change {
         Change::Baseline => (None, "The others are compared with this."),
-        Change::Untested => (None, "It was not tested against the noise."),
+        Change::Untested => (None, "Its noise is not known, so no difference is marked."),
         Change::WithinNoise => (None, "The difference is within the noise."),
         Change::Higher => (Some("higher"), "It is higher, by more than the noise."),
         Change::Lower => (Some("lower"), "It is lower, by more than the noise."),
@@ -143,7 +152,7 @@ fn facts(title: &str, sides: &[Side], facts: &[Fact], everything: bool) -> Secti
     let table = by_side(sides, rows, |fact, at| fact.values[at].clone().into());
     let is_alike = table.rows.is_empty() && facts.iter().any(Fact::is_shared);
     Section::new(if everything { title.to_owned() } else { format!("{title}: what differs") })
-        .say(Tone::Plain, is_alike.then_some("The files agree on all of this."))
+        .say(Tone::Plain, is_alike.then_some("The files show no difference here."))
         .table(table)
 }
 
@@ -151,23 +160,22 @@ fn plots(comparison: &Comparison) -> Section {
     let sides = comparison.sides.iter().enumerate();
     let counts = sides
         .clone()
-        .filter_map(|(at, side)| Some(Series::new(&heading(side), at, side.histogram.clone()?)));
+        .filter_map(|(at, side)| Some(Series::new(&side.short_label, at, side.histogram.clone()?)));
     let tolerance = (comparison.tolerance_us * 1e3) as Nanos;
     let histograms = Histograms { series: counts.collect(), target: 0, tolerance };
-    let curves =
-        sides.clone().filter(|(_, side)| !side.error_curve.is_empty()).map(|(at, side)| {
-            Series::new(
-                &heading(side),
-                at,
-                side.error_curve.iter().copied().map(Into::into).collect(),
-            )
-        });
-    let frames = sides.map(|(_, side)| side.frames).fold(1, u64::max);
+    let curves = sides.filter(|(_, side)| !side.error_curve.is_empty()).map(|(at, side)| {
+        Series::new(
+            &side.short_label,
+            at,
+            side.error_curve.iter().copied().map(Into::into).collect(),
+        )
+    });
+    let frames = comparison.sides.iter().map(|side| side.frames).fold(1, u64::max);
     let chart = Chart::new([Axis::Percentile(frames), Axis::LogTime], curves.collect());
     Section::default()
         .plot(Plot::new(
             "Errors",
-            "How far frames were from their target. The band is on time.",
+            "How far frames were from their target. Frames inside the band are on time.",
             Shape::Histograms(histograms),
         ))
         .plot(Plot::new(

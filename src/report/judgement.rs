@@ -15,7 +15,7 @@ pub fn tone(verdict: Verdict) -> Tone {
 }
 
 pub fn verdict(judgement: &Judgement) -> Section {
-    headline(Section::new("Verdict"), judgement)
+    headline(Section::new(format!("Verdict: {}", judgement.pacing)), judgement)
         .findings(&judgement.findings)
         .say(Tone::Plain, &judgement.cap_advice)
 }
@@ -36,7 +36,7 @@ pub fn rule(judgement: &Judgement) -> Section {
         (
             "Rate",
             Value::Quantity(evenness.average_fps, 2, "fps"),
-            judgement.meant_fps.map_or("no rate was given".to_owned(), |fps| {
+            judgement.meant_fps.map_or("no target was given".to_owned(), |fps| {
                 format!("within {}% of {}", RATE_TOLERANCE * 100.0, Value::Quantity(fps, 2, "fps"))
             }),
             judgement.on_target,
@@ -68,7 +68,8 @@ pub fn rule(judgement: &Judgement) -> Section {
         .animation_error_ms
         .map(|error| format!(" The log's animation error is {} on average.", ms(error)));
     Section::detail("The tests of good pacing").table(table.build()).aside(format!(
-        "They use the {} frames. A slow frame is both a quarter and 2 ms longer than the median.{}",
+        "The tests use the {} frames. A frame is slow if it is at least 25% longer and at least \
+         2 ms longer than the median.{}",
         judgement.judged_series.unwrap_or_default(),
         error.unwrap_or_default()
     ))
@@ -78,19 +79,21 @@ pub fn slow_frames(slow: &SlowFrames) -> Section {
     let causes = [
         (
             slow.cpu,
-            "the CPU held",
-            "Lower the settings that load the CPU, such as view distance and crowds, and close other programs. A game's own sleep counts as CPU time here.",
+            "by the CPU",
+            "Lower the settings that load the CPU, such as view distance and crowds, and close \
+             other programs. The log counts a game's own sleep as CPU time, so its limiter may \
+             be the cause too.",
         ),
-        (slow.gpu, "the GPU held", "Lower the resolution or the graphics settings."),
+        (slow.gpu, "by the GPU", "Lower the resolution or the graphics settings."),
         (
             slow.wait,
-            "a wait held",
+            "by a wait",
             "Neither the CPU nor the GPU was the limit, so look at vsync, the cap and overlays.",
         ),
-        (slow.unknown, "the log cannot explain", ""),
+        (slow.unknown, "by something that the log does not show", ""),
     ];
     let counts =
-        causes.iter().filter(|cause| cause.0 > 0).map(|cause| format!("{} {}", cause.1, cause.0));
+        causes.iter().filter(|cause| cause.0 > 0).map(|cause| format!("{} {}", cause.0, cause.1));
     let advice = causes[..3].iter().max_by_key(|cause| cause.0).map_or("", |cause| cause.2);
     let ms = |ms: Option<f64>| ms.map(|ms| Value::Number(ms, 1));
     let table = Table::of(slow.longest.iter().take(MOST_SLOW_FRAMES))
@@ -100,9 +103,12 @@ pub fn slow_frames(slow: &SlowFrames) -> Section {
         .column("GPU ms", "The GPU's longest work on it, or on the two before it.", |frame| {
             ms(frame.gpu_ms)
         })
-        .column("Present ms", "The longer of the present calls at its two ends.", |frame| {
-            ms(frame.present_ms)
-        })
+        .column(
+            "Present ms",
+            "The time in the present call before or after the frame, whichever \
+            is longer.",
+            |frame| ms(frame.present_ms),
+        )
         .column("Held by", "", |frame| match frame.held_by {
             HeldBy::Cpu => Some("the CPU"),
             HeldBy::Gpu => Some("the GPU"),
@@ -110,10 +116,10 @@ pub fn slow_frames(slow: &SlowFrames) -> Section {
             HeldBy::Unknown => None,
         });
     let all: usize = causes.iter().map(|cause| cause.0).sum();
-    Section::new("What held the slow frames")
+    let frames = if all == 1 { "frame" } else { "frames" };
+    Section::new("What held up the slow frames")
         .text(format!(
-            "The game presented {all} slow {}: {}. {advice}",
-            if all == 1 { "frame" } else { "frames" },
+            "The game presented {all} slow {frames}, held up as follows: {}. {advice}",
             counts.collect::<Vec<_>>().join(", ")
         ))
         .table(table.build())

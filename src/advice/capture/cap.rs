@@ -30,28 +30,26 @@ pub fn advise(
         (Some(hz), _) => {
             let cap = (hz / (hz / held / 1.01).ceil() * 100.0).round() / 100.0;
             let hz = (hz * 100.0).round() / 100.0;
-            (cap, format!(" and that divides the display's {hz} Hz. Turn vsync on with it."))
+            (cap, format!(" and that divides the display's {hz} Hz evenly. Turn vsync on too."))
         }
         (None, Some(hz)) => (
             held.min(cap_for(Monitor { hz, vrr: true }).as_f64()),
-            format!(", within the range of the {hz} Hz variable-refresh display."),
+            format!(" and that suits the {hz} Hz variable-refresh display."),
         ),
         (None, None) if intent.vrr => {
-            (held, ". Keep it a few fps under the display's highest rate.".to_owned())
+            (held, ". Keep the cap a few fps under the display's highest rate.".to_owned())
         }
         (None, None) => {
-            (held, ". Give the display's rate to get a cap that suits it too.".to_owned())
+            (held, ". Give the display's refresh rate to get a cap that suits it.".to_owned())
         }
     };
     let is_slow_limiter =
         evidence.evenness.is_even() && evidence.meant().is_some_and(|meant| held < meant * 0.99);
-    let start = if is_slow_limiter { "If the limiter is not at fault, a" } else { "A" };
-    (cap >= LOWEST_CAP).then(|| {
-        (
-            cap,
-            format!("{start} cap of {cap} fps is the highest that the game held in this log{fit}"),
-        )
-    })
+    let start = if is_slow_limiter { "If the limiter is not at fault, cap" } else { "Cap" };
+    let advice = format!(
+        "{start} the game at {cap} fps. That is the highest rate that it held in this log{fit}"
+    );
+    (cap >= LOWEST_CAP).then_some((cap, advice))
 }
 
 /// The rate that 99% of the frames reach. Hitches are left out, since no cap hides them.

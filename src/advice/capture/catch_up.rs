@@ -26,12 +26,11 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
             "long_ns": debts.long_time / debts.repaid as f64,
             "short_ns": debts.short_time / debts.short as f64,
         }),
-        "{repaid} of {long} long frames ({long_ns} on average) are repaid at once by short \
-             ones ({short_ns}). The average of {average_fps} fps looks right, but motion stalls \
-             and then rushes.",
-        "Try another cap, such as the driver's, MangoHud's or RTSS's. In the game's code, \
-             wake early and spin to the deadline, and after a late frame restart the schedule \
-             instead of hurrying.",
+        "{repaid} of {long} long frames ({long_ns} on average) are followed at once by short \
+         ones ({short_ns}) that make up the lost time. The average of {average_fps} fps looks \
+         right, but motion stops and then jumps ahead.",
+        "Use the cap in the driver, MangoHud or RTSS instead. In the game's code, wake early and \
+         spin until the deadline. After a late frame, restart the schedule instead of hurrying.",
     ))
 }
 

@@ -50,22 +50,22 @@ fn limiter_and_display(evidence: &Evidence<'_>, refresh: Option<Refresh>, found:
     let Evidence { excerpt, judged, evenness, clock_step, .. } = evidence;
     let frames = excerpt.presented;
     // A rate of 64 or 125 fps looks like a coarse timer's doing, unless it is what was meant.
-    let is_as_meant = rate::is_on_target(evidence) == Some(true) && evenness.step_ms < 0.3;
+    let is_as_meant = rate::is_on_target(evidence) == Some(true) && evenness.is_even();
     // A clock that steps by more than a millisecond leaves marks of its own on every frame.
     let is_marked = clock_step.is_some_and(|step| step > 1.1e6);
     let levels = patterns::Levels::of(judged).filter(|_| !evenness.is_even());
     let takes_turns = levels.as_ref().is_some_and(patterns::Levels::are_over_a_millisecond_apart);
-    if !is_as_meant && !is_marked {
-        let whole_ms = || timers::whole_ms_limiter(frames).filter(|_| !takes_turns);
-        found.add(timers::coarse_timer(frames).or_else(whole_ms));
+    if !is_marked {
+        let is_flat = is_as_meant && evenness.step_ms < 0.3;
+        let whole_ms = || timers::whole_ms_limiter(frames).filter(|_| !takes_turns && !is_flat);
+        found.add(timers::coarse_timer(frames).filter(|_| !is_as_meant).or_else(whole_ms));
     }
     let mut step = *clock_step;
     if !evidence.is_blurred() {
-        let beat = display::beat(excerpt);
-        if beat.is_none() || !evenness.has_even_steps() {
+        found.add(display::beat(excerpt));
+        if !found.has(&[Kind::DisplayBeat]) || !evenness.is_even() {
             found.add(refresh::cap_mismatch(evidence, refresh));
         }
-        found.add(beat);
         let mut follows_refresh = false;
         if !found.has(&[
             Kind::CoarseTimer,

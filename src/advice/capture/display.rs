@@ -46,11 +46,13 @@ pub fn is_even(excerpt: &Excerpt<'_>) -> bool {
         && near(excerpt.displayed, usual, 0.25 * usual) > 0.995
 }
 
-const HALVING: &str = "{single_percent} of frames last {refresh_ns} and {double_percent} twice \
-    that, with hardly any between. With vsync on a {display_hz} Hz display, a frame that just misses \
-    a refresh waits for the next, so the rate jumps between {display_hz} and {half_fps}.";
-const HALVING_ADVICE: &str = "Lower the settings until the game holds {display_hz} fps, cap it at \
-    {half_fps}, or turn on variable refresh.";
+const HALVING: &str = "{single_percent} of frames last {refresh_ns}, {double_percent} last twice \
+    as long, and almost none lie between. With vsync on a {display_hz} Hz display, a frame that \
+    just misses a refresh waits for the next one. So the rate jumps between {display_hz} and \
+    {half_fps} fps.";
+const HALVING_ADVICE: &str = "Lower the settings until the game holds {display_hz} fps, or cap it \
+    at {half_fps} fps, or turn on variable refresh. In the game's code, offer adaptive vsync or \
+    triple buffering.";
 
 /// `vsync-halving`, and the refresh period: frames last one refresh or two, and nothing between.
 pub fn vsync_halving(frames: &[Nanos]) -> Option<(f64, Finding)> {
@@ -118,10 +120,11 @@ pub fn animation_error(evidence: &Evidence<'_>) -> Option<Finding> {
     Some(Finding::of(
         Kind::AnimationError,
         json!({"error_ns": error, "frame_ns": frame}),
-        "Frames reach the screen evenly, every {frame_ns}. But the log says that the game's time \
-         moves on by {error_ns} more or less than that, on average, so motion jitters. The game \
-         starts its frames unevenly, or makes more of them than the display shows.",
-        "Turn vsync on, or cap the game at the display's rate. In the game's code, move the \
-         simulation on by the time between displayed frames, and not between their starts.",
+        "Frames reach the screen evenly, every {frame_ns}. But the game's own time does not \
+         advance evenly: on average it is off by {error_ns} in each frame, so motion jitters. \
+         The game starts its frames unevenly, or makes more of them than the display shows.",
+        "Turn vsync on, or cap the game at the display's rate. In the game's code, advance the \
+         simulation by the time between displayed frames, not by the time between the starts of \
+         frames.",
     ))
 }

@@ -13,6 +13,9 @@ use crate::time::{MILLISECOND, Nanos, Rate, format_duration};
 /// A log with fewer frames than this, and shorter than a second, is too little to clear a game.
 const FEWEST_TO_CLEAR: usize = 100;
 
+/// Display times that cover a smaller share of a log say too little about the rest to clear it.
+const LEAST_COVERED: f64 = 0.8;
+
 /// Faults with a pattern that a player sees even where the averages pass.
 const ALWAYS_POOR: [Kind; 5] = [
     Kind::Slowdown,
@@ -156,9 +159,9 @@ fn is_pattern_fault(found: &Finding) -> bool {
 
 const TOO_FEW: &str = "There are too few frames to judge. Record for ten seconds or more.";
 const NO_CAUSE: &str = "The slow frames show no pattern. Loading, shader compilation and other \
-    programs all look like this. Play the same scene again: slow frames that go away were shaders \
-    or loading. If they stay, close other programs, and then lower the settings. Leave out a \
-    loading screen by choosing a range.";
+    programs can all cause that. Play the same scene again. If the slow frames are gone, they \
+    came from shaders or loading. If they stay, close other programs, and then lower the \
+    settings. To leave out a loading screen, choose a range.";
 
 fn decide(
     evidence: &Evidence<'_>,
@@ -176,13 +179,16 @@ fn decide(
         let sentences = sentences.chain(faults(evidence, on_target, findings)).chain(next);
         return (Verdict::Poor, sentences.collect::<Vec<_>>().join(" "));
     }
-    let is_unseen = evidence.series == Series::Presented
-        && excerpt.dropped.is_some_and(|dropped| dropped * 2 > judged.len());
+    let is_unseen = match evidence.series {
+        Series::Presented => excerpt.dropped.is_some_and(|dropped| dropped * 2 > judged.len()),
+        Series::Displayed => total(judged) < LEAST_COVERED * total(excerpt.presented),
+    };
     let why = if blurred {
-        "The pacing cannot be judged, because the log's clock is too coarse for these frames."
+        "The pacing cannot be judged, because the log's clock is too coarse to time single \
+         frames."
     } else if is_unseen {
-        "The pacing cannot be judged, because most frames never reached the screen and the log \
-         does not say when the others did. Record again with the game's window in view."
+        "The pacing cannot be judged, because the log has no display times for many of its frames. \
+         Record again, and keep the game's window in view."
     } else if judged.len() < FEWEST_TO_CLEAR && total(judged) < 1e9 {
         TOO_FEW
     } else {
@@ -202,19 +208,19 @@ fn faults(evidence: &Evidence<'_>, on_target: Option<bool>, findings: &[Finding]
     let (place, mut faults) = (place(evidence.series), Vec::new());
     if let Some(meant) = evidence.excerpt.intent.fps.filter(|_| on_target == Some(false)) {
         faults.push(format!(
-            "The rate{place} is {average_fps:.1} fps, not the {meant} that was meant."
+            "The rate{place} is {average_fps:.1} fps, but the target is {meant} fps."
         ));
     }
     if !evidence.evenness.has_even_steps() && !evidence.is_blurred() {
         faults.push(format!(
-            "Neighbouring frames{place} differ by {step_ms:.2} ms on average, and even ones differ \
-             by under {step_limit_ms:.2} ms."
+            "On average, each frame{place} differs from the one before by {step_ms:.2} ms. Good \
+             pacing needs less than {step_limit_ms:.2} ms."
         ));
     }
     if !evidence.evenness.has_few_slow_frames() && !evidence.is_blurred() {
         faults.push(format!(
-            "{slow_frames} of {} frames{place} took much longer than the usual {}, and filled \
-             {slow_percent:.1}% of the time.",
+            "{slow_frames} of {} frames{place} took much longer than the usual {}. They filled \
+             {slow_percent:.1}% of the time, and good pacing needs less than {SLOW_PERCENT}%.",
             evidence.judged.len(),
             format_duration(usual as f64)
         ));
@@ -233,13 +239,20 @@ fn all_clear(evidence: &Evidence<'_>) -> String {
         format!(" Slow frames are rare, but the worst took {}.", format_duration(worst as f64))
     });
     let rate = if evidence.meant().is_some() {
-        ", as meant."
+        ", which matches the target."
     } else {
-        ". Give the rate that was meant to have that checked too."
+        ". No target rate was given, so the rate was not checked."
     };
-    let place = place(evidence.series);
+    let (place, made) = (place(evidence.series), evidence.excerpt.presented.len());
+    let unseen = evidence.excerpt.dropped.filter(|dropped| dropped * 10 > made).map(|dropped| {
+        format!(
+            " The game makes more frames than that, and {}% are never shown.",
+            dropped * 100 / made
+        )
+    });
     format!(
-        "The pacing is good. Frames come evenly{place} at {average_fps:.1} fps{rate}{}",
-        hitch.unwrap_or_default()
+        "The pacing is good. Frames come evenly{place} at {average_fps:.1} fps{rate}{}{}",
+        hitch.unwrap_or_default(),
+        unseen.unwrap_or_default()
     )
 }

@@ -79,26 +79,27 @@ impl Levels {
         let Self { short, long, spacing, .. } = *self;
         let (cause, advice) = if self.is_on_steps() {
             (
-                "Both are multiples of {step_ns}, so frames can end only on steps of that length. \
-                 Audio blocks, a fixed display's refreshes and a coarse timer all do that. The step \
-                 tells them apart: it changes with the audio buffer, or with the refresh rate, or \
-                 with neither.",
+                "Both are multiples of {step_ns}, so something lets frames end only at steps of \
+                 that length. It may be the audio, the display or a coarse timer. To find out, \
+                 change the audio buffer's size and then the refresh rate, and see which one \
+                 changes the step. If neither does, it is a timer.",
                 "Turn off any sync to audio or make the audio buffer smaller, and use a cap that \
                  divides the display's rate. In the game's code, pace frames by a precise clock, \
                  and resample the audio to fit.",
             )
         } else if self.follows_refresh() {
             (
-                "The long frames last one refresh at {long_hz} Hz. So the game probably waits for \
-                 two things by turns, such as vsync and a timer or cap of its own.",
-                "Leave only one of vsync, the game's cap and the driver's cap on. In the game's \
-                 code, let one source wake the loop, and draw once for each wake-up.",
+                "The long frames last one refresh at {long_hz} Hz. So the game probably waits \
+                 for two different things in turn, such as vsync and its own timer or cap.",
+                "Use only one of these: vsync, the game's cap, or the driver's cap. In the \
+                 game's code, let only one source wake the loop, and draw once each time it \
+                 wakes.",
             )
         } else {
             (
-                "Either some frames do extra work, such as a logic step or a shadow update, or two \
-                 limiters take turns. Turn every cap and vsync off to tell them apart: extra work \
-                 keeps the pattern, and limiters do not.",
+                "Either some frames do extra work, such as a logic step or a shadow update, or \
+                 two limiters work against each other. To find out, turn off every cap and \
+                 vsync. If the pattern stays, the cause is extra work.",
                 "Use only one cap, and set it to {long_hz} fps or less. In the game's code, spread \
                  the extra work over all frames, and wait just before presenting.",
             )
@@ -138,7 +139,8 @@ pub fn uneven(
         (
             "The display refreshes at a fixed {display_hz} Hz, and frames stay for different \
              numbers of refreshes.",
-            "Turn on variable refresh, or turn on vsync with a cap that divides {display_hz}.",
+            "Turn on variable refresh, or turn on vsync with a cap that divides {display_hz} \
+             evenly. In the game's code, offer such caps.",
         )
     } else if presents_are_even && is_composed {
         (
@@ -153,17 +155,18 @@ pub fn uneven(
         )
     } else if catch_up::keeps_schedule(excerpt.presented, mean(excerpt.presented)) {
         (
-            "The average holds, so a cap is at work. Either the game waits after it presents, so \
-             that its uneven work shows, or its sleep wakes at uneven times. Uneven work changes \
-             with the scene, and a poor sleep does not.",
-            "Use a cap that waits just before presenting, such as MangoHud's with \
-             fps_limit_method=early, or RTSS's front edge sync. In the game's code, wait between \
-             the work and the present, and spin through the last part of the wait.",
+            "The average rate is steady, so a cap is at work. Two causes fit. The game may \
+             present each frame as soon as its work is done, so that uneven work gives uneven \
+             frames. Or its sleep may end at uneven times. To find out, look at a very simple \
+             scene. If the frames become even, the cause is the work.",
+            "Use a cap that waits just before each frame is presented, such as RTSS's front edge \
+             sync, or MangoHud with fps_limit_method=early. In the game's code, wait between the \
+             work and the present, and spin through the last part of the wait.",
         )
     } else {
         (
-            "No cap evens them out, so each frame lasts as long as its work. Variable refresh \
-             shows that as it is.",
+            "No cap is holding the frames steady, so each one lasts as long as its work takes. \
+             Variable refresh does not hide that.",
             "Cap the game at a rate that nearly all of its frames can hold. In the game's code, \
              add a limiter, and find the work that varies from frame to frame.",
         )
@@ -174,7 +177,7 @@ pub fn uneven(
         "p5_ns": Percentile(500).of(&lengths), "p95_ns": Percentile(9_500).of(&lengths),
         "display_hz": refresh.map(Refresh::hz),
     });
-    let seen = "Nine frames in ten last from {p5_ns} to {p95_ns}, and each differs from the one \
-                before by {step_percent} on average.";
+    let seen = "90% of frames last between {p5_ns} and {p95_ns}. On average, each differs from \
+        the one before by {step_percent}.";
     Some(Finding::of(Kind::UnevenFrames, figures, &[seen, cause].join(" "), advice))
 }

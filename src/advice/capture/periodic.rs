@@ -58,9 +58,10 @@ pub fn stutter(frames: &[Nanos], explained: f64, evidence: &Evidence<'_>) -> Opt
     let mut finding = Finding::of(
         Kind::PeriodicStutter,
         figures,
-        "A hitch of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}: {repeats} \
-         of {hitches} were followed by another that much later. Something runs on a timer, in the \
-         game or beside it. If another game hitches in the same way, it is beside it.",
+        "A hitch of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}. \
+         {repeats} of {hitches} hitches keep that rhythm. So something runs on a timer, in this \
+         game or in another program. To find out, try another game. If it hitches in the same \
+         way, another program is the cause.",
         "Look for what runs every {period_s}. Close hardware monitors, RGB tools and overlays one at \
          a time. In the game's code, suspect autosave, garbage collection and polling for devices.",
     );
@@ -80,9 +81,9 @@ fn own_period(
 ) -> Option<(&'static str, &'static str)> {
     if beat.period < LONGEST_REFRESH {
         return Some((
-            "That is as short as a display's refresh, of a logic step or of the system's timer. \
-             Change the refresh rate to tell: if the period follows it, presenting waits for the \
-             display.",
+            "A rhythm that fast comes from the display's refresh, the game's logic step or the \
+             system's timer. To find out, change the refresh rate. If the rhythm changes with \
+             it, the game is waiting for the display.",
             "Cap the game at the display's rate or under it. In the game's code, draw no more \
              frames than the display shows, or spread each logic step over several frames.",
         ));
@@ -92,9 +93,9 @@ fn own_period(
     let repays =
         is_near(mean * rate, 1e9, 0.002) && usual_rate(usual).is_none() && usual < 0.995 * mean;
     (repays && steps > 0.5 && (steps - steps.round()).abs() < 0.1).then_some((
-        "It is the limiter's own: ordinary frames are a little too short, and the long one brings \
-         the average back to {average_fps} fps. So frames can end only on coarse steps, such as \
-         audio blocks or a timer's ticks.",
+        "The limiter causes this: most frames are a little too short, and one long frame brings \
+         the average back to {average_fps} fps. That happens when frames can end only at coarse \
+         steps, such as audio blocks or a timer's ticks.",
         timers::FINER_CLOCK,
     ))
 }

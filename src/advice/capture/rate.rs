@@ -33,12 +33,14 @@ pub fn off_target(evidence: &Evidence<'_>) -> Option<Finding> {
     let (cause, advice) = if is_near(game_fps, meant, RATE_TOLERANCE) {
         (
             "The game itself makes {game_fps} fps, so the display is not showing every frame.",
-            "Cap the game at a rate that the display can show, or raise the display's refresh rate.",
+            "Cap the game at a rate that the display can show, or raise the display's refresh \
+             rate. In the game's code, draw no more frames than the display shows.",
         )
     } else if fps < meant && frame < period * (1.0 + RATE_TOLERANCE) {
         (
-            "The usual frame is on time, so the slow frames are what costs the rate.",
-            "Find the cause of the slow frames first. The cap itself is working.",
+            "So most frames are on time, and the slow frames pull the average down.",
+            "The cap works, so look for the cause of the slow frames. In the game's code, \
+             profile the frames that take longest.",
         )
     } else {
         limiter_cause(
@@ -55,7 +57,7 @@ pub fn off_target(evidence: &Evidence<'_>) -> Option<Finding> {
     let message = [
         "The game runs at {average_fps} fps, which is {off_percent}",
         if fps < meant { "under" } else { "over" },
-        "the {meant_fps} that was meant. A usual frame lasts {frame_ns}, and that rate needs \
+        "the target of {meant_fps} fps. A usual frame lasts {frame_ns}, and the target needs \
          {period_ns}.",
         cause,
     ];
@@ -70,35 +72,39 @@ fn limiter_cause(frame: f64, period: f64, refresh: Option<f64>) -> (&'static str
     let is_whole_ms = rounded.iter().any(|ms| (-0.05e6..0.2e6).contains(&(frame - ms * 1e6)));
     if is_whole_ms {
         (
-            "That is the period in whole milliseconds, so the limiter or its sleep probably rounds it.",
+            "The frame time equals the target rounded to whole milliseconds, so the limiter or \
+             its sleep probably rounds it.",
             timers::FINER_CLOCK,
         )
     } else if refresh.is_some_and(is_multiple) {
         (
-            "That is a whole number of the display's refreshes, so vsync probably sets the pace.",
+            "Each frame lasts a whole number of the display's refreshes, so vsync probably sets \
+             the rate.",
             "Choose a cap that divides the display's rate, or turn on variable refresh. In the \
              game's code, check the swap interval.",
         )
     } else if frame < period {
         (
             "The cap is probably off or set to another rate, or the limiter wakes too early.",
-            "Check that the cap is on, or use the driver's, MangoHud's or RTSS's. In the game's \
-             code, add the exact period to a deadline each frame, and wait until that deadline.",
+            "Check that the cap is on, or use the cap in the driver, MangoHud or RTSS. In the \
+             game's code, add the exact frame time to a deadline each frame, and wait until that \
+             deadline.",
         )
     } else if is_multiple(timers::TICK) {
         (
-            "That is a multiple of 15.625 ms, so Windows' default timer probably rounds each sleep up.",
+            "The frame time is a multiple of 15.625 ms, so Windows' default timer probably \
+             rounds each sleep up.",
             timers::FINER_TIMER,
         )
     } else {
         (
-            "Two causes fit. The limiter may add {excess_ns} to each frame, by sleeping a whole \
-             period after the work or by never making up for late wake-ups. Or the machine cannot \
-             make frames any faster. Turn the cap off to tell them apart: if the game then passes \
-             {meant_fps} fps, the limiter is at fault.",
-            "If it is the limiter, use the driver's cap, MangoHud's or RTSS's instead. If not, lower \
-             the settings. In the game's code, sleep until a deadline that grows by one period \
-             each frame, and not for a fixed time.",
+            "Two causes fit. The limiter may add {excess_ns} to each frame, because it sleeps \
+             for a whole frame after the work, or wakes late and never corrects that. Or the \
+             machine cannot make frames any faster. To find out, turn the cap off. If the game \
+             then runs faster than {meant_fps} fps, the limiter is at fault.",
+            "If the limiter is at fault, use the cap in the driver, MangoHud or RTSS instead. If \
+             not, lower the settings. In the game's code, add one frame time to a deadline each \
+             frame, and sleep until that deadline.",
         )
     }
 }

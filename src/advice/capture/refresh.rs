@@ -105,7 +105,8 @@ pub fn cap_mismatch(evidence: &Evidence<'_>, refresh: Option<Refresh>) -> Option
             && (!refresh.is_seen || !evenness.is_even());
         (
             is_harmful,
-            "So some frames stay for {fewer} of its refreshes ({short_ns}) and others for {more} ({long_ns}).",
+            "So some frames stay on the screen for {short_ns} and others for {long_ns}, and \
+             motion judders.",
         )
     };
     // A log's clock and a display's differ a little, so a slip that was not seen proves nothing.
@@ -124,7 +125,8 @@ pub fn cap_mismatch(evidence: &Evidence<'_>, refresh: Option<Refresh>) -> Option
     });
     let message = [
         Some(
-            "The game holds {game_fps} fps, which does not divide the {display_hz} Hz of the display.",
+            "The game holds {game_fps} fps, which does not divide the display's {display_hz} Hz \
+             evenly.",
         ),
         Some(effect),
         (!refresh.is_seen).then_some(
@@ -139,9 +141,9 @@ pub fn cap_mismatch(evidence: &Evidence<'_>, refresh: Option<Refresh>) -> Option
         Kind::CapMismatch,
         figures,
         &message.into_iter().flatten().collect::<Vec<_>>().join(" "),
-        "Cap at {higher_fps} if the game can hold it, or else at {lower_fps}, with vsync on. Or turn \
-         on variable refresh. In the game's code, offer caps that divide the display's rate, and \
-         interpolate between logic steps.",
+        "Turn vsync on, and cap at {higher_fps} fps if the game can hold that, or else at \
+         {lower_fps} fps. Or turn on variable refresh. In the game's code, offer caps that \
+         divide the display's rate, and interpolate between logic steps.",
     );
     Some(if is_harmful { found } else { found.with_severity(Severity::Warning) })
 }

@@ -137,11 +137,14 @@ impl Smoothness {
         let first = |is_better| differences.iter().find(|one| one.is_better == is_better);
         match (first(true), first(false)) {
             (Some(good), Some(bad)) => {
-                format!("{name} is mixed against {before}: {}, but {}.", good.words, bad.words)
+                format!(
+                    "{name} is partly better and partly worse than {before}: {}, but {}.",
+                    good.words, bad.words
+                )
             }
             (Some(good), None) => format!("{name} is smoother than {before}: {}.", good.words),
             (None, Some(bad)) => format!("{name} is rougher than {before}: {}.", bad.words),
-            (None, None) => format!("{name} is about the same as {before} in smoothness."),
+            (None, None) => format!("{name} is about as smooth as {before}."),
         }
     }
 }

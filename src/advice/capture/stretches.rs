@@ -55,7 +55,15 @@ pub fn slowdown(frames: &[Nanos]) -> Option<Finding> {
     let from_opening =
         || fall(&moments, opening, if began_capped { 1.25 } else { 1.4 }, total(frames));
     let has_fallen = usual as f64 > 1.1 * opening as f64;
-    has_fallen.then(from_opening).flatten().or_else(|| fall(&moments, usual, 1.25, total(frames)))
+    let from_usual = || fall(&moments, usual, 1.25, total(frames));
+    // A game that also began slowly has fallen from the best rate that it kept for a while.
+    let from_best = || {
+        let levels = moments.windows(5).map(|run| run.iter().map(|moment| moment.level).max());
+        let (best, at) = levels.flatten().zip(0..).min()?;
+        let is_usual_slow = usual as f64 > 1.5 * best as f64;
+        fall(&moments[at..], best, 1.5, total(frames)).filter(|_| is_usual_slow)
+    };
+    has_fallen.then(from_opening).flatten().or_else(from_usual).or_else(from_best)
 }
 
 /// The finding for the longest stretch whose frames are so many `times` as long as `base`.
@@ -86,12 +94,14 @@ fn fall(moments: &[Moment], base: Nanos, times: f64, elapsed: f64) -> Option<Fin
         "length_ns": length(longest), "slow_percent": slow_percent,
     });
     let message = [
-        "At about {at_seconds} s the rate is down from {usual_fps} to {slow_fps} fps, and it stays down",
+        "At about {at_seconds} s, the rate has fallen from {usual_fps} to {slow_fps} fps, and it \
+         stays low",
         if reaches_end { "to the end of the log." } else { "for {length_ns}." },
-        "Several causes fit. A heavier scene, a menu or a loading screen is slow in the same place \
-         every time. Heat or full video memory comes after a while, in any place. A cap for \
-         background windows ends when the game has the focus again. And a game that runs more \
-         logic steps after each slow frame may never catch up.",
+        "Several causes fit. If it happens at the same place every time, it is a heavy scene, a \
+         menu or a loading screen. If it happens after a while in any place, it is heat or full \
+         video memory. If it ends when you click on the game, it is a cap for background \
+         windows. If it starts with one hitch, the game may be running ever more logic steps to \
+         catch up.",
     ];
     let found = Finding::of(
         Kind::Slowdown,
@@ -123,12 +133,13 @@ pub fn fast_forward(frames: &[Nanos]) -> Option<Finding> {
     Some(Finding::of(
         Kind::FastForward,
         figures,
-        "After a pause of {pause_ns} at {at_seconds} s, {fast_frames} frames ran at {fast_fps} fps \
-         instead of {usual_fps}. The limiter kept its old schedule, and raced to win the lost time \
-         back. A game that moves by a fixed amount each frame runs too fast meanwhile.",
-        "Add an outside cap, such as the driver's, MangoHud's or RTSS's, which holds the race back. \
-         In the game's code, restart the schedule from the present time when a frame is more than \
-         one period late.",
+        "After a pause of {pause_ns} at {at_seconds} s, {fast_frames} frames ran at {fast_fps} \
+         fps instead of {usual_fps}. The limiter kept its old schedule, and hurried to make up \
+         the lost time. If the game moves by a fixed amount each frame, it ran too fast during \
+         that time.",
+        "Add a cap in the driver, MangoHud or RTSS, so that the game cannot speed up. In the \
+         game's code, restart the schedule from the current time whenever the loop is more than \
+         one frame late.",
     ))
 }
 

@@ -13,13 +13,13 @@ const MS: f64 = 1e6;
 /// The period of Windows' default timer.
 pub const TICK: f64 = 15.625 * MS;
 
-pub const FINER_CLOCK: &str = "Turn the game's own cap off and use a finer one, such as the \
-    driver's, MangoHud's or RTSS's. In the game's code, keep the deadline in nanoseconds and add \
-    the exact period to it each frame.";
+pub const FINER_CLOCK: &str = "Turn the game's own cap off, and use the cap in the driver, \
+    MangoHud or RTSS. In the game's code, keep the deadline in nanoseconds, and add the exact \
+    frame time to it each frame.";
 
-pub const FINER_TIMER: &str = "Turn the game's own cap off and use the driver's or RTSS's. In the \
-    game's code, wait on a high-resolution waitable timer, or call timeBeginPeriod(1) in its own \
-    process.";
+pub const FINER_TIMER: &str = "Turn the game's own cap off, and use the cap in the driver or \
+    RTSS. In the game's code, wait on a high-resolution waitable timer, or call \
+    timeBeginPeriod(1).";
 
 /// `quantised-clock`: every frame is an exact multiple of one step.
 pub fn quantised_clock(evidence: &Evidence<'_>) -> Option<Finding> {
@@ -30,24 +30,26 @@ pub fn quantised_clock(evidence: &Evidence<'_>) -> Option<Finding> {
     let cause = if is_whole_ms {
         "The clock, or the log, counts in whole steps of that length."
     } else if step < TICK {
-        "A 32-bit float that holds seconds has that step once it has counted {hours} hours."
+        "A clock that keeps seconds in a 32-bit float has such steps after {hours} hours."
     } else {
-        "A 32-bit float that holds seconds has that step once it has counted {hours} hours. \
-         Windows' tick count steps by 15.625 ms too. If a restart helps, it is the float."
+        "A clock that keeps seconds in a 32-bit float has such steps after {hours} hours. \
+         Windows' tick count has steps of 15.625 ms too. If a restart helps, the float is the \
+         cause."
     };
     let message = [
-        "Every frame lasts an exact multiple of {step_ns}, which no real wait does.",
+        "Every frame lasts an exact multiple of {step_ns}. Real frames vary more than that, so a \
+         coarse clock timed them.",
         cause,
-        "The average of {average_fps} fps is right, but single frames are not. If the game moves \
-         by this clock, its motion jitters as much.",
+        "The average of {average_fps} fps is right, but the times of single frames are not. If \
+         the game moves things by this clock, its motion jitters too.",
     ];
     let found = Finding::of(
         Kind::QuantisedClock,
         json!({"step_ns": step, "hours": hours, "average_fps": evidence.evenness.average_fps}),
         &message.join(" "),
-        "Restart the game and the machine, and record with MangoHud or PresentMon, which have clocks \
-         of their own. In the game's code, keep time as 64-bit nanoseconds, and turn only \
-         differences into floats.",
+        "Restart the game and the machine. Then record with MangoHud or PresentMon, which use \
+         their own clocks. In the game's code, keep time as 64-bit nanoseconds, and convert only \
+         differences to floats.",
     );
     let is_small = step < 0.1 * evidence.evenness.usual as f64;
     if evidence.is_blurred() || !is_small {
@@ -137,9 +139,10 @@ fn pattern(frames: &[Nanos], whole: f64) -> Option<(Value, String)> {
         frames.array_windows().filter(|&&[a, b]| is_on(a as f64, other) && is_on(b as f64, whole));
     let turns = turns.count() as f64;
     (between < minority / 4.0 && turns >= (minority * frames.len() as f64 / 3.0).max(5.0)).then(|| {
-        (json!({"share_percent": both * 100.0, "shorter": whole.min(other), "longer": whole.max(other)}), "{share_percent} of frames last either {shorter} or {longer} ms, by turns, and hardly \
-             any lie between. The limiter or its sleep counts in whole milliseconds: the average \
-             may be right, but neighbouring frames differ by 1 ms.".to_owned())
+        (json!({"share_percent": both * 100.0, "shorter": whole.min(other), "longer": whole.max(other)}), "{share_percent} of frames last either \
+            {shorter} or {longer} ms, and almost none lie between. The limiter or its sleep \
+            counts in whole milliseconds. The average may be right, but neighbouring frames \
+            differ by 1 ms.".to_owned())
     })
 }
 

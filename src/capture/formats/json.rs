@@ -88,7 +88,8 @@ pub fn read(
         let cause =
             if error.is_eof() { "the JSON is cut short".to_owned() } else { error.to_string() };
         let line = Some(error.line() as u64).filter(|&line| line > 0);
-        Problem { line, cause: cause.replace(&place, &format!(" (column {})", error.column())) }
+        let cause = cause.replace(&place, &format!(" (column {})", error.column()));
+        Problem { line, ..Problem::new(cause) }
     })?;
     match document {
         Document { runs: Some(runs), info, .. } => capframex(info.unwrap_or_default(), runs),
@@ -103,7 +104,7 @@ pub fn read(
         Document { format: Some(format), .. } if format == "tickscope-preset" => {
             Err(Problem::new("this is a preset, not a capture; use `show` or `compare`"))
         }
-        _ => Err(Problem::new("this JSON is no CapFrameX capture: it has no `Runs`")),
+        _ => Err(Problem::new("this JSON is not a CapFrameX capture: it has no `Runs`")),
     }
 }
 

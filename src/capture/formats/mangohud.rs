@@ -135,8 +135,8 @@ impl Reader for MangoHud {
             let first = format_duration(intervals.remove(0) as f64);
             capture.skipped_rows += 1;
             capture.warnings.push(format!(
-                "Skipped the first row. Its {first} is no frame time: MangoHud had no earlier \
-                 frame to count from."
+                "Skipped the first row. Its value of {first} is not a frame time, because \
+                 MangoHud had no earlier frame to count from."
             ));
         }
         if !complete || columns.frametime.is_none() {

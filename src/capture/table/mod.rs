@@ -15,11 +15,11 @@ use super::{Capture, ColumnChoice, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem};
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is among this many first lines that hold anything.
 const HEADER_LINES: usize = 100;
-const NO_CAPTURE: &str = "no frame times found: no line near the top is the header of a \
-    PresentMon, OCAT, FrameView, CapFrameX, MangoHud, FRAPS or Afterburner log, and no column is \
-    clearly frame times; if one is, name it with `analyze --column NAME`, and its unit with --unit";
+const NO_CAPTURE: &str = "no frame times found. This is not a log from PresentMon, OCAT, \
+    FrameView, CapFrameX, MangoHud, FRAPS or Afterburner, and no column is clearly frame times. If \
+    one column does hold them, name it with --column, and give its unit with --unit";
 const ENDLESS_ROW: &str =
-    "no row ends within 1 MiB of here; this is no table, or a quote is never closed";
+    "no row ends within 1 MiB of here; this is not a table, or a quote is never closed";
 
 /// Where the rows are, and what reads them.
 struct Layout {
@@ -153,10 +153,19 @@ fn find_layout(head: &[u8], choice: &ColumnChoice) -> Result<Layout, Problem> {
     let widest = candidates().rev().max_by_key(|(.., line)| line.cells.len());
     let names = widest.map(|(.., line)| line.cells.iter().take(40).map(String::as_str));
     let names: Vec<&str> = names.into_iter().flatten().collect();
-    Err(match &choice.column {
-        Some(column) => Problem::new(crate::text::unknown("column", column, &names)),
-        None => Problem::at(1, NO_CAPTURE),
-    })
+    if let Some(column) = &choice.column {
+        return Err(Problem::new(crate::text::unknown("column", column, &names)));
+    }
+    let is_table =
+        names.len() > 1 && widest.is_some_and(|(separator, ..)| has_numbers(head, separator));
+    let columns =
+        names.iter().filter(|name| is_table && !name.is_empty()).map(|&name| name.to_owned());
+    Err(Problem { columns: columns.collect(), ..Problem::at(1, NO_CAPTURE) })
+}
+
+fn has_numbers(head: &[u8], separator: u8) -> bool {
+    let is_number = |cell: &String| super::number::decimal(cell.as_bytes()).is_some();
+    top(head, separator).1.iter().any(|line| line.cells.iter().any(is_number))
 }
 
 struct Rows {
@@ -213,6 +222,7 @@ impl Rows {
         if capture.keeps_zeros {
             self.skipped.forget_zeros();
         }
+        capture.columns = self.layout.header.cells;
         capture.skipped_rows += self.skipped.count();
         capture.warnings.splice(..0, self.skipped.warnings());
         Ok(capture)

@@ -52,10 +52,14 @@ impl Skipped {
         let damaged =
             |kind: &&Kind| rows_read == 0 || !matches!(kind.skip, Skip::Missing(_) | Skip::Zero(_));
         let worst = self.0.iter().filter(damaged).max_by_key(|kind| kind.count)?;
-        let Problem { line, cause } = &worst.first;
+        let Problem { line, cause, .. } = &worst.first;
         (worst.count > rows_read).then(|| Problem {
             line: *line,
-            cause: format!("{cause} ({} of {} rows)", worst.count, rows_read + self.count()),
+            ..Problem::new(format!(
+                "{cause} ({} of {} rows)",
+                worst.count,
+                rows_read + self.count()
+            ))
         })
     }
 

@@ -8,7 +8,7 @@ use super::files::Files;
 use super::job::Job;
 use super::{THIS_MACHINE, header};
 use crate::advice::capture::Analysis;
-use crate::capture::{self, Capture, Range, Selection};
+use crate::capture::{self, Capture, Format, Range, Selection};
 use crate::compare::{Beside, Entry};
 use crate::gui::report::{Event, ReportView};
 use crate::gui::shared::{Request, SharedState};
@@ -42,6 +42,14 @@ impl CaptureView {
 
     pub fn controls(&mut self, ui: &mut Ui, files: &mut Files, id: u64, shared: &SharedState) {
         let Some(entry) = files.get(id).map(|file| Arc::clone(&file.entry)) else { return };
+        let is_plain = entry.capture().is_some_and(|capture| capture.format == Format::Plain);
+        if is_plain && files.get(id).is_some_and(|file| file.path.is_some()) {
+            let tip = "Reads the file again with another column, or in another unit.";
+            let button = ui.vertical_centered_justified(|ui| ui.button("Column and unit…")).inner;
+            if button.on_hover_text(tip).clicked() {
+                files.question(id);
+            }
+        }
         let (Some(capture), Some(selection)) = (entry.capture(), files.selection(id)) else {
             return;
         };
@@ -111,14 +119,14 @@ impl CaptureView {
         }
         if machines.len() > 1 {
             let options: Vec<_> = machines.iter().map(|(id, name)| (*id, &**name, "")).collect();
-            let tip = "The benchmark that the game is set beside.";
+            let tip = "The benchmark that the game is compared with.";
             field(ui, "Beside", tip, |ui| choice(ui, "Beside", &mut self.machine, &options));
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, files: &mut Files, id: u64, shared: &mut SharedState) {
         let Some(at) = files.all.iter().position(|file| file.id == id) else { return };
-        let (entry, selection) = (Arc::clone(&files.all[at].entry), files.all[at].selection);
+        let (entry, selection) = (Arc::clone(&files.all[at].entry), files.judged(&files.all[at]));
         let Some(capture) = entry.capture() else { return };
         if self.file != id {
             *self = Self { file: id, machine: self.machine, ..Self::default() };
@@ -139,7 +147,7 @@ impl CaptureView {
             let ready =
                 analysis.filter(|ready| ready.selection == selection && capture.sampling.is_none());
             ui.add_enabled_ui(ready.is_some(), |ui| {
-                actions(ui, &entry.name, capture, ready, shared)
+                actions(ui, &entry.name, capture, ready, shared);
             });
             if working {
                 caption(ui, "Working…");
@@ -153,7 +161,7 @@ impl CaptureView {
                 |_| {},
             ),
             Some(Err(why)) => {
-                empty_state(ui, "No frames to show", &format!("Here, {why}."), |_| {})
+                empty_state(ui, "No frames to show", &format!("The reason is that {why}."), |_| {});
             }
             Some(Ok((_, report))) => {
                 self.view.takes_range = true;
@@ -162,7 +170,7 @@ impl CaptureView {
                     ui.ctx().request_repaint();
                 }
                 if is_unmeasured && capture.sampling.is_none() {
-                    let message = "Benchmark this machine to set the game beside what it can hold.";
+                    let message = "Benchmark this machine to learn whether the machine or the game is at fault.";
                     shared.offer_benchmark(ui, message);
                 }
             }

@@ -1,7 +1,7 @@
 //! The Compare page: presets and captures, side by side.
 
+mod asking;
 mod capture;
-
 mod files;
 mod job;
 mod preset;
@@ -43,6 +43,9 @@ impl ComparePage {
             self.files.list(ui);
             ui.vertical_centered_justified(|ui| self.adding(ui, shared, false));
             ui.add_space(GAP);
+            if self.files.shows_a_capture() {
+                asking::intent(ui, &mut self.files.intent);
+            }
             match self.files.shown {
                 Some(id) => self.capture.controls(ui, &mut self.files, id, shared),
                 None => self.side_by_side.controls(ui, &self.files),
@@ -50,6 +53,7 @@ impl ComparePage {
         });
         scrolled(ui, &format!("compare {:?}", self.files.shown), |ui| {
             self.files.progress(ui);
+            self.files.ask_for_column(ui);
             let Some(id) = self.files.shown else {
                 return self.side_by_side.show(ui, &self.files, shared);
             };
@@ -74,16 +78,16 @@ impl ComparePage {
     }
 
     fn welcome(&mut self, ui: &mut Ui, shared: &mut SharedState) {
-        let message = "Open a capture of a game to see why it stutters, or two presets to see what \
-                       differs between two machines. ";
+        let message = "Open a capture of a game to learn whether it is smooth, and why not. Open two \
+                       to see whether a change helped, or two presets to compare two machines. ";
         let message = &(message.to_owned() + super::dialog::other_ways_to_open());
         empty_state(ui, "Nothing to compare yet", message, |ui| {
             self.adding(ui, shared, true);
             ui.add_space(GAP);
             caption(
                 ui,
-                "Captures from PresentMon, CapFrameX, FrameView, OCAT, MangoHud (with \
-                 log_interval=0) and FRAPS are read, and so is a plain column of frame times.",
+                "Tickscope reads logs from PresentMon, CapFrameX, FrameView, OCAT, MangoHud (with \
+                 log_interval=0) and FRAPS, and any table with a column of frame times.",
             );
         });
     }
@@ -95,7 +99,7 @@ impl ComparePage {
         }
         let own = shared.own();
         if own.measurements.is_some() && !self.files.holds_run_of(own) {
-            let tip = "Sets this machine's last benchmark beside the others.";
+            let tip = "Adds this machine's last benchmark to the comparison.";
             if ui.button("Add this machine").on_hover_text(tip).clicked() {
                 self.files.add(Entry::of_preset(THIS_MACHINE, own.clone()));
             }

@@ -48,14 +48,14 @@ impl SideBySide {
                 .flat_map(|run| &run.pacing)
         };
         let options = &mut self.options;
-        let tip = "The measured method that stands for each preset.";
+        let tip = "The limiter whose measurements are compared.";
         pick(
             ui,
             ["Method", tip, "Each preset's own"],
             &mut options.method,
             rows().map(|row| row.method.clone()),
         );
-        let tip = "The measured frame rate at which the presets are compared; by itself, one that all have measured.";
+        let tip = "The frame rate at which the presets are compared. Automatic picks one that all have measured.";
         pick(ui, ["Rate", tip, "Automatic"], &mut options.fps, rows().map(|row| row.target_fps));
         if rows().any(|row| row.load_threads > 0) {
             let conditions = [
@@ -73,7 +73,12 @@ impl SideBySide {
             let edit = |ui: &mut Ui| {
                 parsed_field(ui, "Tolerance", &mut tolerance, show, parse_tolerance, |_, _| false)
             };
-            if field(ui, "Tolerance", "How near its target a frame counts as on time.", edit) {
+            if field(
+                ui,
+                "Tolerance",
+                "How far from its target a frame may be and still count as on time.",
+                edit,
+            ) {
                 options.tolerance = Some(tolerance);
             }
         }
@@ -87,13 +92,16 @@ impl SideBySide {
             return;
         }
         let key = (
-            files.all.iter().map(|file| (file.id, file.selection)).collect(),
+            files.all.iter().map(|file| (file.id, files.judged(file))).collect(),
             self.options.clone(),
             self.everything,
         );
         self.comparison.update(ui.ctx(), key, || {
-            let held: Vec<_> =
-                files.all.iter().map(|file| (Arc::clone(&file.entry), file.selection)).collect();
+            let held: Vec<_> = files
+                .all
+                .iter()
+                .map(|file| (Arc::clone(&file.entry), files.judged(file)))
+                .collect();
             let (options, everything) = (self.options.clone(), self.everything);
             move || {
                 let entries: Vec<_> =

@@ -38,6 +38,15 @@ fn choose(harness: &mut Harness<App>, list: &str, option: &str) {
     click(harness, option);
 }
 
+fn type_into(harness: &mut Harness<App>, field: &str, text: &str) {
+    harness.get_by_role_and_label(Role::TextInput, field).focus();
+    harness.run_steps(2);
+    harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
+    harness.get_by_role_and_label(Role::TextInput, field).type_text(text);
+    harness.key_press(Key::Enter);
+    settle(harness);
+}
+
 /// The page with these files opened together.
 fn opened(files: &[(&str, &str)]) -> (Harness<'static, App>, TempDir) {
     let folder = tempfile::tempdir().unwrap();
@@ -68,12 +77,7 @@ fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
     assert!(
         shows(&harness, "The limiter counts in whole milliseconds") && shows(&harness, "45.9 fps")
     );
-    harness.get_by_role_and_label(Role::TextInput, "Range").focus();
-    harness.run_steps(2);
-    harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
-    harness.get_by_role_and_label(Role::TextInput, "Range").type_text("2s..");
-    harness.key_press(Key::Enter);
-    settle(&mut harness);
+    type_into(&mut harness, "Range", "2s..");
     assert!(shows(&harness, "400 presented frames") && !shows(&harness, "45.9 fps"));
     click(&mut harness, "Displayed");
     assert!(shows(&harness, "50.0 fps"));
@@ -89,7 +93,7 @@ fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
 #[test]
 fn dragging_across_the_timeline_leaves_out_the_loading_screen() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
-    let plot = harness.get_by_label("Timeline of frame times").rect();
+    let plot = harness.get_all_by_label("Timeline of frame times").next().unwrap().rect();
     let [from, to] = [0.5, 0.9].map(|x| pos2(plot.lerp_inside([x, 0.0]).x, plot.top() + 20.0));
     harness.hover_at(from);
     harness.drag_at(from);
@@ -129,7 +133,7 @@ fn two_presets_and_a_capture_show_what_differs_and_lead_to_a_replay() {
     let (mut harness, _folder) =
         opened(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
     assert!(shows(&harness, "Logical cores") && !shows(&harness, "Modelled CPU"));
-    assert!(shows(&harness, "theirs.json is about the same as mine.json"));
+    assert!(shows(&harness, "theirs.json is about as smooth as mine.json"));
     assert!(shows(&harness, "It runs at 58.8 fps instead of 60.0."));
     click(&mut harness, "List what is the same");
     assert!(shows(&harness, "Modelled CPU"));
@@ -170,4 +174,43 @@ fn the_same_preset_is_listed_once() {
     settle(&mut harness);
     assert_eq!(harness.state().compare.files.all.len(), 1);
     assert!(shows(&harness, "Cap your game") && !shows(&harness, "Add this machine"));
+}
+
+#[test]
+fn the_target_rate_and_the_display_change_the_verdict() {
+    let (mut harness, _folder) = opened(&[("game.csv", &"16.6667\n".repeat(400))]);
+    assert!(shows(&harness, "The pacing is good."));
+    type_into(&mut harness, "Display rate", "144");
+    assert!(shows(&harness, "The cap does not fit the display") && shows(&harness, "at 48 fps"));
+    click(&mut harness, "G-SYNC or FreeSync was on");
+    assert!(shows(&harness, "The pacing is good."));
+    type_into(&mut harness, "Target rate", "72");
+    assert!(shows(&harness, "The pacing is poor.") && shows(&harness, "the target is 72 fps"));
+}
+
+#[test]
+fn two_captures_lead_with_the_answer_above_their_timelines() {
+    let before = ("4.1\n".repeat(49) + "30.3\n").repeat(20);
+    let (mut harness, _folder) =
+        opened(&[("before.csv", &before), ("after.csv", &"7.09\n".repeat(650))]);
+    let answer = "after.csv is smoother than before.csv: stutters fell from 20 to 0.";
+    let top = |name| harness.get_all_by_label(name).next().unwrap().rect().top();
+    assert!([answer, "Timeline of frame times", "Stutters and lows"].map(top).is_sorted());
+    assert!(shows(&harness, "Verdict: smoother") && shows(&harness, "(better) 0.0%"));
+    type_into(&mut harness, "Target rate", "144");
+    assert!(shows(&harness, "Its pacing is still poor."));
+}
+
+#[test]
+fn a_table_with_no_clear_column_asks_for_one_and_can_be_read_again() {
+    let table = "sim,gpu\n".to_owned() + &"12.5,4.1\n".repeat(200);
+    let (mut harness, _folder) = opened(&[("own.csv", &table)]);
+    choose(&mut harness, "Column", "sim");
+    click(&mut harness, "Read the file");
+    assert!(shows(&harness, "80.0 fps") && !shows(&harness, "Which column"));
+    click(&mut harness, "Column and unit…");
+    choose(&mut harness, "Column", "gpu");
+    click(&mut harness, "Read the file");
+    assert!(shows(&harness, "243.9 fps"));
+    assert_eq!(harness.state().compare.files.all.len(), 1);
 }

@@ -47,22 +47,24 @@ fn bars(histogram: &Histogram, width: usize) -> String {
 /// A line for each series, with counts on a log scale and the frames off the axis at its sides.
 fn strips(series: &[Series<Histogram>], width: usize) -> String {
     let bins = &series[0].data;
-    let together = bins.counts.len().div_ceil(width - 32);
+    let names = series.iter().map(|one| one.name.chars().count()).fold(15, usize::max);
+    let together = bins.counts.len().div_ceil(width.saturating_sub(names + 17).max(1));
     let length = bins.counts.len().div_ceil(together);
     let [start, end] = [bins.start, bins.end()].map(|edge| format_duration(edge as f64));
-    let mut text = format!("{:>24} {:length$} longer\n", "shorter", "");
+    let mut text = format!("  {:names$}shorter {:length$} longer\n", "", "");
     for Series { name, data, .. } in series {
         let most = (data.total() as f64).ln_1p();
         let counts = data.counts.chunks(together).map(|counts| counts.iter().sum::<u64>());
         let strip: String = counts
             .map(|count| if count == 0 { '·' } else { bar((count as f64).ln_1p() / most) })
             .collect();
-        let _ = writeln!(text, "  {name:15} {:>6} {strip} {}", data.below, data.above);
+        let _ = writeln!(text, "  {name:names$} {:>6} {strip} {}", data.below, data.above);
     }
     let _ = writeln!(
         text,
-        "{:25}{start}{end:>rest$}",
+        "{:indent$}{start}{end:>rest$}",
         "",
+        indent = names + 10,
         rest = length.saturating_sub(start.chars().count())
     );
     text

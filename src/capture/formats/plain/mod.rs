@@ -98,6 +98,9 @@ pub fn headless(lines: &[Header], choice: &ColumnChoice) -> Result<Option<Headle
                 .to_owned(),
         );
     }
+    if named.is_none() && names::names_a_sensor(&title.cells.concat()) {
+        return Ok(None);
+    }
     let unit = names::closing_unit(&title.cells.concat());
     let reader = match named {
         Some(named) => Plain::new(&title, named, choice),

@@ -19,7 +19,10 @@ const NAMES: [(Meaning, &[&str]); 4] = [
     (Meaning::FrameTime, &["frametimes", "frametime", "frameinterval", "frameduration", "frame"]),
     (Meaning::DeltaTime, &["deltatime", "dt"]),
     (Meaning::Span, &["intervals", "interval", "delta", "duration", ""]),
-    (Meaning::Timestamp, &["timestamps", "timestamp", "datetime", "time", "elapsed", "t"]),
+    (
+        Meaning::Timestamp,
+        &["timestamps", "timestamp", "datetime", "time", "elapsedtime", "elapsed", "t"],
+    ),
 ];
 const FRAME_COUNTERS: [&str; 7] =
     ["frame", "frames", "frameid", "frameno", "framenumber", "frameindex", "framecount"];
@@ -70,7 +73,34 @@ pub fn chosen_column(header: &Header, column: usize) -> Named {
 
 /// The column that says when each row was written.
 pub fn clock(header: &Header) -> Option<Named> {
-    times(header).find(|named| named.meaning == Meaning::Timestamp)
+    let other = || {
+        let column = header.any(&["seconds", "secs", "sec", "date"])?;
+        Some(Named { column, meaning: Meaning::Timestamp, unit: None })
+    };
+    times(header).find(|named| named.meaning == Meaning::Timestamp).or_else(other)
+}
+
+/// Whether a lone column's heading is that of a sensor's reading. A longer line is a title.
+pub fn names_a_sensor(heading: &str) -> bool {
+    const READINGS: [&str; 14] = [
+        "temp",
+        "temperature",
+        "celsius",
+        "power",
+        "watts",
+        "voltage",
+        "mhz",
+        "rpm",
+        "usage",
+        "load",
+        "percent",
+        "memory",
+        "ping",
+        "latency",
+    ];
+    let heading = heading.to_lowercase();
+    let words = || heading.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words().count() <= 3 && words().any(|word| READINGS.contains(&word))
 }
 
 /// Whether a lone column's heading is that of rates or frame numbers. `Game at 60 fps` is a title.

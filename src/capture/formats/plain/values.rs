@@ -61,8 +61,8 @@ impl Values {
         if are_timestamps {
             let steps = self.numbers.array_windows().map(|[before, now]| now - before);
             self.numbers = steps.collect();
-            let note = "The column only rises, so it was read as timestamps. The frames are its \
-                        differences.";
+            let note = "The values only rise, so they were read as timestamps. Each frame is the \
+                time from one row to the next.";
             warnings.push(note.to_owned());
         }
         self.numbers.retain(|value| !value.is_nan());

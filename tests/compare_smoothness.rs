@@ -1,0 +1,73 @@
+//! Whether a change helped, at many rates, lengths and levels of noise.
+#![cfg(feature = "cli")]
+
+mod logs;
+
+use logs::{capture, column, games, on_display};
+use tickscope::internal::captures::{Comparison, Contents, Entry, Options, Selection, Smoothness};
+
+const RATES: [f64; 5] = [30.0, 60.0, 90.0, 141.0, 240.0];
+
+fn compare(before: &str, after: &str) -> Comparison {
+    let entries = [("before.csv", before), ("after.csv", after)].map(|(name, log)| Entry {
+        name: name.to_owned(),
+        contents: Contents::Capture(Box::new(capture(log))),
+        warnings: Vec::new(),
+    });
+    Comparison::of(
+        &entries.each_ref().map(|one| (one, Selection::default())),
+        &Options::default(),
+        7,
+    )
+}
+
+#[track_caller]
+fn assert_smoother(name: &str, rough: &str, smooth: &str) {
+    let answers = [compare(rough, smooth), compare(smooth, rough)];
+    let words = answers.each_ref().map(|answer| answer.smoothness[1]);
+    assert_eq!(
+        words,
+        [Smoothness::Smoother, Smoothness::Rougher],
+        "{name}: {}",
+        answers[0].verdict
+    );
+}
+
+#[test]
+fn a_lower_steady_rate_is_smoother_than_a_faster_one_that_stutters_or_swings() {
+    for mut game in games(&RATES) {
+        let period = game.period;
+        let steady = column(&game.scheduled(|_| 0.0));
+        let stutters = game.frames(|_, rng| period * if rng.f64() < 0.06 { 3.0 } else { 0.5 });
+        let swings = game.frames(|_, rng| period * (0.4 + 0.6 * rng.f64()));
+        for rough in [stutters, swings] {
+            assert_smoother(&game.name, &column(&rough), &steady);
+        }
+    }
+}
+
+#[test]
+fn a_cap_that_fits_the_display_is_smoother_although_both_present_evenly() {
+    let log = |fps: f64| on_display(&games(&[fps])[2].scheduled(|_| 0.0), 144.0);
+    assert_smoother("48 for 60", &log(60.0), &log(48.0));
+}
+
+#[test]
+fn two_logs_of_one_game_are_the_same() {
+    for mut game in games(&RATES) {
+        let period = game.period;
+        for swing in [0.0, 0.4] {
+            let mut log = || column(&game.frames(|_, rng| period * (1.0 + swing * rng.f64())));
+            let answer = compare(&log(), &log());
+            assert_eq!(answer.smoothness[1], Smoothness::Same, "{}: {}", game.name, answer.verdict);
+        }
+    }
+}
+
+#[test]
+fn hitches_in_place_of_jitter_are_mixed_and_too_few_frames_are_unknown() {
+    let jitter = column(&[14.7, 18.3].repeat(600));
+    let hitches = column(&[vec![16.6; 149], vec![90.5]].concat().repeat(8));
+    assert_eq!(compare(&jitter, &hitches).smoothness, [Smoothness::Baseline, Smoothness::Mixed]);
+    assert_eq!(compare(&jitter, &column(&[16.6; 20])).smoothness[1], Smoothness::Unknown);
+}
