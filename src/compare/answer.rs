@@ -61,7 +61,9 @@ fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothnes
         [_, Some(Verdict::Good)] => Some("Its pacing is good."),
         _ => None,
     };
-    let rest = [new.rate_change(&old), cpu, still.map(str::to_owned)];
+    let place = if after.on_screen { "On the screen, it" } else { "It" };
+    let rate = new.rate_change(&old).map(|change| format!("{place} runs at {change}."));
+    let rest = [rate, cpu, still.map(str::to_owned)];
     let answer = Answer {
         headline: Smoothness::sentence(&after.label, &before.label, &differences),
         rest: rest.into_iter().flatten().collect::<Vec<_>>().join(" "),

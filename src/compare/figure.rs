@@ -16,6 +16,7 @@ pub enum Quantity {
     CpuPercent,
     OversleepUs,
     StutterPercent,
+    SlowPercent,
     StepUs,
     #[serde(rename = "low_1_percent_fps")]
     LowFps,
@@ -24,7 +25,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::AverageFps,
         Self::OnTimePercent,
         Self::MedianErrorUs,
@@ -33,6 +34,7 @@ impl Quantity {
         Self::CpuPercent,
         Self::OversleepUs,
         Self::StutterPercent,
+        Self::SlowPercent,
         Self::StepUs,
         Self::LowFps,
         Self::LowestFps,
@@ -62,6 +64,9 @@ impl Quantity {
                 "Stutter",
                 "The share of time in frames over 1.5 times as long as those near them.",
             ],
+            Self::SlowPercent => {
+                ["Time in slow frames", "A slow frame is 25% and 2 ms longer than the median."]
+            }
             Self::StepUs => ["Frame to frame", "How much neighbouring frames differ, on average."],
             Self::LowFps => ["1% low", "99% of frames are at least this fast."],
             Self::LowestFps => {
@@ -93,7 +98,7 @@ impl Quantity {
             Self::OnTimePercent => 1.0,
             Self::LowFps | Self::LowestFps => 0.05 * larger,
             Self::StepUs => (0.25 * larger).max(100.0),
-            Self::CpuPercent | Self::StutterPercent => (0.2 * larger).max(0.5),
+            Self::CpuPercent | Self::StutterPercent | Self::SlowPercent => (0.2 * larger).max(0.5),
             _ => (0.25 * larger).max(10.0),
         }
     }

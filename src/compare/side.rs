@@ -50,6 +50,8 @@ pub struct Side {
     pub steadiness: Option<Steadiness>,
     #[serde(skip)]
     pub timeline: Option<Timeline>,
+    #[serde(skip)]
+    pub(super) on_screen: bool,
     /// Signed errors, in the same bins on every side.
     #[serde(skip)]
     pub histogram: Option<Histogram>,
@@ -127,7 +129,7 @@ impl Side {
             self.note(Quantity::AverageFps, figures.average_fps.map(bare));
             return Err(notice);
         }
-        let excerpt = capture.excerpt(selection)?;
+        let excerpt = capture.excerpt(selection)?.of_the_game();
         let stream = excerpt.stream;
         let target =
             stream.target.map_or((figures.median_ms * 1e6).round() as Nanos, Rate::period_ns);
@@ -142,14 +144,20 @@ impl Side {
             }),
         ];
         self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        self.frames = figures.frames;
+        self.frames = excerpt.intervals().len() as u64;
         let series = if on_screen { Series::Displayed } else { selection.series };
         let compared = capture.excerpt(Selection { series, ..selection })?.of_the_game();
+        self.on_screen = series == Series::Displayed;
         self.timeline = Some(compared.timeline(Timeline::COLUMNS));
         self.take_stutter(compared.intervals());
         // A coarse clock would pass for uneven frames.
         self.steadiness =
             Steadiness::of(compared.intervals()).filter(|_| self.pacing != Some(Verdict::Unknown));
+        let slow = self.steadiness.map(|run| run.evenness.scores[1].scaled(frames::SLOW_PERCENT));
+        self.note(
+            Quantity::SlowPercent,
+            slow.map(|slow| Estimate { low: slow.low.max(0.0), ..slow }),
+        );
         let parts = parts(excerpt.intervals());
         let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
             parts.iter().map(|part| pair(part)).collect::<Vec<_>>()

@@ -11,8 +11,13 @@ use crate::compare::{
 use crate::time::{Nanos, format_duration};
 
 /// The figures that stand under the timelines.
-const SMOOTHNESS: [Quantity; 4] =
-    [Quantity::StutterPercent, Quantity::StepUs, Quantity::LowFps, Quantity::LowestFps];
+const SMOOTHNESS: [Quantity; 5] = [
+    Quantity::StutterPercent,
+    Quantity::SlowPercent,
+    Quantity::StepUs,
+    Quantity::LowFps,
+    Quantity::LowestFps,
+];
 
 /// With `everything`, the rows that do not differ are listed too.
 pub fn report(comparison: &Comparison, everything: bool) -> Report {
@@ -79,8 +84,11 @@ fn verdict(comparison: &Comparison) -> Section {
 /// The captures' timelines, on one axis.
 fn timelines(comparison: &Comparison) -> Section {
     let sides = comparison.sides.iter().enumerate();
-    let timelines = sides
-        .filter_map(|(at, side)| Some(Series::new(&side.short_label, at, side.timeline.clone()?)));
+    let timelines = sides.filter_map(|(at, side)| {
+        let fits = side.label.chars().count() <= 40;
+        let name = if fits { &side.label } else { &side.short_label };
+        Some(Series::new(name, at, side.timeline.clone()?))
+    });
     Section::default().plot(Plot::new(
         if comparison.on_screen { "Timelines of the displayed frames" } else { "Timelines" },
         "How long each frame took, on the same axes. A flatter top is smoother.",
@@ -120,9 +128,10 @@ fn reading(quantity: Quantity, reading: Reading) -> Cell {
     let typed = |value: f64| match quantity {
         Quantity::LowFps | Quantity::LowestFps => Value::Quantity(value, 1, "fps"),
         Quantity::AverageFps => Value::Quantity(value, 2, "fps"),
-        Quantity::OnTimePercent | Quantity::CpuPercent | Quantity::StutterPercent => {
-            Value::percent(value)
-        }
+        Quantity::OnTimePercent
+        | Quantity::CpuPercent
+        | Quantity::StutterPercent
+        | Quantity::SlowPercent => Value::percent(value),
         _ => Value::Time(value * 1e3),
     };
     let (mark, meaning) = match reading.change {

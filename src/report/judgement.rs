@@ -15,7 +15,7 @@ pub fn tone(verdict: Verdict) -> Tone {
 }
 
 pub fn verdict(judgement: &Judgement) -> Section {
-    headline(Section::new(format!("Verdict: {}", judgement.pacing)), judgement)
+    headline(Section::new("Verdict"), judgement)
         .findings(&judgement.findings)
         .say(Tone::Plain, &judgement.cap_advice)
 }

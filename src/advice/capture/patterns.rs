@@ -100,7 +100,7 @@ impl Levels {
                 "Either some frames do extra work, such as a logic step or a shadow update, or \
                  two limiters work against each other. To find out, turn off every cap and \
                  vsync. If the pattern stays, the cause is extra work.",
-                "Use only one cap, and set it to {long_hz} fps or less. In the game's code, spread \
+                "Use only one cap, at a rate that the long frames can hold. In the game's code, spread \
                  the extra work over all frames, and wait just before presenting.",
             )
         };

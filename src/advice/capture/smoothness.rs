@@ -101,12 +101,12 @@ impl Steadiness {
         [slow, step, crawl].into_iter().flatten().collect()
     }
 
-    /// A sentence about the rate, where it changed by 1% or more.
+    /// Words such as `141 fps instead of 281`, where the rate changed by 1% or more.
     pub fn rate_change(&self, before: &Self) -> Option<String> {
         let (old, new) = (before.evenness.average_fps, self.evenness.average_fps);
         let decimals = usize::from((new - old).abs() < 5.0);
         (!is_near(new, old, 0.01))
-            .then(|| format!("It runs at {new:.decimals$} fps instead of {old:.decimals$}."))
+            .then(|| format!("{new:.decimals$} fps instead of {old:.decimals$}"))
     }
 }
 

@@ -87,7 +87,13 @@ pub fn legend<L: AsRef<str>>(ui: &mut Ui, entries: &[(Color32, L)]) {
         ui.spacing_mut().interact_size.y = SMALL;
         ui.spacing_mut().item_spacing = vec2(GAP / 2.0, 2.0);
         ui.horizontal_wrapped(|ui| {
-            for (colour, name) in entries {
+            for (at, (colour, name)) in entries.iter().enumerate() {
+                // A name that does not fit takes its swatch with it to the next row.
+                let text = super::prose(name.as_ref(), SMALL, *colour);
+                let width = ui.painter().layout_job(text).size().x + 2.0 * GAP;
+                if at > 0 && width > ui.available_size_before_wrap().x {
+                    ui.end_row();
+                }
                 let (swatch, _) = ui.allocate_exact_size(vec2(GAP, GAP), Sense::hover());
                 ui.painter().rect_filled(swatch, 2, *colour);
                 caption(ui, name.as_ref());
