@@ -129,3 +129,10 @@ fn with_no_display_a_piped_preset_or_capture_is_read_once_and_printed() {
         assert!(String::from_utf8_lossy(&run.get_output().stdout).contains(expected), "{run}");
     }
 }
+
+#[test]
+fn what_is_only_good_to_know_about_an_export_is_a_note_and_no_warning() {
+    let remarks = Desk::new().run("export desktop-60 --to mangohud", 0).1;
+    assert!(remarks.contains("note: MangoHud has its own limiter"), "{remarks}");
+    assert!(!remarks.contains("warning:"), "{remarks}");
+}

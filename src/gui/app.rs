@@ -209,7 +209,10 @@ impl App {
 
     fn take(&mut self, opened: anyhow::Result<Entry>) {
         match opened {
-            Ok(_) if self.benchmark.is_running() => {}
+            Ok(_) if self.benchmark.is_running() => {
+                let message = "Stop the benchmark, or let it finish, before pasting a preset.";
+                self.shared.notify(Tone::Caution, message);
+            }
             Ok(entry) => {
                 self.shared.forget_errors();
                 entry
