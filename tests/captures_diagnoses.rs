@@ -218,7 +218,7 @@ fn simulated_causes_are_named_and_simulated_good_limiters_are_not() {
         ("--method ms-rounded --fps 60", "whole-ms-limiter"),
         ("--method ms-rounded --fps 144", "whole-ms-limiter"),
         ("--method ms-truncated --fps 240", "whole-ms-limiter"),
-        ("--method ms-pattern --fps 144 --work 2ms..6ms", "whole-ms-limiter"),
+        ("--method ms-pattern --fps 144 --work 4ms", "whole-ms-limiter"),
         ("--method sleep --fps 144 --host windows-default", "coarse-timer"),
         ("--method sleep-deadline --fps 60 --host windows-default", "coarse-timer"),
         ("--method sleep-deadline --fps 60 --host windows-default --jitter 0.5ms", "coarse-timer"),

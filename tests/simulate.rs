@@ -2,10 +2,10 @@
 #![cfg(feature = "cli")]
 
 use tickscope::internal::motion::{
-    Filter, JudderMap, METHODS, MILLISECOND, Machine, Mode, MotionFigures, Outcome, Refresh,
+    Fault, Filter, JudderMap, METHODS, MILLISECOND, Machine, Mode, MotionFigures, Outcome, Refresh,
     SECOND, Scenario, Scene, Setup, WRAP, Work,
 };
-use tickscope::{Method, Rate};
+use tickscope::{Method, Placement, Rate};
 
 fn rate(per_second: u64) -> Rate {
     Rate::new(per_second, 1).unwrap()
@@ -73,7 +73,8 @@ fn a_millisecond_pattern_holds_the_exact_rate_across_the_wrap_too() {
 fn the_naive_comparison_races_and_then_freezes_at_the_wrap() {
     let [safe, naive] = [false, true].map(|naive| {
         let near_the_wrap = |run: &mut Scenario| {
-            (run.machine.uptime, run.setup.naive_wrap) = (WRAP - SECOND, naive)
+            (run.machine.uptime, run.setup.fault) =
+                (WRAP - SECOND, naive.then_some(Fault::NaiveWrap))
         };
         paced(Method::MsPattern, 60, near_the_wrap).frames.intervals().to_vec()
     });
@@ -204,8 +205,8 @@ fn buffering_without_vsync_runs_the_game_too_fast() {
 
 #[test]
 fn a_long_hitch_drops_time_unless_logic_has_its_own_thread() {
-    let [fixed, threaded] =
-        [Mode::Fixed, Mode::Threaded].map(|mode| moved(60, mode, |run| run.hitch = SECOND));
+    let [fixed, threaded] = [Mode::Fixed, Mode::Threaded]
+        .map(|mode| moved(60, mode, |run| run.setup.knobs.hitch = SECOND));
     assert_near(fixed.dropped_ms, 750.0, 0.01);
     assert_eq!((fixed.updates, threaded.updates), (555, 600));
 }
@@ -271,7 +272,10 @@ fn a_parented_camera_stutters_and_a_counted_sprite_races() {
             .map(|figure| format!("{}: {}", figure.label, figure.text()))
             .collect()
     };
-    assert_eq!(values(Scene::Camera), ["Parented camera: 8.22 ms", "Following camera: 0.00 ms"]);
+    assert_eq!(
+        values(Scene::Camera),
+        ["Camera on the step: 8.22 ms", "Camera on the blend: 0.00 ms"]
+    );
     assert_eq!(values(Scene::Sprite), ["By frame count: 28.80 fps", "By elapsed time: 12.00 fps"]);
 }
 
@@ -296,6 +300,21 @@ fn each_model_shows_what_its_users_report() {
     assert_near(on("windows-hires", Method::Sleep, 120).figures.achieved_fps, 117.65, 0.01);
     assert_near(on("macos", Method::Sleep, 60).error_us.p50, 1_015.0, 5.0);
     assert!(on("hpet", Method::Sliced, 60).cpu_percent > 0.1);
+}
+
+#[test]
+fn limiters_get_the_timer_that_their_real_back_end_uses() {
+    let on = |host, method| paced(method, 144, |run| run.machine = Machine::model(host).unwrap());
+    for method in [Method::Adaptive, Method::Hybrid, Method::SpinSleep, Method::Sliced] {
+        let outcome = on("windows-default", method);
+        assert_near(outcome.figures.achieved_fps, 144.0, 0.01);
+        assert_eq!(outcome, on("windows-hires", method), "{method}");
+    }
+    assert_near(on("windows-hires", Method::WinSleep).figures.achieved_fps, 64.0, 0.01);
+    // The critical timer has no leeway, so there is little to spin away.
+    let adaptive = on("macos", Method::Adaptive);
+    assert!(adaptive.cpu_percent < 1.0 && adaptive.error_us.p99 < 10.0, "{:?}", adaptive.error_us);
+    assert!(on("macos", Method::MachWait).error_us.max > 500.0);
 }
 
 #[test]
@@ -343,7 +362,8 @@ fn any_mix_of_settings_gives_finite_figures() {
         let mut run = Scenario::new(setup, rng.choice(Machine::models()).unwrap(), SECOND / 5);
         run.machine.uptime = rng.choice([0, WRAP - SECOND / 10]).unwrap();
         run.machine.counter_hz = rng.choice([1, 32_768, 10_000_000_000]).unwrap();
-        run.setup.naive_wrap = rng.u8(..8) == 0;
+        run.setup.fault = rng.choice(Fault::ALL).filter(|_| rng.u8(..4) == 0);
+        run.setup.placement = *rng.choice(Placement::ALL).unwrap();
         let figures = run.simulate().unwrap().figures;
         assert!((figures.speed_ratio + figures.lag_ms.unwrap().mean).is_finite(), "{run:?}");
     }

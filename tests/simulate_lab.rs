@@ -42,11 +42,43 @@ fn each_experiment_breaks_the_lanes_that_it_sets_out_to() {
         ("Overshooting a bounce", faults, &[false, true, false]),
         ("A spring blows up", faults, &[true, false]),
         ("Through the wall", faults, &[true, false]),
+        (
+            "The price in latency",
+            |lane| lane.input_to_display_ms.unwrap().mean > 30.0,
+            &[false, true],
+        ),
+        ("A hitch that repeats", judders, &[true, true]),
+        (
+            "Sleeping after the work",
+            |lane| (22.5..23.5).contains(&lane.achieved_fps),
+            &[false, true],
+        ),
+        ("Racing after a pause", |lane| lane.speed_ratio > 0.99, &[false, true]),
+        (
+            "A float clock after 30 hours",
+            |lane| lane.longest_frame > 23 * MILLISECOND,
+            &[false, true],
+        ),
+        ("Paced by audio blocks", |lane| lane.longest_frame > 23 * MILLISECOND, &[false, true]),
         ("The 49-day wrap", |lane| lane.longest_frame > SECOND, &[false, true]),
     ] {
         assert_eq!(each(&run(name, 7), broken), expected, "{name}");
     }
     assert_eq!(Experiment::ALL[0].settings(), LabSettings::default());
+}
+
+#[test]
+fn just_in_time_gains_what_the_experiment_promises() {
+    let mut lab = run("The price in latency", 2);
+    let latency = |lane: &MotionFigures| lane.input_to_display_ms.unwrap().mean;
+    let before = each(&lab, latency);
+    lab.settings.setup.placement = tickscope::Placement::JustInTime;
+    for _ in 0..10 {
+        lab.update(SECOND, rate(1_000));
+    }
+    for (before, after) in before.iter().zip(each(&lab, latency)) {
+        assert!((before - after - 11.0).abs() < 0.5, "{before} to {after}");
+    }
 }
 
 #[test]

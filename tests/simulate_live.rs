@@ -5,7 +5,7 @@ use tickscope::internal::motion::{
     FrameSource, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Player, SECOND, Setup,
     Work,
 };
-use tickscope::{Method, Rate};
+use tickscope::{Method, Placement, Rate};
 
 fn rate(per_second: u64) -> Rate {
     Rate::new(per_second, 1).unwrap()
@@ -80,6 +80,42 @@ fn a_change_forgets_the_figures_from_before_it() {
 }
 
 #[test]
+fn the_placement_changes_the_presents_on_time_and_the_input_age() {
+    let mut live = ideal(60);
+    live.settings.work = Work::between(3 * MILLISECOND, 5 * MILLISECOND);
+    for (placement, on_time, age) in [
+        (Placement::AfterPresent, 15.0..35.0, 3.9..4.1),
+        (Placement::BeforePresent, 99.9..100.1, 16.6..16.7),
+        (Placement::JustInTime, 97.0..100.1, 5.0..6.0),
+    ] {
+        live.settings.placement = placement;
+        for _ in 0..5 {
+            live.update(SECOND);
+        }
+        let readings = live.main().readings().unwrap();
+        assert!(on_time.contains(&readings.on_time_percent), "{placement}: {readings:?}");
+        assert!(age.contains(&readings.input_age_ms.unwrap()), "{placement}: {readings:?}");
+        assert!((readings.achieved_fps - 60.0).abs() < 0.01, "{placement}: {readings:?}");
+    }
+}
+
+#[test]
+fn a_real_thread_that_is_paused_before_its_present_goes_on_with_sane_times() {
+    for &placement in Placement::ALL {
+        let setup = Setup { placement, ..Setup::new(rate(200), &[Mode::Delta]) };
+        let mut player = Player::new(&FrameSource::Real, &setup, false);
+        for round in 1..4 {
+            until(&mut player, |player| newest(player) > Some(15 * round));
+            player.set_paused(true);
+            player.set_paused(false);
+        }
+        until(&mut player, |player| player.intervals().len() > 20);
+        // A wait that is cut short makes the clock leap by 10,000 s.
+        assert!(player.intervals().all(|interval| (0..5_000 * SECOND).contains(&interval)));
+    }
+}
+
+#[test]
 fn speed_changes_the_spacing_of_the_marks_and_keeps_the_figures() {
     let mut live = ideal(100);
     live.settings.speed = 2.0;
@@ -118,7 +154,7 @@ fn a_recording_plays_its_own_intervals_and_has_no_cpu_figure() {
     let intervals = [10, 10, 40].map(|millis| millis * MILLISECOND);
     let mut live = live(FrameSource::Recorded(intervals.into()), 60);
     live.update(SECOND);
-    assert!(live.main().intervals().eq(intervals.into_iter().cycle().take(75)));
+    assert!(live.main().intervals().eq(intervals.into_iter().cycle().skip(1).take(75)));
     assert_eq!(live.main().readings().unwrap().cpu_percent, None);
     assert!(live.judder_ms(0).unwrap() > 20.0);
 

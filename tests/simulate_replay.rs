@@ -94,7 +94,27 @@ fn the_quietest_load_is_replayed_unless_another_is_named() {
         simulate(&replay(&points, load).unwrap(), Method::Sleep, "100").unwrap().error_us.p50
     };
     assert_eq!([median(None), median(Some(4))].map(f64::round).map(|us| us as i64), [100, 900]);
-    assert!(replay(&points, Some(2)).unwrap_err().ends_with("busy threads are: 0, 4"));
+    assert!(replay(&points, Some(2)).unwrap_err().ends_with("one of these: 0, 4"));
+}
+
+#[test]
+fn a_run_that_paced_only_under_load_is_replayed_under_that_load() {
+    let preset: Value =
+        serde_json::from_str(include_str!("fixtures/presets/version-1.json")).unwrap();
+    let mut measured: Measurements =
+        serde_json::from_value(preset["measurements"].clone()).unwrap();
+    let load = measured.sleep.iter().map(|point| point.load_threads).max().unwrap();
+    assert!(load > 0);
+    let replay = |measured: &Measurements, load| Machine::replay("theirs", Some(measured), load);
+    assert_eq!(replay(&measured, None), replay(&measured, Some(0)));
+    measured.pacing.retain(|row| row.load_threads == load);
+    let machine = replay(&measured, None).unwrap();
+    assert_eq!(Ok(&machine), replay(&measured, Some(load)).as_ref());
+    measured.sleep.retain(|point| point.load_threads == load);
+    assert_eq!(replay(&measured, None).as_ref(), Ok(&machine));
+    for method in [Method::Sleep, Method::Hybrid, Method::Adaptive] {
+        assert!(simulate(&machine, method, "60").unwrap().figures.achieved_fps > 55.0, "{method}");
+    }
 }
 
 #[test]

@@ -63,6 +63,8 @@ pub struct Capture {
     pub system: Vec<(&'static str, String)>,
     /// Whether `simulate` made these frames.
     pub simulated: bool,
+    /// Whether a simulated game timed them with a faulty clock of its own.
+    pub(super) by_game_clock: bool,
     /// Whether the column's zeros were used, as on a clock too coarse for its frames.
     pub(super) keeps_zeros: bool,
     /// Rows that gave no frame.
@@ -108,6 +110,7 @@ impl Capture {
             sampling: None,
             system: Vec::new(),
             simulated: false,
+            by_game_clock: false,
             skipped_rows: 0,
             warnings: Vec::new(),
         }

@@ -165,7 +165,7 @@ impl Capture {
             series,
             intent: Intent { fps: intent.fps.or(stream.target), ..intent },
             first: places.start,
-            is_own: self.format == Format::Tickscope,
+            is_own: self.format == Format::Tickscope && !self.by_game_clock,
             starts_logger: self.format == Format::MangoHud && places.start == 0,
             start: total(&whole[..range.places(whole).start]),
             dropped: stream.frames.dropped.as_deref().map(inside),

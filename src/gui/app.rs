@@ -99,7 +99,9 @@ impl App {
         match self.page {
             Page::Live => self.live.show(ui, shared),
             Page::Benchmark => self.benchmark.show(ui, shared),
-            Page::Motion => self.motion.show(ui, shared),
+            Page::Motion => {
+                self.motion.show(ui, self.live.tried_over(&shared.preset.settings), shared);
+            }
             Page::Compare => self.compare.show(ui, shared),
             Page::Share => self.share.show(ui, shared),
         }

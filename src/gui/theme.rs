@@ -1,5 +1,6 @@
 //! Every colour, size and gap, named by its role.
 
+use eframe::egui::epaint::FontColorTransferFunction;
 use eframe::egui::{
     self, Color32, Context, CornerRadius, FontId, Shadow, Stroke, TextStyle, Theme, Ui, Visuals,
     vec2,
@@ -44,6 +45,7 @@ pub struct Palette {
     /// The accent as text or a line.
     pub link: Color32,
     pub good: Color32,
+    /// Amber. It means that something needs attention, and nothing else.
     pub caution: Color32,
     pub bad: Color32,
     /// Four colours that stay apart with any colour blindness. Beyond four series, stack rows.
@@ -68,7 +70,7 @@ const DARK: Palette = Palette {
     good: rgb(0x3C_C7_9C),
     caution: rgb(0xF0_B4_41),
     bad: rgb(0xFF_84_66),
-    series: [rgb(0x3D_A0_DE), rgb(0xEE_7B_22), rgb(0x1F_B8_8C), rgb(0xD9_8B_B7)],
+    series: [rgb(0x3D_A0_DE), rgb(0xE6_61_1A), rgb(0x1F_B8_8C), rgb(0xD9_8B_B7)],
 };
 
 const LIGHT: Palette = Palette {
@@ -79,7 +81,7 @@ const LIGHT: Palette = Palette {
     faint: rgb(0xDD_E1_E7),
     strong: rgb(0x0E_10_14),
     text: rgb(0x2A_2F_38),
-    weak: rgb(0x55_5C_68),
+    weak: rgb(0x45_4B_57),
     accent: rgb(0x00_72_B2),
     link: rgb(0x00_63_9C),
     good: rgb(0x00_73_53),
@@ -171,6 +173,34 @@ fn paint(visuals: &mut Visuals, palette: &Palette) {
     visuals.window_shadow = visuals.popup_shadow;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;
+    // The font is so thin that, without this, small dark text on white is half as strong as its colour.
+    visuals.text_options.color_transfer_function = FontColorTransferFunction::DARK_MODE_DEFAULT;
     // A blinking caret would keep a still page repainting.
     visuals.text_cursor.blink = false;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The contrast ratio of WCAG 2, which asks for 4.5 in small text.
+    fn contrast(text: Color32, ground: Color32) -> f32 {
+        let [text, ground] = [text, ground].map(|colour| {
+            let linear = egui::Rgba::from(colour);
+            0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
+        });
+        (text / ground).max(ground / text)
+    }
+
+    #[test]
+    fn every_colour_of_text_can_be_read_on_every_surface() {
+        for palette in [DARK, LIGHT] {
+            let Palette { text, weak, link, good, caution, bad, .. } = palette;
+            for colour in [text, weak, link, good, caution, bad] {
+                for ground in [palette.page, palette.card, palette.control, palette.tint(colour)] {
+                    assert!(contrast(colour, ground) >= 4.5, "{colour:?} on {ground:?}");
+                }
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::collections::vec_deque::Iter;
 
-use crate::frames::count_on_time;
+use crate::frames::{Evenness, count_on_time};
 use crate::measure::Spread;
 use crate::motion::{Frame, LaneFrame, MotionFigures, Tally, animation_error};
 use crate::time::{Nanos, Rate, SECOND};
@@ -19,9 +19,13 @@ pub struct Readings {
     /// The number of intervals behind these figures.
     pub frames: usize,
     pub achieved_fps: f64,
-    /// The absolute distance of intervals from the cap's period.
+    /// The absolute distance of the times between presents from the cap's period.
     pub error_us: Spread,
     pub on_time_percent: f64,
+    /// Whether the frames are even by the rule that judges captures.
+    pub is_even: bool,
+    /// The mean time from the start of a frame's work to its present. None for a recording.
+    pub input_age_ms: Option<f64>,
     /// CPU time while waiting, in percent of one core. None for a recording.
     pub cpu_percent: Option<f64>,
     /// None for a recording.
@@ -75,25 +79,25 @@ impl History {
         self.frames.back()
     }
 
-    /// Oldest first.
+    /// From each present to the next, oldest first.
     pub fn intervals(&self) -> impl DoubleEndedIterator<Item = Nanos> + ExactSizeIterator + Clone {
-        self.counted().skip(1).map(|frame| frame.interval)
+        self.counted().skip(1).map(|frame| frame.present_interval)
     }
 
-    /// The first frame that is finished after `time`.
+    /// The first frame that is presented after `time`.
     pub fn after(&self, time: Nanos) -> Option<&Frame> {
         self.frames.get(self.count_until(time))
     }
 
-    /// The frames that were finished by `time`, newest first.
-    pub fn finished_by(&self, time: Nanos) -> impl Iterator<Item = &Frame> + Clone {
+    /// The frames that were presented by `time`, newest first.
+    pub fn presented_by(&self, time: Nanos) -> impl Iterator<Item = &Frame> + Clone {
         self.frames.range(..self.count_until(time)).rev()
     }
 
     /// Those of them that the display shows: no later frame has the same refresh.
     pub fn displayed_by(&self, time: Nanos) -> impl Iterator<Item = &Frame> + Clone {
         let mut later = self.after(time).map(|frame| frame.displayed);
-        self.finished_by(time)
+        self.presented_by(time)
             .filter(move |frame| later.replace(frame.displayed) != Some(frame.displayed))
     }
 
@@ -101,7 +105,7 @@ impl History {
     pub fn errors(&self, time: Nanos, lane: usize) -> impl Iterator<Item = (Nanos, f64)> {
         let shown = self.displayed_by(time);
         shown.clone().zip(shown.skip(1)).map(move |(later, earlier)| {
-            (time - later.finished, animation_error(earlier, later, lane))
+            (time - later.presented, animation_error(earlier, later, lane))
         })
     }
 
@@ -115,22 +119,25 @@ impl History {
         let (first, last) = (self.counted().next()?, self.newest()?);
         let mut tallies: Vec<Tally> = (0..lanes).map(|lane| Tally::new(first, lane)).collect();
         let (period, frames) = (fps.period_ns(), self.counted - 1);
-        let (mut intervals, mut cpu, mut wakeups) = (Vec::with_capacity(frames), 0, 0);
+        let (mut intervals, mut cpu, mut wakeups, mut age) = (Vec::with_capacity(frames), 0, 0, 0);
         for frame in self.counted().skip(1) {
             for tally in &mut tallies {
                 tally.add(frame);
             }
-            intervals.push(frame.interval);
+            intervals.push(frame.present_interval);
             cpu += frame.wait_cpu;
+            age += frame.input_age();
             wakeups += frame.wakeups;
         }
-        let elapsed = Some((last.start - first.start) as f64).filter(|&elapsed| elapsed > 0.0)?;
+        let elapsed = Some((last.time - first.time) as f64).filter(|&elapsed| elapsed > 0.0)?;
         let on_time = count_on_time(&intervals, period, tolerance);
         Some(Readings {
             frames,
             achieved_fps: frames as f64 * 1e9 / elapsed,
             error_us: Spread::of(intervals.iter().map(|interval| (interval - period).abs()))?,
             on_time_percent: on_time as f64 * 100.0 / frames as f64,
+            is_even: Evenness::of(&intervals).is_some_and(|evenness| evenness.is_even()),
+            input_age_ms: waits.then_some(age as f64 / 1e6 / frames as f64),
             cpu_percent: waits.then_some(cpu as f64 * 100.0 / elapsed),
             wakeups_per_frame: waits.then_some(wakeups as f64 / frames as f64),
             budget_limited: last.budget_limited,
@@ -143,6 +150,6 @@ impl History {
     }
 
     fn count_until(&self, time: Nanos) -> usize {
-        self.frames.partition_point(|frame| frame.finished <= time)
+        self.frames.partition_point(|frame| frame.presented <= time)
     }
 }

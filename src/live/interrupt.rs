@@ -50,10 +50,6 @@ impl<'a, C: Clock> Interruptible<'a, C> {
         Self { inner, signal, cut: false }
     }
 
-    pub fn was_cut(&self) -> bool {
-        self.cut
-    }
-
     /// Passes all but the last stretch before `deadline` by calling `pass` with the time that is
     /// left over. Returns whether the wait is still wanted.
     fn approach(&mut self, deadline: Nanos, mut pass: impl FnMut(&mut C, Nanos)) -> bool {
@@ -174,6 +170,10 @@ impl<C: Clock> LoopClock for Interruptible<'_, C> {
         if self.now() < time {
             self.sleep_until(self.best_wait(), time);
         }
+    }
+
+    fn was_cut(&self) -> bool {
+        self.cut
     }
 }
 

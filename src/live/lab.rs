@@ -1,7 +1,7 @@
 //! The Motion page's view model: any timesteps side by side.
 
 use super::{FrameSource, Mark, Player};
-use crate::motion::{Knobs, MotionFigures, Refresh, Setup};
+use crate::motion::{Fault, Knobs, MotionFigures, Refresh, Setup};
 use crate::simulate::Machine;
 use crate::stats::Histogram;
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
@@ -12,7 +12,7 @@ use crate::timestep::Mode;
 pub struct LabSettings {
     /// The machine to simulate. None runs a real thread on this one.
     pub machine: Option<Machine>,
-    /// Its `naive_wrap` adds a lane, beside those with the safe limiter.
+    /// Its `fault` adds a lane, beside those with the sound limiter.
     pub setup: Setup,
     /// The share of real time at which it plays: 1, or less for slow motion.
     pub playback: f64,
@@ -25,7 +25,7 @@ impl Default for LabSettings {
         let modes = [Mode::Fixed, Mode::Interpolated, Mode::Extrapolated, Mode::Predictive];
         let mut setup = Setup::new(Rate::whole(144), &modes);
         setup.display.refresh = Refresh::Vsync;
-        setup.knobs.speed = 1.0;
+        (setup.knobs.speed, setup.knobs.hitch) = (1.0, 200 * MILLISECOND);
         Self { machine: Some(Machine::ideal()), setup, playback: 1.0, paused: false }
     }
 }
@@ -34,8 +34,8 @@ impl Default for LabSettings {
 #[derive(Clone, Copy)]
 pub struct LaneView<'a> {
     pub mode: Mode,
-    /// Whether its limiter is the one that fails at the wrap.
-    pub naive: bool,
+    /// The mistake in its limiter, if it has one.
+    pub fault: Option<Fault>,
     player: &'a Player,
     index: usize,
 }
@@ -135,10 +135,10 @@ impl Lab {
     pub fn lanes(&self) -> Vec<LaneView<'_>> {
         let mut lanes = Vec::new();
         for player in &self.players {
-            let Setup { modes, naive_wrap: naive, .. } = player.setup();
+            let Setup { modes, fault, .. } = player.setup();
             lanes.extend(modes.iter().enumerate().map(|(index, &mode)| LaneView {
                 mode,
-                naive: *naive,
+                fault: *fault,
                 player,
                 index,
             }));
@@ -153,25 +153,22 @@ impl Lab {
         Histogram::centred(0, worst.max(MILLISECOND), 1).bin_width
     }
 
-    /// The 32-bit millisecond counter of a simulated machine that has been given an uptime.
+    /// The 32-bit millisecond counter of a simulated machine, while a lane fails at its wrap.
     pub fn millisecond_counter(&self) -> Option<u32> {
-        let uptime = self.settings.machine.as_ref().filter(|machine| machine.uptime > 0)?.uptime
+        let wraps = self.settings.setup.fault == Some(Fault::NaiveWrap);
+        let uptime = self.settings.machine.as_ref().filter(|_| wraps)?.uptime
             + self.players.first()?.playhead();
         Some((uptime / MILLISECOND) as u32)
     }
 
     fn loops(&self) -> Vec<Setup> {
         let setup = &self.settings.setup;
-        let with = |modes: &[Mode], naive_wrap| Setup {
-            modes: modes.to_vec(),
-            naive_wrap,
-            ..setup.clone()
-        };
+        let with = |modes: &[Mode], fault| Setup { modes: modes.to_vec(), fault, ..setup.clone() };
         if self.settings.machine.is_none() {
-            return vec![with(&setup.modes, false)];
+            return vec![with(&setup.modes, None)];
         }
-        let safe = setup.modes.chunks(1).map(|mode| with(mode, false));
-        let naive = setup.modes.get(..1).filter(|_| setup.naive_wrap).map(|mode| with(mode, true));
-        safe.chain(naive).collect()
+        let sound = setup.modes.chunks(1).map(|mode| with(mode, None));
+        let first = setup.modes.get(..1).filter(|_| setup.fault.is_some());
+        sound.chain(first.map(|mode| with(mode, setup.fault))).collect()
     }
 }

@@ -14,7 +14,7 @@ mod recording;
 mod thread;
 
 pub use experiment::Experiment;
-pub use history::Mark;
+pub use history::{Mark, Readings};
 pub use lab::{Lab, LabSettings, LaneView};
 pub use player::{FrameSource, Player};
 pub use preview::{Live, LiveSettings};

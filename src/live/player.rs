@@ -120,7 +120,7 @@ impl Player {
             }
         }
         self.playhead =
-            self.history.after(self.playhead).map_or(self.playhead, |frame| frame.finished);
+            self.history.after(self.playhead).map_or(self.playhead, |frame| frame.presented);
         self.read();
     }
 
@@ -168,14 +168,14 @@ impl Player {
         self.readings.as_ref()
     }
 
-    /// The intervals of the recent frames, oldest first.
+    /// The times between the recent presents, oldest first.
     pub fn intervals(&self) -> impl DoubleEndedIterator<Item = Nanos> + ExactSizeIterator + Clone {
         self.history.intervals()
     }
 
     /// What a lane drew in each of the loop's frames, from the one on show backwards.
     pub fn marks(&self, lane: usize) -> impl Iterator<Item = Mark> {
-        self.history.finished_by(self.playhead).map(move |frame| mark(frame, lane))
+        self.history.presented_by(self.playhead).map(move |frame| mark(frame, lane))
     }
 
     /// The same for the frames that reach the modelled display.
@@ -245,7 +245,7 @@ impl Player {
     /// Slow motion lags a real thread. What is done to the thread should still be seen at once.
     fn catch_up(&mut self) {
         if let (Feed::Thread(_), Some(newest)) = (&self.feed, self.history.newest()) {
-            self.playhead = newest.finished;
+            self.playhead = newest.presented;
         }
     }
 
@@ -277,8 +277,9 @@ impl Player {
             return;
         };
         let following = !self.paused && self.playback >= 1.0;
-        if following || answered || !(oldest.finished..=newest.finished).contains(&self.playhead) {
-            self.playhead = newest.finished;
+        if following || answered || !(oldest.presented..=newest.presented).contains(&self.playhead)
+        {
+            self.playhead = newest.presented;
         }
         if answered {
             self.read();

@@ -1,7 +1,7 @@
 //! The Live page's view model: one loop with two lanes, and a second method to compare with.
 
 use super::{FrameSource, Player};
-use crate::limiter::{Method, Tuning};
+use crate::limiter::{Method, Placement, Tuning};
 use crate::measure::Work;
 use crate::motion::{Knobs, Setup};
 use crate::time::{MICROSECOND, Nanos, Rate};
@@ -12,6 +12,7 @@ use crate::timestep::Mode;
 pub struct LiveSettings {
     pub source: FrameSource,
     pub method: Method,
+    pub placement: Placement,
     pub tuning: Tuning,
     /// The cap.
     pub fps: Rate,
@@ -31,17 +32,20 @@ pub struct LiveSettings {
 }
 
 impl LiveSettings {
-    /// This machine, capped at the display's own rate. The logic rate divides no common refresh
-    /// rate, so that the two lanes differ plainly.
+    /// The logic rate at first. It divides no common refresh rate, so the two lanes differ plainly.
+    pub const SLOW_LOGIC: Rate = Rate::whole(22);
+
+    /// This machine, capped at the display's own rate.
     pub fn new(display: Rate) -> Self {
         let knobs = Knobs::default();
         Self {
             source: FrameSource::Real,
             method: Method::Adaptive,
+            placement: Placement::AfterPresent,
             tuning: knobs.tuning,
             fps: display,
             display,
-            logic: Rate::whole(22),
+            logic: Self::SLOW_LOGIC,
             work: knobs.work,
             speed: knobs.speed,
             playback: 1.0,
@@ -55,7 +59,7 @@ impl LiveSettings {
         let knobs =
             Knobs { tuning: self.tuning, work: self.work, speed: self.speed, ..Knobs::default() };
         let mut setup = Setup { method, logic: self.logic, knobs, ..Setup::new(self.fps, modes) };
-        setup.display.hz = self.display;
+        (setup.display.hz, setup.placement) = (self.display, self.placement);
         setup
     }
 }
@@ -128,7 +132,7 @@ impl Live {
         self.overlay.as_ref()
     }
 
-    /// A lane's judder: its animation error if each frame were shown the moment it is finished.
+    /// A lane's judder: its animation error if each frame were shown the moment it is presented.
     /// Root mean square, in milliseconds.
     pub fn judder_ms(&self, lane: usize) -> Option<f64> {
         Some(self.main.readings()?.lanes.get(lane)?.judder_ms?.rms)

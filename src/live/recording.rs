@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::limiter::{Pace, Tuning};
+use crate::limiter::{Pace, Placement, Tuning};
 use crate::motion::{Knobs, Refresh, Setup};
 use crate::simulate::{Machine, Refusal, Simulation};
 use crate::time::{Clock, MICROSECOND, Nanos, Rate, SECOND};
@@ -36,7 +36,7 @@ impl Recording {
             return Err(Refusal::Host("there are no frames to play".to_owned()));
         }
         let mut setup = Setup { knobs: Self::knobs(setup.knobs), ..setup.clone() };
-        setup.display.refresh = Refresh::Free;
+        (setup.display.refresh, setup.placement) = (Refresh::Free, Placement::AfterPresent);
         let simulation =
             Simulation::paced(&setup, &Machine::ideal(), from, |_| Box::new(Uncapped))?;
         Ok((simulation, Self { intervals: Arc::clone(intervals), next: 0 }))

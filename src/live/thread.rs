@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use rtrb::{Consumer, Producer, RingBuffer};
 
 use super::interrupt::{Interruptible, Order, Signal};
-use crate::motion::{Frame, GameLoop, Knobs, Logic, Setup, Snapshot};
+use crate::motion::{Frame, GameLoop, Knobs, Logic, LoopClock, Setup, Snapshot};
 use crate::os::MeasuringGuard;
 use crate::time::{Clock, Nanos, RealClock};
 use crate::timestep::Mode;
@@ -148,7 +148,7 @@ fn named(name: &str) -> thread::Builder {
 }
 
 fn no_thread(cause: &std::io::Error) -> String {
-    format!("the system would not start a thread: {cause}")
+    format!("the system refused to start a thread: {cause}")
 }
 
 fn serve(inbox: &mpsc::Receiver<Job>) {
@@ -226,6 +226,10 @@ impl Stage {
                     published = state;
                 }
                 (*last, drawn) = (*game.draw(clock, &published), true);
+                if clock.was_cut() {
+                    // It was never presented. The gap in the numbers starts the figures afresh.
+                    break;
+                }
                 let _ = frames.push(*last);
                 if once {
                     break;
@@ -259,7 +263,7 @@ fn run_logic(
             knobs = newer;
         }
         let time = clock.now() - origin;
-        logic.run(clock, time, &knobs);
+        logic.run(clock, time, time, &knobs);
         // If the ring is full, a frame shows an older state and the next catches up.
         let _ = states.push(logic.snapshot());
     }

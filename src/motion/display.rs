@@ -25,9 +25,13 @@ impl Refresh {
     /// What it does, in a sentence.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::Free => "Each refresh shows the newest finished frame, and the loop never waits.",
-            Self::Vsync => "Each frame waits for the next refresh, and holds the loop until then.",
-            Self::Vrr => "Each frame is shown as it is finished, up to the display's highest rate.",
+            Self::Free => {
+                "Each refresh shows the newest frame. The game never waits for the display."
+            }
+            Self::Vsync => "Each frame is shown at the next refresh. The game waits until then.",
+            Self::Vrr => {
+                "Variable refresh: each frame is shown at once, up to the display's highest rate."
+            }
         }
     }
 }
@@ -44,26 +48,29 @@ pub struct DisplayModel {
 pub struct Screen {
     display: DisplayModel,
     shortest: Steps,
+    /// Without sync, how long after its slot a frame is usually presented.
+    pub usual_delay: Nanos,
     /// With VRR, the earliest that the next frame can be shown.
     ready: Nanos,
 }
 
 impl Screen {
     pub fn new(display: DisplayModel) -> Self {
-        Self { display, shortest: Steps::new(display.hz, SECOND as u64), ready: 0 }
+        Self { display, shortest: Steps::new(display.hz, SECOND as u64), usual_delay: 0, ready: 0 }
     }
 
-    /// When a frame that is finished at `finished` is shown, unless a newer one overtakes it.
-    pub fn present(&mut self, finished: Nanos) -> Nanos {
+    /// When a frame that is presented at `time` is shown, unless a newer one overtakes it.
+    pub fn present(&mut self, time: Nanos) -> Nanos {
         match self.display.refresh {
-            // Half a refresh out of step with the first frame: the phase that favours no limiter.
+            // Half a refresh after the usual present: the phase that favours no limiter or placement.
             Refresh::Free => {
-                let phase = self.display.hz.period_ns() / 2;
-                self.refresh_after(finished + phase) - phase
+                let period = self.display.hz.period_ns();
+                let phase = (period / 2 - self.usual_delay).rem_euclid(period);
+                self.refresh_after(time + phase) - phase
             }
-            Refresh::Vsync => self.refresh_after(finished),
+            Refresh::Vsync => self.refresh_after(time),
             Refresh::Vrr => {
-                let shown = finished.max(self.ready);
+                let shown = time.max(self.ready);
                 self.ready = shown + self.shortest.step() as Nanos;
                 shown
             }

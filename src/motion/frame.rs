@@ -11,14 +11,19 @@ pub struct Frame {
     pub start: Nanos,
     /// Since the start of the frame before.
     pub interval: Nanos,
-    pub finished: Nanos,
+    /// The time that the game is told to show. It is the start if the loop waits after the present.
+    /// Otherwise it moves from one planned present to the next.
+    pub time: Nanos,
+    pub presented: Nanos,
+    /// Since the present of the frame before.
+    pub present_interval: Nanos,
     /// When the modelled display shows it, unless the next frame has the same time.
     pub displayed: Nanos,
-    /// The CPU time of the wait before it.
+    /// The CPU time of its waits: before its start, and before its present.
     pub wait_cpu: Nanos,
     pub wakeups: u64,
     pub budget_limited: bool,
-    /// Whether it is the first under knobs that change the frames' timing.
+    /// Whether figures start again from it: the knobs have changed, or the pacer is still learning.
     pub retimed: bool,
     /// In the order of the setup's modes. The rest are unused.
     pub lanes: [LaneFrame; Mode::ALL.len()],
@@ -36,6 +41,12 @@ pub struct LaneFrame {
     pub shown: f64,
     /// The simulated time of the newest step.
     pub newest: f64,
+    /// How far the time that is shown is behind the frame's own, apart from time that was dropped.
+    pub lag: f64,
+    /// When the newest step ran, and so read its input.
+    pub input_read: Nanos,
+    /// How far blending holds the picture behind the newest step.
+    pub held_back: f64,
     /// All the time that the cap on catch-up has dropped so far.
     pub dropped: f64,
     /// The weight of the newest state against the one before.
@@ -46,4 +57,11 @@ pub struct LaneFrame {
     pub faults: u32,
     /// Logic steps so far.
     pub updates: u64,
+}
+
+impl Frame {
+    /// From the start of its work, where input is read, to its present.
+    pub fn input_age(&self) -> Nanos {
+        self.presented - self.start
+    }
 }

@@ -11,8 +11,10 @@ pub struct Snapshot {
     body: Body,
     plan: FrameSteps,
     updates: u64,
-    /// When those steps began to run.
+    /// The time up to which steps were due.
     time: Nanos,
+    /// When the newest step ran.
+    input_read: Nanos,
 }
 
 /// A timestep and the body that it moves. Frames run it, or in `threaded` a thread of its own.
@@ -30,7 +32,8 @@ impl Logic {
         let mut stepper = Stepper::new(mode, filter, setup.timing());
         let plan = stepper.first();
         let body = Body::new(setup.scene, from, setup.knobs.speed, plan.step / 1e9);
-        let mut logic = Self { stepper, state: Snapshot { body, plan, updates: 0, time: 0 } };
+        let mut logic =
+            Self { stepper, state: Snapshot { body, plan, updates: 0, time: 0, input_read: 0 } };
         logic.take_steps(setup.knobs.speed);
         logic
     }
@@ -47,10 +50,13 @@ impl Logic {
         }
     }
 
-    /// Runs the steps that are due at `time`, and pays for them on `clock`.
-    pub fn run(&mut self, clock: &mut dyn Clock, time: Nanos, knobs: &Knobs) {
+    /// Runs the steps that are due at `time`, with input read at `now`, and pays for them on `clock`.
+    pub fn run(&mut self, clock: &mut dyn Clock, time: Nanos, now: Nanos, knobs: &Knobs) {
         self.state.plan = self.stepper.next((time - self.state.time).max(0));
         self.state.time = self.state.time.max(time);
+        if self.state.plan.steps > 0 {
+            self.state.input_read = now;
+        }
         self.take_steps(knobs.speed);
         clock.work(knobs.logic_cost * Nanos::from(self.state.plan.steps));
     }
@@ -80,18 +86,20 @@ impl Lane {
         Self { logic, scene: setup.scene, overshoots: 0, updates: 0 }
     }
 
-    /// Runs the logic for a frame that starts at `start`, unless it has a thread of its own.
-    pub fn update(&mut self, clock: &mut dyn Clock, start: Nanos, knobs: &Knobs) {
+    /// Runs the logic up to `time` in a frame that starts at `start`, unless it has its own thread.
+    pub fn update(&mut self, clock: &mut dyn Clock, time: Nanos, start: Nanos, knobs: &Knobs) {
         if let Some(logic) = &mut self.logic {
-            logic.run(clock, start, knobs);
+            logic.run(clock, time, start, knobs);
         }
     }
 
     /// Draws the frame. `published` is the newest that the logic thread has finished.
-    pub fn draw(&mut self, start: Nanos, published: &Snapshot) -> LaneFrame {
+    pub fn draw(&mut self, mut time: Nanos, start: Nanos, published: &Snapshot) -> LaneFrame {
         let state = self.logic.as_ref().map_or(published, |logic| &logic.state);
         let mut plan = state.plan;
         if self.logic.is_none() {
+            // A logic thread follows the real clock, and not the pacer's plan.
+            time = start;
             plan.blend = (plan.blend + (start - state.time) as f64 / plan.step).clamp(0.0, 1.0);
         }
         let position = state.body.blended(plan.blend);
@@ -104,6 +112,9 @@ impl Lane {
             body: state.body.position,
             shown: plan.shown(),
             newest: plan.newest,
+            lag: time as f64 - plan.dropped - plan.shown(),
+            input_read: state.input_read,
+            held_back: (1.0 - plan.blend).max(0.0) * plan.step,
             dropped: plan.dropped,
             blend: plan.blend,
             steps,

@@ -1,6 +1,7 @@
 //! A game loop on any clock: its scenes, its display, and the figures of the motion that results.
 
 mod display;
+mod fault;
 mod frame;
 mod game_loop;
 mod lane;
@@ -9,9 +10,10 @@ mod setup;
 mod tally;
 
 pub use display::{DisplayModel, Refresh};
+pub use fault::{Fault, through_float32};
 pub use frame::{Frame, LaneFrame};
 pub use game_loop::{GameLoop, LoopClock};
 pub use lane::{Logic, Snapshot};
 pub use scene::{SPRITE_CELLS, Scene, WALL, sprite_cells};
 pub use setup::{Knobs, Setup};
-pub use tally::{Magnitude, MotionFigures, Tally, animation_error, millis};
+pub use tally::{Level, Magnitude, MotionFigures, Tally, animation_error, millis};

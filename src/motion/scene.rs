@@ -44,18 +44,27 @@ impl Scene {
     /// What to watch.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::Steady => "Evenly spaced marks are smooth motion; gaps and stacks are judder.",
-            Self::Bounce => "Watch the ends: extrapolation carries the ball through the wall.",
-            Self::Spring => {
-                "Long frames make a variable step blow the spring up; a fixed step holds."
+            Self::Steady => {
+                "Each mark is where one frame drew the ball. Evenly spaced marks mean smooth \
+                 motion. Gaps and tall marks mean judder."
             }
-            Self::Wall => "A long variable step jumps the thin wall; a fixed step always hits it.",
+            Self::Bounce => {
+                "Watch the walls. A timestep that guesses ahead draws the ball inside a wall."
+            }
+            Self::Spring => {
+                "Watch the spring. One long step makes it swing out of control. Fixed steps do not."
+            }
+            Self::Wall => {
+                "Watch the thin wall. One long step can carry the ball through it. Short fixed \
+                 steps cannot."
+            }
             Self::Camera => {
-                "A camera parented to the body makes the world stutter; one that follows the drawn \
-                 position does not."
+                "Watch the posts. They stutter if the camera follows the newest logic step (top). \
+                 They are smooth if it follows the blended position (bottom)."
             }
             Self::Sprite => {
-                "A 12 fps sprite keeps its pace by elapsed time, and by frame count only at 60 fps."
+                "Watch the wheels, which should turn once a second. The one that counts frames \
+                 (top) is right only at 60 fps. The one that counts time (bottom) is always right."
             }
         }
     }

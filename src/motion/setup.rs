@@ -1,17 +1,23 @@
 //! What a game loop is asked to do.
 
-use super::{DisplayModel, Refresh, Scene};
-use crate::limiter::{Method, Tuning};
+use super::{DisplayModel, Fault, Refresh, Scene};
+use crate::limiter::{Method, Placement, Tuning};
 use crate::measure::Work;
-use crate::time::{Nanos, Rate};
+use crate::time::{MICROSECOND, Nanos, Rate};
 use crate::timestep::{Filter, Mode, Timing};
+
+/// 512 samples at 44.1 kHz.
+const AUDIO_BLOCK: Nanos = 11_610 * MICROSECOND;
 
 /// A game loop. A change to anything but its knobs starts it afresh.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Setup {
     pub method: Method,
-    /// In a simulation, replaces the method with `ms-pattern` written so that it fails at the wrap.
-    pub naive_wrap: bool,
+    pub placement: Placement,
+    /// In a simulation, a faulty limiter that replaces the method and the placement.
+    pub fault: Option<Fault>,
+    /// How long a block of sound lasts, for [`Fault::AudioBlocks`].
+    pub audio_block: Nanos,
     /// The cap.
     pub fps: Rate,
     pub display: DisplayModel,
@@ -34,6 +40,11 @@ pub struct Knobs {
     pub logic_cost: Nanos,
     /// The standard deviation of a random delay to each frame's start.
     pub jitter: Nanos,
+    /// How much longer a hitch makes a frame.
+    pub hitch: Nanos,
+    /// The time from one hitch to the next, or 0 if they do not repeat.
+    pub hitch_every: Nanos,
+
     /// In the steady and camera scenes, lengths of the track a second.
     pub speed: f64,
 }
@@ -45,6 +56,9 @@ impl Default for Knobs {
             work: Work::default(),
             logic_cost: 0,
             jitter: 0,
+            hitch: 0,
+            hitch_every: 0,
+
             speed: 0.5,
         }
     }
@@ -55,7 +69,9 @@ impl Setup {
     pub fn new(fps: Rate, modes: &[Mode]) -> Self {
         Self {
             method: Method::Adaptive,
-            naive_wrap: false,
+            placement: Placement::AfterPresent,
+            fault: None,
+            audio_block: AUDIO_BLOCK,
             fps,
             display: DisplayModel { hz: fps, refresh: Refresh::Free },
             logic: Rate::whole(60),
@@ -65,6 +81,11 @@ impl Setup {
             seed: 0,
             knobs: Knobs::default(),
         }
+    }
+
+    /// Where the loop really waits. Every faulty limiter waits after the present.
+    pub fn wait_placement(&self) -> Placement {
+        if self.fault.is_some() { Placement::AfterPresent } else { self.placement }
     }
 
     pub fn is_threaded(&self) -> bool {

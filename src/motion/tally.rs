@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::scene::{FRAMES_PER_CELL, SPRITE_FPS};
-use super::{Frame, Scene};
+use super::{Frame, LaneFrame, Scene};
 use crate::time::Nanos;
 
 /// The size of an error, in milliseconds.
@@ -36,12 +36,18 @@ pub struct MotionFigures {
     pub lag_ms: Option<Level>,
     /// How long before a step's own time it ran, and so read its input.
     pub input_lead_ms: Option<Level>,
+    /// From the start of a frame's work to its present.
+    pub input_age_ms: Option<Level>,
+    /// The age of the input that a frame shows, when it reaches the display.
+    pub input_to_display_ms: Option<Level>,
+    /// The part of that age that comes from blending with an older step.
+    pub interpolation_adds_ms: Option<Level>,
     /// Time that the cap on catch-up dropped.
     pub dropped_ms: f64,
     /// The longest interval. A freeze is no animation error, if the game moves on by as much.
     #[serde(skip)]
     pub longest_frame: Nanos,
-    /// The animation error if each frame were shown the moment it is finished.
+    /// The animation error if each frame were shown the moment it is presented.
     #[serde(skip)]
     pub judder_ms: Option<Magnitude>,
     /// The animation error that the display's own rhythm causes, whatever the timestep.
@@ -87,10 +93,10 @@ impl MotionFigures {
             Scene::Steady => Vec::new(),
             Scene::Bounce => faults("overshoots", "Overshoots"),
             Scene::Spring => faults("blow_ups", "Blow-ups"),
-            Scene::Wall => faults("tunnels", "Tunnels"),
+            Scene::Wall => faults("tunnels", "Jumps through the wall"),
             Scene::Camera => vec![
-                error("parented_error_ms", "Parented camera", self.unblended_ms),
-                error("following_error_ms", "Following camera", self.animation_error_ms),
+                error("parented_error_ms", "Camera on the step", self.unblended_ms),
+                error("following_error_ms", "Camera on the blend", self.animation_error_ms),
             ],
             Scene::Sprite => vec![
                 pace("by_count_fps", "By frame count", self.achieved_fps / FRAMES_PER_CELL as f64),
@@ -113,29 +119,20 @@ pub fn animation_error(earlier: &Frame, later: &Frame, lane: usize) -> f64 {
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Moment {
-    start: Nanos,
-    finished: Nanos,
+    time: Nanos,
+    presented: Nanos,
     displayed: Nanos,
-    shown: f64,
-    newest: f64,
-    dropped: f64,
+    lane: LaneFrame,
 }
 
 impl Moment {
     fn of(frame: &Frame, lane: usize) -> Self {
-        let (Frame { start, finished, displayed, .. }, lane) = (*frame, &frame.lanes[lane]);
-        Self {
-            start,
-            finished,
-            displayed,
-            shown: lane.shown,
-            newest: lane.newest,
-            dropped: lane.dropped,
-        }
+        let Frame { time, presented, displayed, .. } = *frame;
+        Self { time, presented, displayed, lane: frame.lanes[lane] }
     }
 
     fn error_since(&self, earlier: &Self) -> f64 {
-        self.shown - earlier.shown - (self.displayed - earlier.displayed) as f64
+        self.lane.shown - earlier.lane.shown - (self.displayed - earlier.displayed) as f64
     }
 }
 
@@ -185,6 +182,9 @@ pub struct Tally {
     unblended: Sums,
     lag: Sums,
     input_lead: Sums,
+    input_age: Sums,
+    input_to_display: Sums,
+    held_back: Sums,
 }
 
 impl Tally {
@@ -203,28 +203,33 @@ impl Tally {
         self.multi_step_frames += u64::from(lane.steps > 1);
         self.faults = lane.faults;
         self.longest_frame = self.longest_frame.max(frame.interval);
-        self.judder.add((now.shown - last.shown - (now.finished - last.finished) as f64).abs());
-        let game_time = now.start as f64 - now.dropped;
-        self.lag.add(game_time - now.shown);
+        self.judder.add(
+            (now.lane.shown - last.lane.shown - (now.presented - last.presented) as f64).abs(),
+        );
+        self.lag.add(lane.lag);
+        self.input_age.add(frame.input_age() as f64);
         if lane.steps > 0 {
-            self.input_lead.add(now.newest - game_time);
+            self.input_lead.add(lane.newest - lane.shown - lane.lag);
         }
         if now.displayed > last.displayed
             && let Some(seen) = self.seen.replace(last)
         {
+            self.input_to_display
+                .add((last.displayed - last.lane.input_read) as f64 + last.lane.held_back);
+            self.held_back.add(last.lane.held_back);
             let on_screen = (last.displayed - seen.displayed) as f64;
             self.error.add(last.error_since(&seen).abs());
-            self.unblended.add((last.newest - seen.newest - on_screen).abs());
-            self.beat.add(((last.finished - seen.finished) as f64 - on_screen).abs());
+            self.unblended.add((last.lane.newest - seen.lane.newest - on_screen).abs());
+            self.beat.add(((last.presented - seen.presented) as f64 - on_screen).abs());
         }
     }
 
     /// None until some time has passed.
     pub fn figures(&self) -> Option<MotionFigures> {
-        let elapsed = (self.last.start - self.first.start) as f64;
+        let elapsed = (self.last.time - self.first.time) as f64;
         (elapsed > 0.0).then(|| MotionFigures {
             achieved_fps: self.renders as f64 * 1e9 / elapsed,
-            speed_ratio: (self.last.shown - self.first.shown) / elapsed,
+            speed_ratio: (self.last.lane.shown - self.first.lane.shown) / elapsed,
             updates: self.updates,
             renders: self.renders,
             zero_step_frames: self.zero_step_frames,
@@ -232,7 +237,10 @@ impl Tally {
             animation_error_ms: self.error.magnitude(),
             lag_ms: self.lag.level(),
             input_lead_ms: self.input_lead.level(),
-            dropped_ms: (self.last.dropped - self.first.dropped) / 1e6,
+            input_age_ms: self.input_age.level(),
+            input_to_display_ms: self.input_to_display.level(),
+            interpolation_adds_ms: self.held_back.level(),
+            dropped_ms: (self.last.lane.dropped - self.first.lane.dropped) / 1e6,
             judder_ms: self.judder.magnitude(),
             beat_ms: self.beat.magnitude(),
             unblended_ms: self.unblended.magnitude(),

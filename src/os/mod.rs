@@ -37,6 +37,8 @@ use other_unix as system;
 
 #[cfg(feature = "cli")]
 pub use app::*;
+#[cfg(feature = "cli")]
+pub use portable::wait_tables;
 pub use primitive::{Primitive, Unavailable};
 pub use system::{BEST_WAIT, PRIMITIVES, Waits, counter, counter_hz, millis, now, thread_cpu_time};
 

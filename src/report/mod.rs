@@ -7,6 +7,7 @@ pub mod comparison;
 mod document;
 pub mod draw;
 mod judgement;
+pub mod live;
 mod plot;
 pub mod preset;
 pub mod simulation;

@@ -49,7 +49,8 @@ impl Machine {
         Self::models().into_iter().find(|machine| machine.name() == id)
     }
 
-    /// The machine on which `measured` was taken: under `load_threads`, or else at its quietest.
+    /// The machine on which `measured` was taken: under `load_threads`, or else under the
+    /// lightest load that its limiters were measured with.
     pub fn replay(
         name: &str,
         measured: Option<&Measurements>,
@@ -86,7 +87,8 @@ impl Machine {
         match &self.timers {
             Timers::Modelled(model) => model.summary.to_owned(),
             Timers::Replayed { replay, .. } => format!(
-                "Sleeps are drawn from those measured there ({}); spins are never interrupted.",
+                "The sleeps that were measured on that machine ({}) are played again. Work and \
+                 spins are never interrupted, as they may be on the real machine.",
                 condition_name(replay.load_threads)
             ),
         }
@@ -96,6 +98,15 @@ impl Machine {
     pub fn clock(&self, seed: u64) -> VirtualClock<Sleeps> {
         let sleeps = Sleeps { timers: self.timers.clone(), dice: Dice::new(seed) };
         VirtualClock::new(sleeps).with_uptime(self.uptime).with_counter_hz(self.counter_hz)
+    }
+
+    /// The machine as `method` meets it.
+    pub(super) fn running(&self, method: Method) -> Self {
+        let mut machine = self.clone();
+        if let Timers::Modelled(model) = &mut machine.timers {
+            model.system = model.system.running(method);
+        }
+        machine
     }
 
     pub(super) fn check(&self) -> Result<(), Refusal> {

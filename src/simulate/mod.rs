@@ -1,17 +1,18 @@
 //! Host models, and a limiter and a scene on the virtual clock.
 
 mod curve;
+mod faults;
 mod judder_map;
 mod machine;
 mod models;
-mod naive_wrap;
+
 mod replay;
 mod scenario;
 mod simulation;
 
+pub use faults::WRAP;
 pub use judder_map::JudderMap;
 pub use machine::Machine;
-pub use naive_wrap::WRAP;
 pub use scenario::{Outcome, Scenario};
 pub use simulation::Simulation;
 

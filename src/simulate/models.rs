@@ -1,7 +1,12 @@
 //! The built-in hosts. Each is a model, drawn from what the system's makers and users report.
+//!
+//! A model says only how late each system call ends. Which call a limiter makes comes from the table
+//! that the real back end uses.
 
 use std::ops::Range;
 
+use crate::limiter::Method;
+use crate::os::wait_tables::{Call, LINUX, MACOS, WINDOWS, WaitTable};
 use crate::time::{MICROSECOND, MILLISECOND, Nanos, Primitive, SECOND};
 
 const DEFAULT_TICK: Nanos = 15_625 * MICROSECOND;
@@ -15,10 +20,11 @@ const WAKE_LATENCY: Range<Nanos> = 5 * MICROSECOND..25 * MICROSECOND;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum System {
     Ideal,
-    /// Sleeps end on a tick: `tick` for the portable ones, and `system_tick` for `Sleep`.
     Windows {
+        /// The resolution of `Sleep` in a process that does not raise it.
         tick: Nanos,
-        system_tick: Nanos,
+        /// Whether a game's plain sleep is `Sleep`, as it is in most languages. Rust's is not.
+        plain_is_win_sleep: bool,
     },
     Macos,
     Linux,
@@ -43,35 +49,39 @@ pub const MODELS: [Model; 6] = [
     },
     Model {
         id: "windows-default",
-        summary: "Windows at its default resolution: sleeps end on a 15.625 ms tick.",
-        system: System::Windows { tick: DEFAULT_TICK, system_tick: DEFAULT_TICK },
+        summary: "Windows, where the game's plain sleep ends on a 15.625 ms tick. Limiters that use \
+                  the high-resolution timer get a 0.5 ms tick.",
+        system: System::Windows { tick: DEFAULT_TICK, plain_is_win_sleep: true },
         counter_hz: 10_000_000,
         read_cost: 25,
     },
     Model {
         id: "windows-1ms",
-        summary: "Windows with the resolution raised: sleeps end on a 1 ms tick.",
-        system: System::Windows { tick: MILLISECOND, system_tick: MILLISECOND },
+        summary: "Windows, where the game's plain sleep ends on a 1 ms tick. Limiters that use the \
+                  high-resolution timer get a 0.5 ms tick.",
+        system: System::Windows { tick: MILLISECOND, plain_is_win_sleep: true },
         counter_hz: 10_000_000,
         read_cost: 25,
     },
     Model {
         id: "windows-hires",
-        summary: "Windows with high-resolution timers: sleeps end on a 0.5 ms tick.",
-        system: System::Windows { tick: HIGH_RESOLUTION_TICK, system_tick: DEFAULT_TICK },
+        summary: "Windows, where even the plain sleep uses the high-resolution timer, as Rust's \
+                  does. That timer has a 0.5 ms tick.",
+        system: System::Windows { tick: DEFAULT_TICK, plain_is_win_sleep: false },
         counter_hz: 10_000_000,
         read_cost: 25,
     },
     Model {
         id: "macos",
-        summary: "macOS: a sleep runs over by an eighth of its length, up to 1 ms.",
+        summary: "macOS, where a sleep ends late by an eighth of its length, up to 1 ms. The timer \
+                  that `adaptive` uses has no such delay.",
         system: System::Macos,
         counter_hz: 24_000_000,
         read_cost: 25,
     },
     Model {
         id: "hpet",
-        summary: "Linux fallen back to the HPET clock: each reading of the time takes 1 µs.",
+        summary: "Linux with the slow HPET clock, where reading the time takes 1 µs.",
         system: System::Linux,
         counter_hz: 14_318_180,
         read_cost: MICROSECOND,
@@ -79,6 +89,27 @@ pub const MODELS: [Model; 6] = [
 ];
 
 impl System {
+    /// The system as `method` meets it. Three methods stand for a game's own plain sleep. The
+    /// others are libraries, which choose their own call.
+    pub fn running(self, method: Method) -> Self {
+        let plain = matches!(method, Method::Sleep | Method::SleepCarry | Method::SleepDeadline);
+        match self {
+            Self::Windows { tick, .. } if !plain => {
+                Self::Windows { tick, plain_is_win_sleep: false }
+            }
+            _ => self,
+        }
+    }
+
+    fn table(self) -> Option<&'static WaitTable> {
+        match self {
+            Self::Ideal => None,
+            Self::Windows { .. } => Some(&WINDOWS),
+            Self::Macos => Some(&MACOS),
+            Self::Linux => Some(&LINUX),
+        }
+    }
+
     pub fn wake(
         self,
         primitive: Primitive,
@@ -86,39 +117,29 @@ impl System {
         deadline: Nanos,
         rng: &mut fastrand::Rng,
     ) -> Nanos {
-        let fires = match (self, primitive) {
-            (Self::Ideal, _) => return deadline,
-            (Self::Windows { .. }, Primitive::WinSleep1ms) => next_tick(deadline, MILLISECOND),
-            (Self::Windows { .. }, Primitive::WaitableTimer) => {
-                next_tick(deadline, HIGH_RESOLUTION_TICK)
+        let Some(call) = self.table().and_then(|table| table.call(primitive)) else {
+            return deadline;
+        };
+        let fires = match (self, call) {
+            (_, Call::TimerDescriptor | Call::CriticalTimer) => deadline,
+            (_, Call::WinSleepRaised) => next_tick(deadline, MILLISECOND),
+            (Self::Windows { tick, .. }, Call::WinSleep)
+            | (Self::Windows { tick, plain_is_win_sleep: true }, Call::Standard) => {
+                next_tick(deadline, tick)
             }
-            (Self::Windows { system_tick, .. }, Primitive::WinSleep) => {
-                next_tick(deadline, system_tick)
-            }
-            (Self::Windows { tick, .. }, _) => next_tick(deadline, tick),
+            (Self::Windows { .. }, _) => next_tick(deadline, HIGH_RESOLUTION_TICK),
             (Self::Macos, _) => deadline + ((deadline - now) / 8).min(MILLISECOND),
-            (Self::Linux, Primitive::Precise | Primitive::Timerfd) => deadline,
-            (Self::Linux, _) => deadline + LINUX_SLACK,
+            (Self::Linux | Self::Ideal, _) => deadline + LINUX_SLACK,
         };
         fires + rng.i64(WAKE_LATENCY)
     }
 
     pub fn offers(self, primitive: Primitive) -> bool {
-        use Primitive::{
-            Deadline, MachWait, Precise, Sleep, Timerfd, WaitableTimer, WinSleep, WinSleep1ms,
-        };
-        matches!(
-            (self, primitive),
-            (Self::Ideal, _)
-                | (_, Sleep | Deadline | Precise)
-                | (Self::Windows { .. }, WinSleep | WinSleep1ms | WaitableTimer)
-                | (Self::Macos, MachWait)
-                | (Self::Linux, Timerfd)
-        )
+        self.table().is_none_or(|table| table.call(primitive).is_some())
     }
 
     pub fn best_wait(self) -> Primitive {
-        if self == Self::Linux { Primitive::Timerfd } else { Primitive::Deadline }
+        self.table().map_or(Primitive::Deadline, |table| table.best_wait)
     }
 
     /// The CPU time charged for a sleep. Assumed.

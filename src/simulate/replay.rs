@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use super::curve::{Curve, Dice};
-use crate::measure::{Measurements, condition_name};
+use crate::measure::Measurements;
 use crate::stats::sorted;
 use crate::time::{MILLISECOND, Nanos, Primitive};
 
@@ -20,11 +20,12 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Under `load_threads`, or else the lightest load that was measured.
+    /// Under `load_threads`, or else the lightest load under which limiters were measured. Every
+    /// run also has idle sleeps, but those say little of a run that paced only under load.
     pub fn new(measured: &Measurements, load_threads: Option<u32>) -> Result<Self, Refusal> {
         if measured.sleep.len() > MOST_POINTS {
             return Err(Refusal::Host(
-                "it holds more than 5,000 points of sleep curves".to_owned(),
+                "it holds more than 5,000 sets of measured sleeps, which is the limit".to_owned(),
             ));
         }
         let mut loads = sorted(measured.sleep.iter().map(|point| point.load_threads));
@@ -35,15 +36,14 @@ impl Replay {
                     .to_owned(),
             )
         };
-        let load_threads = load_threads
-            .or(loads.first().copied())
-            .filter(|_| !loads.is_empty())
-            .ok_or_else(none)?;
+        let paced = |load: &&u32| measured.pacing.iter().any(|row| row.load_threads == **load);
+        let usual = *loads.iter().find(paced).or(loads.first()).ok_or_else(none)?;
+        let load_threads = load_threads.unwrap_or(usual);
         if !loads.contains(&load_threads) {
             let known: Vec<String> = loads.iter().take(8).map(u32::to_string).collect();
             return Err(Refusal::Host(format!(
-                "it holds no sleeps for the condition `{}`; its numbers of busy threads are: {}",
-                condition_name(load_threads),
+                "it holds no sleeps measured with {load_threads} busy threads; give `--load` one of \
+                 these: {}",
                 known.join(", ")
             )));
         }

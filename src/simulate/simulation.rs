@@ -1,8 +1,8 @@
 //! A game loop on a virtual machine, one frame at a time.
 
 use super::machine::Sleeps;
-use super::naive_wrap::NaiveWrap;
-use super::{Machine, Refusal};
+
+use super::{Machine, Refusal, faults};
 use crate::limiter::Pace;
 use crate::motion::{Frame, GameLoop, Knobs, Logic, Setup, Snapshot};
 use crate::time::{Clock, Nanos, VirtualClock};
@@ -27,12 +27,15 @@ struct LogicThread {
 impl Simulation {
     /// On an open track, the objects start at `from`.
     pub fn new(setup: &Setup, machine: &Machine, from: f64) -> Result<Self, Refusal> {
-        if setup.naive_wrap {
-            return Self::paced(setup, machine, from, |clock| {
-                Box::new(NaiveWrap::new(setup.fps, clock))
-            });
+        if let Some(fault) = setup.fault {
+            let mut clock = machine.clock(0);
+            if let Some(sleep) = faults::primitive(fault, clock.best_wait()) {
+                clock.open(sleep).map_err(|_| machine.lacks(fault.id(), sleep))?;
+            }
+            return Self::paced(setup, machine, from, |clock| faults::start(fault, setup, clock));
         }
         machine.admits(setup.method)?;
+        let machine = &machine.running(setup.method);
         Self::paced(setup, machine, from, |clock| {
             setup.method.start(setup.fps, clock).expect("the machine admits the method")
         })
@@ -81,6 +84,11 @@ impl Simulation {
         self.game.frame().start
     }
 
+    /// The time that the next frame shows.
+    pub fn next_time(&self) -> Nanos {
+        self.game.frame().time
+    }
+
     /// Runs the next frame, and the wait after it.
     pub fn frame(&mut self) -> Frame {
         let (start, origin) = (self.next_start(), self.game.origin());
@@ -89,7 +97,7 @@ impl Simulation {
                 self.published = logic.snapshot();
                 logic.sleep(clock, origin);
                 let time = clock.now() - origin;
-                logic.run(clock, time, self.game.knobs());
+                logic.run(clock, time, time, self.game.knobs());
                 *finished = clock.now() - origin;
             }
         }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::capture::record::program_name;
 use crate::capture::{Capture, Format, MAX_STREAMS, Problem, Stream, number};
+use crate::motion::Fault;
 use crate::time::MILLISECOND;
 
 /// The largest file. Its arrays are held whole, so this is what bounds the memory.
@@ -19,6 +20,10 @@ struct Document {
     runs: Option<Vec<CapFrameXRun>>,
     #[serde(rename = "intervals_ns")]
     intervals_ns: Option<Vec<Cell>>,
+    #[serde(rename = "present_intervals_ns")]
+    present_intervals_ns: Option<Vec<Cell>>,
+    #[serde(rename = "fault")]
+    fault: Value,
     #[serde(rename = "format")]
     format: Option<String>,
     #[serde(rename = "speed_ratio")]
@@ -93,11 +98,23 @@ pub fn read(
     })?;
     match document {
         Document { runs: Some(runs), info, .. } => capframex(info.unwrap_or_default(), runs),
-        Document { intervals_ns: Some(cells), speed_ratio, .. } => {
-            let frames = cells.iter().filter_map(|cell| number::frame_time(cell.0, 1));
+        Document {
+            intervals_ns: Some(starts),
+            present_intervals_ns: presents,
+            fault,
+            speed_ratio,
+            ..
+        } => {
+            // Frames that start evenly may still be presented unevenly, and that is what is seen.
+            let column = if presents.is_some() { "present_intervals_ns" } else { "intervals_ns" };
+            let cells = presents.unwrap_or(starts);
+            // A coarse clock gives frames of no length.
+            let time = |cell: &Cell| number::frame_time(cell.0, 1).or((cell.0 == 0.0).then_some(0));
+            let frames = cells.iter().filter_map(time);
             let mut capture =
-                Capture::new(Format::Tickscope, "intervals_ns", vec![Stream::of(frames.collect())]);
+                Capture::new(Format::Tickscope, column, vec![Stream::of(frames.collect())]);
             capture.simulated = speed_ratio.is_some();
+            capture.by_game_clock = fault == Fault::Float32Clock.id();
             capture.skip_values(cells.len() - capture.streams[0].frames.intervals().len());
             Ok(capture)
         }

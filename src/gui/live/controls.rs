@@ -7,7 +7,7 @@ use crate::gui::shared::{Page, Request, SharedState};
 use crate::gui::shortcuts;
 use crate::gui::theme::{CONTROL_HEIGHT, GAP};
 use crate::gui::widgets::{
-    choice, duration_slider, field, method_choice, primary, rate_field, slider,
+    choice, duration_slider, field, method_choice, placement_field, primary, rate_field, slider,
 };
 use crate::limiter::Method;
 use crate::live::FrameSource;
@@ -18,37 +18,39 @@ const SLOW_MOTION: f64 = 0.15;
 
 impl LivePage {
     pub(super) fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
-        let before = (
-            self.settings.method,
-            self.settings.fps,
-            self.settings.logic,
-            self.settings.work,
-            self.settings.tuning,
-        );
+        let before = self.settings_over(shared.preset.settings.clone());
         let recorded = matches!(self.settings.source, FrameSource::Recorded(_));
         ui.add_enabled_ui(!recorded, |ui| self.limiter_controls(ui, shared));
         let settings = &mut self.settings;
         field(
             ui,
             "Logic rate, Hz",
-            "How often the game's logic moves the object. Frames in between repeat it or blend it.",
+            "How many times a second the game's logic moves the ball. It starts low here, so that \
+             the difference between the two tracks is easy to see.",
             |ui| {
                 rate_field(ui, "Logic rate", &mut settings.logic);
             },
         );
-        field(ui, "Speed", "How fast the object moves, in lengths of the track a second.", |ui| {
+        field(ui, "Speed", "How many times a second the ball crosses the track.", |ui| {
             slider(ui, "Speed", &mut settings.speed, 0.1..=2.0, "/s");
         });
-        self.touched |= before
-            != (settings.method, settings.fps, settings.logic, settings.work, settings.tuning);
+        if before != self.settings_over(shared.preset.settings.clone()) {
+            (self.touched, self.changed_over) = (true, Some(shared.preset.settings.clone()));
+        }
         self.transport(ui);
         ui.separator();
         ui.vertical_centered_justified(|ui| {
-            if primary(ui, "Find my best settings").on_hover_text("Go to the benchmark").clicked() {
+            if primary(ui, "Find my best settings")
+                .on_hover_text("Go to the Benchmark page, which measures every limiter")
+                .clicked()
+            {
                 shared.ask(Request::Go(Page::Benchmark));
             }
             let keep = ui.add_enabled(!recorded, Button::new("Export these settings"));
-            if keep.on_hover_text("Put them in the preset on show, and go to Share").clicked() {
+            if keep
+                .on_hover_text("Copy them into the current preset, and go to the Share page")
+                .clicked()
+            {
                 shared.ask(Request::Export(self.settings_over(shared.preset.settings.clone())));
             }
         });
@@ -67,10 +69,11 @@ impl LivePage {
         field(ui, "Limiter", "How the loop waits until the next frame is due.", |ui| {
             method_choice(ui, "Limiter", &mut settings.method, &methods);
         });
+        placement_field(ui, &mut settings.placement);
         field(
             ui,
             "Compare with",
-            "A second limiter, drawn in the same histogram. It runs on a thread of its own.",
+            "A second limiter, which runs on its own thread and is drawn in the same histogram.",
             |ui| {
                 let each =
                     methods.iter().map(|&method| (Some(method), method.id(), method.summary()));
@@ -82,7 +85,7 @@ impl LivePage {
             field(
                 ui,
                 "Hybrid margin",
-                "How long before the deadline hybrid wakes, to spin the rest.",
+                "The hybrid limiter wakes this long before the deadline, and stays awake for the rest.",
                 |ui| {
                     duration_slider(
                         ui,
@@ -101,12 +104,7 @@ impl LivePage {
                 self.follows_display &= !rate_field(ui, "Frame cap", &mut settings.fps);
             },
         );
-        field(ui, "Frame work", "Real CPU work in each frame, standing in for a game's.", |ui| {
-            let mut work = settings.work.mean();
-            if duration_slider(ui, "Frame work", &mut work, 30 * MILLISECOND) {
-                settings.work = Work::between(work, work);
-            }
-        });
+        work_sliders(ui, &mut settings.work);
     }
 
     fn transport(&mut self, ui: &mut Ui) {
@@ -126,14 +124,36 @@ impl LivePage {
                 "Stop or start the loop",
                 Key::Space,
             );
-            if button("Slow", slow, "Play the objects in slow motion", Key::S) {
+            if button("Slow", slow, "Play the balls in slow motion", Key::S) {
                 self.settings.playback = if slow { 1.0 } else { SLOW_MOTION };
             }
-            if button("Reset", false, "Forget the frames so far", Key::R)
+            if button("Reset", false, "Clear the figures and start again", Key::R)
                 && let Some(live) = &mut self.live
             {
                 live.reset();
             }
         });
     }
+}
+
+fn work_sliders(ui: &mut Ui, work: &mut Work) {
+    let (mut mean, mut spread) = (work.mean(), work.most() - work.mean());
+    let tip = "How long the CPU works in each frame, on average. It stands in for a game.";
+    let moved = field(ui, "Frame work", tip, |ui| {
+        duration_slider(ui, "Frame work", &mut mean, 30 * MILLISECOND)
+    });
+    let tip = "Each frame's work is up to this much shorter or longer, as in a real game. The \
+               place of the wait matters most when the work varies.";
+    let varied = field(ui, "Work varies by", tip, |ui| {
+        duration_slider(ui, "Work varies by", &mut spread, 5 * MILLISECOND)
+    });
+    // No frame can have less than no work, so the slider that was not moved gives way.
+    if moved {
+        spread = spread.min(mean);
+    } else if varied {
+        mean = mean.max(spread);
+    } else {
+        return;
+    }
+    *work = Work::between(mean - spread, mean + spread);
 }

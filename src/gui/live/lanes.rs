@@ -4,22 +4,24 @@ use eframe::egui::{Align, Layout, RichText, Sides, Ui};
 
 use crate::gui::shared::SharedState;
 use crate::gui::theme::{GAP, PAD, palette};
-use crate::gui::widgets::{caption, or_dash, plot_card, term, track};
+use crate::gui::widgets::{caption, or_dash, plot_card, swatch, term, timestep_colour, track};
 use crate::live::{Live, LiveSettings};
 
 const LANES: [(&str, &str); 2] = [
     (
         "Interpolated",
-        "Each frame blends the last two logic steps, so the object moves a little every frame.",
+        "Each frame blends the last two logic steps, so the ball moves a little in every frame.",
     ),
     (
         "Not interpolated",
-        "Each frame shows the newest logic step, so the object waits and then jumps.",
+        "Each frame shows the newest logic step, so the ball stands still and then jumps.",
     ),
 ];
 
-const JUDDER: &str = "How far the motion is from even, as time: the root mean square of the animation error. Zero is smooth.";
-const BEAT: &str = "Unevenness from frames meeting a display of this rate. No timestep can remove it; a cap that matches the display does.";
+const JUDDER: &str = "How uneven the motion is. It is the typical difference (root mean square) \
+    between the time that the game moved in a frame, and the time that passed. Zero is smooth.";
+const BEAT: &str = "If the frame rate differs from the display's rate, some frames are shown twice \
+    or never. That adds judder to both tracks. To remove it, set the cap to the display's rate.";
 
 /// The marks reach back over this much of the track.
 const TRAIL: f64 = 0.6;
@@ -38,23 +40,26 @@ impl Lanes {
         plot_card(
             ui,
             "Motion",
-            "Each mark is where a frame drew the object. Even spacing is smooth motion.",
+            "Each mark is where one frame drew the ball. A taller mark means that several frames drew \
+             it in the same place.",
             |ui| {
                 ui.spacing_mut().interact_size.y = 18.0;
                 let settings = &live.settings;
                 caption(
                     ui,
                     &format!(
-                        "Logic at {} Hz, drawn at {} fps. Even marks are smooth motion.",
+                        "Logic at {} Hz, drawn at {} fps. Even marks mean smooth motion.",
                         settings.logic, settings.fps
                     ),
                 );
                 let track_height =
                     ((bottom - ui.cursor().top() - 3.0 * 18.0 - 4.5 * GAP) / 2.0).floor().max(40.0);
                 for (lane, (name, tip)) in LANES.into_iter().enumerate() {
+                    let colour = timestep_colour(ui, Live::LANES[lane]);
                     reading(
                         ui,
                         |ui| {
+                            swatch(ui, colour);
                             ui.label(RichText::new(name).color(palette(ui).strong))
                                 .on_hover_text(tip)
                         },
@@ -62,13 +67,7 @@ impl Lanes {
                         JUDDER,
                         live.judder_ms(lane),
                     );
-                    track(
-                        ui,
-                        &format!("{name} object"),
-                        track_height,
-                        palette(ui).series[lane],
-                        &marks[lane],
-                    );
+                    track(ui, &format!("{name} object"), track_height, colour, &marks[lane]);
                 }
                 ui.add_space(GAP / 2.0);
                 let known = if shared.refresh.is_some() { "" } else { " (assumed)" };
@@ -76,7 +75,7 @@ impl Lanes {
                 reading(
                     ui,
                     |ui| term(ui, &display, BEAT),
-                    "modelled beat",
+                    "adds (modelled)",
                     BEAT,
                     live.beat().map(|beat| beat.error_ms),
                 );

@@ -14,17 +14,21 @@ use eframe::egui::Ui;
 use super::remembered::Remembered;
 use super::shared::SharedState;
 use super::theme::GAP;
-use super::widgets::{Tone, banner, columns, empty_state, page, sidebar};
+use super::widgets::{Tone, banner, columns, empty_state, page, shortened, sidebar};
 use crate::benchmark;
+use crate::limiter::Placement;
 use crate::live::{FrameSource, Live, LiveSettings};
 use crate::measure::Work;
 use crate::preset::{Preset, Settings};
 use crate::simulate::Machine;
-use crate::text::one_line;
+
 use crate::time::{Nanos, Rate};
 
 /// With the previews kept still, only the figures change, and this often.
 const STILL_REPAINT: Duration = Duration::from_millis(500);
+
+/// A longer name in the banner would push the plots out of the window.
+const LONGEST_NAME: usize = 48;
 
 pub struct LivePage {
     settings: LiveSettings,
@@ -38,6 +42,8 @@ pub struct LivePage {
     follows_display: bool,
     /// Whether a person has changed anything.
     touched: bool,
+    /// The settings of the preset on show, as they were when a person last changed something here.
+    changed_over: Option<Settings>,
     log_counts: bool,
     lanes: lanes::Lanes,
 }
@@ -53,6 +59,7 @@ impl LivePage {
             guest: None,
             follows_display: true,
             touched: false,
+            changed_over: None,
             log_counts: false,
             lanes: lanes::Lanes::default(),
         };
@@ -72,7 +79,9 @@ impl LivePage {
         (settings.tuning, settings.work) =
             (chosen.limiter.tuning(), chosen.work.unwrap_or_default());
         (settings.tolerance, settings.paused) = (benchmark::tolerance(chosen), false);
-        (self.follows_display, self.touched) = (false, false);
+        let placement = chosen.placement.as_deref().and_then(|id| id.parse().ok());
+        settings.placement = placement.unwrap_or(Placement::AfterPresent);
+        (self.follows_display, self.touched, self.changed_over) = (false, false, None);
         settings.method = benchmark::method(chosen)?;
         Ok(())
     }
@@ -83,8 +92,20 @@ impl LivePage {
         (base.fps, base.timestep.logic_hz) = (settings.fps, settings.logic);
         base.work = Some(settings.work).filter(|work| *work != Work::default());
         settings.method.id().clone_into(&mut base.limiter.method);
+        base.placement = Some(settings.placement.to_string());
         base.limiter.margin_us = Some(settings.tuning.margin as f64 / 1e3);
         base
+    }
+
+    /// `base` with what a person changed here, unless `base` itself has changed since.
+    pub fn tried_over(&self, base: &Settings) -> Option<Settings> {
+        self.changed_over.as_ref().filter(|over| *over == base && self.guest.is_none())?;
+        let mut tried = self.settings_over(base.clone());
+        // That rate is there to make judder plain, and is nobody's choice.
+        if self.settings.logic == LiveSettings::SLOW_LOGIC {
+            tried.timestep.logic_hz = base.timestep.logic_hz;
+        }
+        Some(tried)
     }
 
     /// Adds any changes that a person made here to what is kept for the next start.
@@ -98,7 +119,10 @@ impl LivePage {
     pub fn run_here(&mut self, chosen: &Settings, shared: &mut SharedState) {
         self.go_home();
         if let Err(reason) = self.take(chosen) {
-            shared.notify(Tone::Caution, format!("The preview keeps its own limiter: {reason}"));
+            shared.notify(
+                Tone::Caution,
+                format!("Live cannot run that limiter, so it keeps the one that it had: {reason}"),
+            );
         }
     }
 
@@ -108,8 +132,8 @@ impl LivePage {
         self.run_here(&preset.settings, shared);
         self.settings.source = FrameSource::Simulated(machine);
         self.guest = Some(format!(
-            "Replaying the sleeps measured in “{}”. Try any limiter on that machine; the figures are simulated.",
-            one_line(&preset.name)
+            "Replaying the sleeps measured in “{}”. You can try any limiter on that machine. The figures are simulated.",
+            shortened(&preset.name, LONGEST_NAME)
         ));
         Ok(())
     }
@@ -120,7 +144,7 @@ impl LivePage {
             (FrameSource::Recorded(intervals), false, false);
         self.guest = Some(format!(
             "Playing the frame times captured in {}. The motion is simulated from them.",
-            one_line(name)
+            shortened(name, LONGEST_NAME)
         ));
     }
 
@@ -164,13 +188,9 @@ impl LivePage {
             });
         }
         if let Some(reason) = live.main().unavailable() {
-            let title = format!("{} is unavailable", self.settings.method);
-            return empty_state(
-                ui,
-                &title,
-                &format!("{reason}. Choose another limiter at the left."),
-                |_| {},
-            );
+            let advice =
+                format!("{}. Choose another limiter at the left.", reason.replace('`', ""));
+            return empty_state(ui, "This limiter cannot run here", &advice, |_| {});
         }
         frame_times::figures(ui, live);
         let height = ui.available_height();

@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use crate::gui::App;
 use crate::gui::shared::{Page, Request};
 use crate::gui::testing::{click, measured_preset, window};
-use crate::limiter::Method;
+use crate::limiter::{Method, Placement};
 use crate::live::Live;
 use crate::preset::Store;
 
@@ -40,6 +40,20 @@ fn another_limiter_changes_the_figures_and_comes_back_at_the_next_start() {
         live(&window(Page::Live, Some(Store::at(folder.path())))).settings.method,
         Method::MsTruncated
     );
+}
+
+#[test]
+fn another_placement_changes_the_input_age_and_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut harness = window(Page::Live, Some(Store::at(folder.path())));
+    harness.get_by_label("Steady: 100% of frames are on time.");
+    harness.get_by_role_and_label(eframe::egui::Role::ComboBox, "Place of the wait").click();
+    harness.run_steps(2);
+    click(&mut harness, "before-present");
+    harness.get_by_label("16.7 ms");
+    harness.state_mut().remember().unwrap();
+    let again = window(Page::Live, Some(Store::at(folder.path())));
+    assert_eq!(live(&again).settings.placement, Placement::BeforePresent);
 }
 
 #[test]

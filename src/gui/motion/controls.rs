@@ -6,7 +6,7 @@ use super::MotionPage;
 use crate::gui::shared::SharedState;
 use crate::gui::theme::{GAP, SMALL};
 use crate::gui::widgets::{
-    choice, duration_slider, field, parsed_field, rate_field, segmented, slider,
+    choice, duration_slider, field, parsed_field, placement_field, rate_field, segmented, slider,
 };
 use crate::live::Experiment;
 use crate::measure::Work;
@@ -14,46 +14,65 @@ use crate::motion::{Knobs, Refresh, Scene, Setup};
 use crate::time::{MILLISECOND, Nanos, SECOND};
 use crate::timestep::{Filter, Mode};
 
-const EXPERIMENT: &str = "Ready-made settings, each of which shows one technique breaking.";
-const HOST: &str = "This machine for real, a model of another, or a preset's measured sleeps.";
-const LANES: &str = "The timesteps to compare. Each gets a lane of its own.";
-const SCENE: &str = "What moves. Each scene breaks under a different timestep.";
-const LOGIC: &str = "How often the game's logic takes a step.";
+const EXPERIMENT: &str = "Your own settings, or ready-made ones that each show a common problem.";
+const OWN: &str = "The current preset's settings, or what you last changed on the Live page.";
+const HOST: &str = "Where the lanes run: on this machine, on a model of another, or on the sleeps \
+    that a preset measured.";
+const LANES: &str =
+    "The timesteps to compare. A timestep decides how far the game moves in a frame.";
+const SCENE: &str = "What moves in the lanes. Each scene shows a different problem.";
+const LOGIC: &str = "How many logic steps the game takes in a second.";
 const CAP: &str = "The frames a second that the limiter aims for.";
-const DISPLAY: &str = "The modelled display's refresh rate; with VRR, the highest.";
-const FILTER: &str = "What is done to each frame's time before the timestep sees it.";
-const JITTER: &str = "The standard deviation of a random delay to each frame's start.";
-const LOGIC_COST: &str = "The time that one logic step takes.";
-const RENDER_COST: &str = "The time that drawing a frame takes, such as 4ms or 2ms..6ms.";
-const HITCH: &str = "How much longer the Hitch button makes a frame.";
-const SPEED: &str = "How fast the object moves, in lengths of the track a second.";
+const DISPLAY: &str = "The refresh rate of the modelled display. With VRR, it is the highest rate.";
+const FILTER: &str = "How frame times are smoothed before the timestep uses them.";
+const JITTER: &str = "Each frame starts late by a random time, with this standard deviation.";
+const LOGIC_COST: &str = "How long one logic step takes.";
+const WORK: &str = "How long it takes to draw a frame, such as 4ms or 2ms..6ms.";
+const HITCH: &str = "How much longer a hitch makes a frame.";
+const REPEAT: &str = "The time from one hitch to the next. At 0, only the Hitch button makes one.";
+const SPEED: &str = "How many times a second the ball crosses the track.";
+
+/// What the list of experiments can show.
+#[derive(Clone, Copy, PartialEq)]
+enum Pick {
+    Own,
+    Experiment(usize),
+    Changed,
+}
 
 impl MotionPage {
     pub(super) fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         field(ui, "Experiment", EXPERIMENT, |ui| self.experiments(ui, shared.still));
-        field(ui, "Host", HOST, |ui| self.host(ui, shared));
+        field(ui, "Lanes", LANES, |ui| lanes(ui, &mut self.lab.settings.setup.modes));
+        self.limiter(ui, shared);
         let setup = &mut self.lab.settings.setup;
-        field(ui, "Lanes", LANES, |ui| lanes(ui, &mut setup.modes));
+        placement_field(ui, &mut setup.placement);
         game(ui, setup);
         ui.separator();
-        trouble(ui, &mut setup.knobs, &mut self.hitch);
+        trouble(ui, &mut setup.knobs);
         ui.separator();
-        self.machine_controls(ui, shared);
+        field(ui, "Host", HOST, |ui| self.host(ui, shared));
+        self.machine_controls(ui);
     }
 
     fn experiments(&mut self, ui: &mut Ui, still: bool) {
-        let settings = &mut self.lab.settings;
-        let mut chosen = Experiment::ALL.iter().position(|experiment| experiment.is(settings));
-        let each =
-            Experiment::ALL.iter().enumerate().map(|(index, one)| (Some(index), one.name, ""));
-        let own = chosen.is_none().then_some((None, "Your own", ""));
-        if choice(ui, "Experiment", &mut chosen, &each.chain(own).collect::<Vec<_>>())
-            && let Some(index) = chosen
-        {
-            *settings = Experiment::ALL[index].settings();
-            settings.paused = still;
-            self.lab.reset();
+        let found = Experiment::ALL.iter().position(|experiment| experiment.is(&self.lab.settings));
+        let own = self.own_on_show().map(|_| Pick::Own);
+        let mut pick = own.or(found.map(Pick::Experiment)).unwrap_or(Pick::Changed);
+        let each = Experiment::ALL.iter().enumerate();
+        let mut options = vec![(Pick::Own, "Your settings", OWN)];
+        options.extend(each.map(|(index, one)| (Pick::Experiment(index), one.name, "")));
+        options.extend((pick == Pick::Changed).then_some((Pick::Changed, "Changed by you", "")));
+        if !choice(ui, "Experiment", &mut pick, &options) {
+            return;
         }
+        self.lab.settings = match (pick, &self.own) {
+            (Pick::Experiment(index), _) => Experiment::ALL[index].settings(),
+            (Pick::Own, Some(own)) => own.lab.clone(),
+            _ => return,
+        };
+        self.lab.settings.paused = still;
+        self.lab.reset();
     }
 }
 
@@ -75,13 +94,11 @@ fn lanes(ui: &mut Ui, modes: &mut Vec<Mode>) {
 }
 
 fn game(ui: &mut Ui, setup: &mut Setup) {
-    let scenes = Scene::ALL.map(|scene| (scene, scene.id(), scene.summary()));
-    field(ui, "Scene", SCENE, |ui| choice(ui, "Scene", &mut setup.scene, &scenes));
-    if matches!(setup.scene, Scene::Steady | Scene::Camera) {
-        field(ui, "Speed", SPEED, |ui| {
-            slider(ui, "Speed", &mut setup.knobs.speed, 0.1..=3.0, "/s")
-        });
-    }
+    field(ui, "Frame cap, fps", CAP, |ui| rate_field(ui, "Frame cap", &mut setup.fps));
+    field(ui, "Frame work", WORK, |ui| {
+        let work = &mut setup.knobs.work;
+        parsed_field(ui, "Frame work", work, Work::to_string, str::parse, |_, _| false)
+    });
     field(ui, "Logic rate, Hz", LOGIC, |ui| rate_field(ui, "Logic rate", &mut setup.logic));
     field(ui, "Display rate, Hz", DISPLAY, |ui| {
         // A cap that was at the display's rate stays at it.
@@ -92,20 +109,29 @@ fn game(ui: &mut Ui, setup: &mut Setup) {
         let kinds = Refresh::ALL.map(|refresh| (refresh, refresh.name(), refresh.summary()));
         segmented(ui, &mut setup.display.refresh, &kinds);
     });
-    field(ui, "Frame cap, fps", CAP, |ui| rate_field(ui, "Frame cap", &mut setup.fps));
+    let scenes = Scene::ALL.map(|scene| (scene, scene.id(), scene.summary()));
+    field(ui, "Scene", SCENE, |ui| choice(ui, "Scene", &mut setup.scene, &scenes));
+    if matches!(setup.scene, Scene::Steady | Scene::Camera) {
+        field(ui, "Speed", SPEED, |ui| {
+            slider(ui, "Speed", &mut setup.knobs.speed, 0.1..=3.0, "/s")
+        });
+    }
     let filters = Filter::ALL.map(|filter| (filter, filter.id(), filter.summary()));
     field(ui, "Delta filter", FILTER, |ui| choice(ui, "Delta filter", &mut setup.filter, &filters));
 }
 
-fn trouble(ui: &mut Ui, knobs: &mut Knobs, hitch: &mut Nanos) {
+fn trouble(ui: &mut Ui, knobs: &mut Knobs) {
     for (name, tip, value, most) in [
         ("Jitter", JITTER, &mut knobs.jitter, 4 * MILLISECOND),
         ("Logic cost", LOGIC_COST, &mut knobs.logic_cost, 40 * MILLISECOND),
-        ("Hitch length", HITCH, hitch, SECOND),
+        ("Hitch length", HITCH, &mut knobs.hitch, SECOND),
     ] {
         field(ui, name, tip, |ui| duration_slider(ui, name, value, most));
     }
-    field(ui, "Render cost", RENDER_COST, |ui| {
-        parsed_field(ui, "Render cost", &mut knobs.work, Work::to_string, str::parse, |_, _| false)
-    });
+    let mut seconds = knobs.hitch_every as f64 / 1e9;
+    if field(ui, "Hitch every", REPEAT, |ui| {
+        slider(ui, "Hitch every", &mut seconds, 0.0..=10.0, "s")
+    }) {
+        knobs.hitch_every = (seconds * 1e9).round() as Nanos;
+    }
 }

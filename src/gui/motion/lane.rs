@@ -8,52 +8,45 @@ use eframe::egui::{
 use super::stage;
 use crate::frames::peaks;
 use crate::gui::theme::{GAP, PAD, RADIUS, SMALL, palette};
-use crate::gui::widgets::{card, or_dash, term};
+use crate::gui::widgets::{card, or_dash, swatch, term, timestep_colour};
 use crate::live::{LaneView, Mark};
-use crate::motion::{MotionFigures, Scene, millis};
+use crate::motion::{Level, MotionFigures, Scene, millis};
+use crate::report::simulation::INPUT_TO_DISPLAY;
 use crate::time::{Nanos, format_duration};
-use crate::timestep::Mode;
 
-const NAME_WIDTH: f32 = 136.0;
+const NAME_WIDTH: f32 = 156.0;
 const FIGURES_HEIGHT: f32 = 30.0;
-const STAGE_HEIGHTS: Rangef = Rangef { min: 48.0, max: 200.0 };
+const STAGE_HEIGHTS: Rangef = Rangef { min: 40.0, max: 200.0 };
 
-const ERROR: &str = "Animation error: how far each displayed frame's motion is from the time that it stays up. Root mean square; zero is smooth.";
+const ERROR: &str = "Animation error: the typical difference (root mean square) between the time \
+    that the game moved in a frame, and the time that passed on the display. Zero is smooth.";
+const ADDS: &str = "How much of the input-to-display time comes from interpolation. A blend \
+    includes an older logic step, so it shows input later than the newest step would.";
 const LAG: &str =
-    "How far the time shown is behind the frame's start, on average. Negative is ahead.";
-const SPEED: &str = "Simulated time over real time.";
-const STEPS: &str = "The logic steps of the frame on show.";
-const BLEND: &str =
-    "The weight of the newest step against the one before. Above 1, it is carried forward.";
-const INPUT: &str =
-    "How long before its own time a step reads its input, on average. Negative is after.";
-const UPDATES: &str = "Logic steps so far.";
-const RENDERS: &str = "Frames drawn so far.";
+    "How far the picture is behind the game's clock, on average. Below 0, it is ahead.";
+const SPEED: &str =
+    "How fast the game runs. At 1.00, one second of the game takes one real second.";
+const STEPS: &str = "How many logic steps the current frame took.";
+const BLEND: &str = "At 0 the frame shows the older of the last two steps, and at 1 the newer. \
+    Above 1, it guesses ahead.";
+const INPUT: &str = "How early a logic step runs, on average. A step that runs early cannot know \
+    the input that comes after it. Below 0, it runs late.";
+const UPDATES: &str = "How many logic steps the game has taken.";
+const RENDERS: &str = "How many frames the game has drawn.";
 const PACE: &str = "The rate of the recent frames, and the longest of them.";
-const NAIVE: &str = "Its deadline wraps before the counter does, so it races and then freezes.";
-const PLOT: &str =
-    "The animation error of each frame of the last second. Up is a jump ahead, down a hold.";
-
-/// A mode's colour everywhere. There are more modes than colours, so each family has one.
-fn colour(ui: &Ui, mode: Mode) -> Color32 {
-    palette(ui).series[match mode {
-        Mode::Interpolated | Mode::Threaded => 0,
-        Mode::Fixed | Mode::FixedSingle | Mode::PerFrame => 1,
-        Mode::Predictive | Mode::DisplayLocked => 2,
-        Mode::Extrapolated | Mode::Delta => 3,
-    }]
-}
+const PLOT: &str = "The animation error of each frame in the last second. A bar above the line \
+    means that the game jumped ahead. A bar below it means that the game stood still.";
 
 /// Takes about `height`. The plot reaches `scale` either side of zero.
-pub fn show(ui: &mut Ui, lane: LaneView, scene: Scene, scale: Nanos, height: f32) {
-    let name =
-        if lane.naive { format!("naive {}", lane.mode.id()) } else { lane.mode.id().to_owned() };
-    let colour = colour(ui, lane.mode);
+pub fn show(ui: &mut Ui, lane: LaneView, is_own: bool, scene: Scene, scale: Nanos, height: f32) {
+    let name = lane.fault.map_or(lane.mode.id(), |fault| fault.id());
+    let colour = lane.fault.map_or(timestep_colour(ui, lane.mode), |_| palette(ui).caution);
     let height = STAGE_HEIGHTS.clamp((height - 2.0 * PAD - FIGURES_HEIGHT - GAP / 2.0).floor());
     card(ui, |ui| {
         ui.spacing_mut().item_spacing.y = GAP / 2.0;
         ui.horizontal_top(|ui| {
-            ui.vertical(|ui| title(ui, &name, lane));
+            let label = if is_own { format!("{name} (yours)") } else { name.to_owned() };
+            ui.vertical(|ui| title(ui, &label, lane, colour));
             figures(ui, lane.figures(), lane.marks().next());
         });
         ui.horizontal_top(|ui| {
@@ -66,52 +59,57 @@ pub fn show(ui: &mut Ui, lane: LaneView, scene: Scene, scale: Nanos, height: f32
     });
 }
 
-fn title(ui: &mut Ui, name: &str, lane: LaneView) {
+fn title(ui: &mut Ui, name: &str, lane: LaneView, colour: Color32) {
     ui.set_min_size(vec2(NAME_WIDTH, FIGURES_HEIGHT));
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let (colour, tip) = if lane.naive {
-        (palette(ui).caution, NAIVE)
-    } else {
-        (palette(ui).strong, lane.mode.summary())
-    };
-    ui.label(RichText::new(name).color(colour)).on_hover_text(tip);
+    ui.spacing_mut().item_spacing = vec2(GAP / 2.0, 0.0);
+    ui.spacing_mut().interact_size.y = 0.0;
+    let tip = lane.fault.map_or(lane.mode.summary().to_owned(), |fault| {
+        format!("{} {}", fault.summary(), fault.cure().replace('`', ""))
+    });
+    ui.horizontal(|ui| {
+        ui.set_height(FIGURES_HEIGHT / 2.0);
+        swatch(ui, colour);
+        ui.label(RichText::new(name).color(palette(ui).strong)).on_hover_text(tip);
+    });
     let pace = or_dash(lane.figures(), |recent| {
-        format!(
-            "{:.0} fps, worst {}",
-            recent.achieved_fps,
-            format_duration(recent.longest_frame as f64)
-        )
+        let longest = format_duration(recent.longest_frame as f64);
+        format!("{:.0} fps, longest {longest}", recent.achieved_fps)
     });
     term(ui, &pace, PACE);
 }
 
 fn figures(ui: &mut Ui, recent: Option<&MotionFigures>, now: Option<Mark>) {
     let time = |value: Option<f64>| {
-        or_dash(value, |ms| {
-            if ms.abs() < 1e3 {
-                format!("{} ms", millis(ms, if ms.abs() < 100.0 { 2 } else { 0 }))
-            } else {
-                format!("{:.1} s", ms / 1e3)
-            }
+        or_dash(value, |ms| match ms.abs() {
+            ..9.995 => format!("{} ms", millis(ms, 2)),
+            ..99.95 => format!("{} ms", millis(ms, 1)),
+            ..999.5 => format!("{} ms", millis(ms, 0)),
+            _ => format!("{:.1} s", ms / 1e3),
         })
     };
+    let mean =
+        |of: fn(&MotionFigures) -> Option<Level>| time(recent.and_then(|all| Some(of(all)?.mean)));
     let cells = [
-        ("Error", ERROR, time(recent.and_then(|recent| Some(recent.animation_error_ms?.rms)))),
-        ("Lag", LAG, time(recent.and_then(|recent| Some(recent.lag_ms?.mean)))),
-        ("Input lead", INPUT, time(recent.and_then(|recent| Some(recent.input_lead_ms?.mean)))),
-        ("Speed", SPEED, or_dash(recent, |recent| format!("{:.2}×", recent.speed_ratio))),
-        ("Steps", STEPS, or_dash(now, |now| now.lane.steps.to_string())),
-        ("Blend", BLEND, or_dash(now, |now| format!("{:.2}", now.lane.blend))),
-        ("Updates", UPDATES, or_dash(now, |now| now.lane.updates.to_string())),
-        ("Renders", RENDERS, or_dash(now, |now| now.number.to_string())),
+        ("Error", 62.0, ERROR, time(recent.and_then(|all| Some(all.animation_error_ms?.rms)))),
+        ("Input to display", 90.0, INPUT_TO_DISPLAY, mean(|all| all.input_to_display_ms)),
+        ("Interpolation adds", 101.0, ADDS, mean(|all| all.interpolation_adds_ms)),
+        ("Lag", 67.0, LAG, mean(|all| all.lag_ms)),
+        ("Speed", 50.0, SPEED, or_dash(recent, |all| format!("{:.2}×", all.speed_ratio))),
+        ("Steps", 38.0, STEPS, or_dash(now, |now| now.lane.steps.to_string())),
+        ("Blend", 40.0, BLEND, or_dash(now, |now| format!("{:.2}", now.lane.blend))),
+        ("Updates", 52.0, UPDATES, or_dash(now, |now| now.lane.updates.to_string())),
+        ("Renders", 52.0, RENDERS, or_dash(now, |now| now.number.to_string())),
+        ("Runs early by", 78.0, INPUT, mean(|all| all.input_lead_ms)),
     ];
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
-    let unit = (ui.available_width() / 35.0).floor();
-    for ((name, tip, value), share) in
-        cells.into_iter().zip([5.0, 5.5, 5.5, 4.0, 3.0, 3.5, 4.5, 4.0])
-    {
+    // A narrow window leaves out the last cells.
+    let room = ui.available_width();
+    let needs = |count: usize| cells[..count].iter().map(|cell| cell.1).sum::<f32>();
+    let count = (1..=cells.len()).rfind(|&count| needs(count) <= room).unwrap_or(1);
+    let stretch = room / needs(count);
+    for (name, width, tip, value) in cells.into_iter().take(count) {
         ui.vertical(|ui| {
-            ui.set_width(unit * share);
+            ui.set_width((width * stretch).floor());
             term(ui, name, tip);
             let value = RichText::new(value).monospace().color(palette(ui).strong);
             ui.add(Label::new(value).truncate()).on_hover_text(tip);
@@ -128,8 +126,8 @@ fn plot(ui: &mut Ui, name: &str, lane: LaneView, scale: Nanos, colour: Color32, 
     let (painter, palette) = (ui.painter_at(rect), palette(ui));
     painter.rect_filled(rect, RADIUS, ui.visuals().faint_bg_color);
     let mut area = rect.shrink(GAP / 2.0);
-    area.min.x += 46.0;
-    let (font, reach) = (FontId::proportional(SMALL - 1.0), format_duration(scale as f64));
+    area.min.x += 50.0;
+    let (font, reach) = (FontId::proportional(SMALL), format_duration(scale as f64));
     painter.text(
         rect.left_top() + vec2(5.0, 2.0),
         Align2::LEFT_TOP,

@@ -4,21 +4,24 @@ use eframe::egui::Ui;
 
 use super::MotionPage;
 use crate::gui::shared::SharedState;
-use crate::gui::widgets::{Tone, choice, field, method_choice, parsed_field};
+use crate::gui::widgets::{
+    Tone, choice, duration_slider, field, method_choice, parsed_field, shortened,
+};
 use crate::limiter::{Method, Tuning};
+use crate::motion::Fault;
 use crate::simulate::Machine;
-use crate::text::one_line;
-use crate::time::{Nanos, format_duration, parse_duration};
+use crate::time::{MILLISECOND, Nanos, SECOND, format_duration, parse_duration};
 
-pub const REAL: &str = "A real thread on this machine. The lanes share its frames, and its costs.";
-const REPLAY: &str = "The sleeps that the preset on show measured on its machine.";
+pub const REAL: &str = "The lanes run on one real thread on this machine. They share its frames, so \
+    one lane's slow logic slows them all.";
+const REPLAY: &str = "A simulation that plays again the sleeps that the current preset measured.";
 const LIMITER: &str = "How the loop waits until the next frame is due.";
-const COUNTER: &str =
-    "The frequency of the performance counter, which the counter limiter watches.";
-const UPTIME: &str =
-    "How long the machine has been running. Its millisecond counter wraps at 49.71d.";
-const NAIVE: &str = "Adds a lane whose limiter compares times in a way that fails at the wrap.";
-const SEED: &str = "The same seed gives the same sleeps and the same jitter.";
+const COUNTER: &str = "The frequency of the performance counter. Only the counter limiter uses it.";
+const UPTIME: &str = "How long the machine has been running, such as 30h or 49.7d. Some faults \
+    show only after a long time.";
+const FAULT: &str = "Adds a lane whose limiter has a mistake that real games make.";
+const BLOCK: &str = "How long one block of sound lasts.";
+const SEED: &str = "The seed of the random numbers. The same seed gives the same frames.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Host {
@@ -28,18 +31,33 @@ enum Host {
 }
 
 impl MotionPage {
-    pub(super) fn machine_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
-        let (setup, machine) = (&mut self.lab.settings.setup, &mut self.lab.settings.machine);
-        let methods = if machine.is_some() { Method::ALL } else { &shared.methods };
+    pub(super) fn limiter(&mut self, ui: &mut Ui, shared: &SharedState) {
+        let settings = &mut self.lab.settings;
+        let methods = if settings.machine.is_some() { Method::ALL } else { &shared.methods };
         field(ui, "Limiter", LIMITER, |ui| {
-            method_choice(ui, "Limiter", &mut setup.method, methods)
+            method_choice(ui, "Limiter", &mut settings.setup.method, methods)
         });
+    }
+
+    /// What only a simulated machine has.
+    pub(super) fn machine_controls(&mut self, ui: &mut Ui) {
+        let (setup, machine) = (&mut self.lab.settings.setup, &mut self.lab.settings.machine);
         let Some(machine) = machine else { return };
+        let faults = Fault::ALL.map(|fault| (Some(fault), fault.id(), fault.summary()));
+        let faults = [&[(None, "none", "")], &faults[..]].concat();
+        field(ui, "Faulty limiter", FAULT, |ui| {
+            choice(ui, "Faulty limiter", &mut setup.fault, &faults)
+        });
+        if setup.fault == Some(Fault::AudioBlocks) {
+            field(ui, "Sound block", BLOCK, |ui| {
+                duration_slider(ui, "Sound block", &mut setup.audio_block, 50 * MILLISECOND)
+            });
+            setup.audio_block = setup.audio_block.clamp(MILLISECOND / 10, SECOND);
+        }
+        field(ui, "Uptime", UPTIME, |ui| uptime(ui, &mut machine.uptime));
         field(ui, "Counter, Hz", COUNTER, |ui| {
             whole_number(ui, "Counter", &mut machine.counter_hz);
         });
-        field(ui, "Uptime", UPTIME, |ui| uptime(ui, &mut machine.uptime));
-        ui.checkbox(&mut setup.naive_wrap, "Naive wrap lane").on_hover_text(NAIVE);
         field(ui, "Seed", SEED, |ui| whole_number(ui, "Seed", &mut setup.seed));
     }
 
@@ -54,8 +72,10 @@ impl MotionPage {
         });
         // A replay keeps its name when another preset is opened.
         let replayed = settings.machine.as_ref().filter(|_| host == Host::Replay);
-        let replay =
-            format!("{} (replay)", one_line(replayed.map_or(&shared.preset.name, Machine::name)));
+        let replay = format!(
+            "{} (replay)",
+            shortened(replayed.map_or(&shared.preset.name, Machine::name), 40)
+        );
         let mut options = vec![(Host::Real, "This machine", REAL)];
         options.extend(
             (0..models.len()).map(|index| (Host::Model(index), &*names[index], &*summaries[index])),

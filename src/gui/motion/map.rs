@@ -10,9 +10,10 @@ use crate::simulate::JudderMap;
 use crate::timestep::Mode;
 
 const TITLE: &str = "Judder by logic rate and display rate";
-const ABOUT: &str = "Each cell is a simulated second with vsync on the ideal host.";
-const TIMESTEP: &str = "The timestep whose judder is mapped.";
-const SAFE: &str = "The logic rates at which no frame's animation error is above 0.25 ms.";
+const ABOUT: &str =
+    "Each cell is one simulated second, with vsync, on a machine whose waits are exact.";
+const TIMESTEP: &str = "The timestep that the map is drawn for.";
+const SAFE: &str = "The logic rates at which every frame's animation error is at most 0.25 ms.";
 
 /// The errors in milliseconds at which the colour is a quarter, a half, and wholly on.
 const SHADES: [f64; 3] = [0.5, 2.0, 8.0];
@@ -25,7 +26,7 @@ impl MotionPage {
         if field(ui, "Timestep", TIMESTEP, |ui| choice(ui, "Timestep", &mut mode, &modes)) {
             self.map = JudderMap::empty(mode);
         }
-        term(ui, "Safe logic rates, by display", SAFE);
+        term(ui, "Smooth logic rates for each display", SAFE);
         let rows =
             self.map.rows.iter().map(|row| (format!("{} Hz", row.display_hz), row.safe_rates()));
         facts(ui, AXIS, &rows.collect::<Vec<_>>());
@@ -40,11 +41,11 @@ impl MotionPage {
         plot_card(ui, TITLE, ABOUT, |ui| {
             ui.spacing_mut().interact_size.y = 0.0;
             ui.horizontal(|ui| {
-                badge(ui, Tone::Neutral, "Simulated on ideal (model)").on_hover_text(ABOUT);
-                caption(ui, "Click a cell to watch it.");
+                badge(ui, Tone::Neutral, "Simulated on “ideal” (model)").on_hover_text(ABOUT);
+                caption(ui, "Choose a logic rate that is blue on your display's row. Click a cell to watch it.");
             });
-            let shades = SHADES.map(|ms| (shade(ui, ms), format!("{ms} ms")));
-            let safe = (palette(ui).series[0], "safe".to_owned());
+            let shades = SHADES.map(|ms| (shade(ui, ms), format!("{ms} ms of judder")));
+            let safe = (palette(ui).series[0], "smooth".to_owned());
             legend(ui, &[&[safe], &shades[..]].concat());
             if let Some((logic, display)) = grid(ui, &self.map, bottom - ui.cursor().top()) {
                 self.lab.settings = LabSettings::of_map_cell(self.map.mode, logic, display);
@@ -103,7 +104,7 @@ fn grid(ui: &mut Ui, map: &JudderMap, height: f32) -> Option<(u64, u64)> {
     for (column, hz) in JudderMap::LOGIC_HZ.enumerate().filter(|(_, hz)| hz % 30 == 0) {
         label(cell(rows, column).center_top() + vec2(0.0, 3.0), Align2::CENTER_TOP, hz.to_string());
     }
-    let axes = "Logic rate in Hz, across; display rate, down".to_owned();
+    let axes = "Logic rate, Hz. Each row is one refresh rate of the display.".to_owned();
     label(pos2(area.center().x, rect.bottom()), Align2::CENTER_BOTTOM, axes);
 
     let (logic, display, error) = pointed?;

@@ -19,7 +19,7 @@ const MOST_MARKS: usize = 120;
 const FEW_MARKS: usize = 24;
 
 /// Room for a strip's name and figure, at its left.
-const LEGEND: f32 = 164.0;
+const LEGEND: f32 = 176.0;
 const POSTS: u32 = 8;
 const COILS: u32 = 24;
 

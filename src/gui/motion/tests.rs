@@ -7,14 +7,17 @@ use egui_kittest::kittest::Queryable;
 use crate::gui::App;
 use crate::gui::shared::Page;
 use crate::gui::testing::{click, measured_preset, window};
-use crate::limiter::Method;
+use crate::limiter::{Method, Placement};
 use crate::live::Experiment;
 use crate::preset::Preset;
 use crate::simulate::JudderMap;
 use crate::timestep::Mode;
 
+/// On the first experiment.
 fn motion() -> Harness<'static, App> {
-    window(Page::Motion, None)
+    let mut harness = window(Page::Motion, None);
+    choose(&mut harness, "Experiment", Experiment::ALL[0].name);
+    harness
 }
 
 fn press(harness: &mut Harness<App>, role: Role, name: &str) {
@@ -34,14 +37,49 @@ fn frame_on_show(harness: &Harness<App>) -> u64 {
 }
 
 #[test]
-fn it_opens_moving_and_labelled_as_a_slowed_simulation() {
+fn an_experiment_moves_and_is_labelled_as_a_slowed_simulation() {
     let mut harness = motion();
-    harness.get_by_label("Simulated on ideal (model)");
+    harness.get_by_label("Simulated on “ideal” (model)");
     harness.get_by_label("Shown at 0.42×");
-    harness.get_by_label("16.67 ms");
+    assert_eq!(harness.query_all_by_label("Interpolation adds").count(), 4);
+    // The lag of `interpolated`.
+    harness.get_by_label("16.7 ms");
     let before = frame_on_show(&harness);
     harness.run_steps(4);
     assert!((59..=61).contains(&(frame_on_show(&harness) - before)));
+}
+
+#[test]
+fn it_opens_on_the_persons_own_settings_and_follows_them() {
+    let mut harness = window(Page::Benchmark, None);
+    let mut preset = measured_preset();
+    let settings = &mut preset.settings;
+    (settings.fps, settings.work) = ("144".parse().unwrap(), "3ms..5ms".parse().ok());
+    (settings.limiter.method, settings.timestep.mode) = ("hybrid".into(), "predictive".into());
+    settings.placement = Some("just-in-time".into());
+    harness.state_mut().shared.preset = preset.clone();
+    press(&mut harness, Role::Button, "Motion");
+    harness.get_by_label("predictive (yours)");
+    harness.get_by_label_contains("(replay)");
+    let setup = harness.state().motion.lab.settings.setup.clone();
+    assert_eq!((setup.method, setup.placement), (Method::Hybrid, Placement::JustInTime));
+    assert_eq!((setup.fps, Some(setup.knobs.work)), (preset.settings.fps, preset.settings.work));
+
+    // An experiment outlasts a visit to another page, unless the settings change there.
+    choose(&mut harness, "Experiment", Experiment::ALL[1].name);
+    click(&mut harness, "Live");
+    press(&mut harness, Role::Button, "Motion");
+    assert!(Experiment::ALL[1].is(&harness.state().motion.lab.settings));
+    click(&mut harness, "Live");
+    choose(&mut harness, "Place of the wait", "before-present");
+    press(&mut harness, Role::Button, "Motion");
+    let setup = &harness.state().motion.lab.settings.setup;
+    assert_eq!((setup.placement, setup.logic.to_string()), (Placement::BeforePresent, "60".into()));
+
+    harness.state_mut().shared.preset.settings.timestep.mode = "future".into();
+    harness.run_steps(3);
+    harness.get_by_label_contains("does not know the setting “future”");
+    assert_eq!(harness.state().motion.lab.settings.setup.placement, Placement::JustInTime);
 }
 
 #[test]
@@ -95,6 +133,7 @@ fn every_experiment_draws_and_its_scene_tells_its_figures() {
     for experiment in Experiment::ALL.iter().rev() {
         choose(&mut harness, "Experiment", experiment.name);
         assert!(experiment.is(&harness.state().motion.lab.settings), "{}", experiment.name);
+        harness.get_by_label(&experiment.look_for.replace('`', ""));
     }
     choose(&mut harness, "Scene", "sprite");
     harness
@@ -106,7 +145,7 @@ fn a_limiter_that_the_host_lacks_says_why() {
     let mut harness = motion();
     choose(&mut harness, "Host", "macos (model)");
     choose(&mut harness, "Limiter", Method::Timerfd.id());
-    harness.get_by_label("Unavailable: `timerfd` cannot run on macos: it exists only on Linux");
+    harness.get_by_label_contains("timerfd cannot run on macos: it exists only on Linux");
     harness.run();
 }
 
@@ -115,7 +154,7 @@ fn the_preset_on_show_can_be_replayed() {
     let mut harness = motion();
     harness.state_mut().shared.preset = Preset { name: "theirs".to_owned(), ..measured_preset() };
     choose(&mut harness, "Host", "theirs (replay)");
-    harness.get_by_label("Simulated on theirs (replay)");
+    harness.get_by_label("Simulated on “theirs” (replay)");
 }
 
 #[test]

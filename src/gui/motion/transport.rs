@@ -28,7 +28,7 @@ impl MotionPage {
                 response.on_hover_text(format!("{tip} ({})", key.name())).clicked()
                     || shortcuts::bare(ui, key)
             };
-            let (lab, hitch) = (&mut self.lab, self.hitch);
+            let (hitch, lab) = (self.lab.settings.setup.knobs.hitch, &mut self.lab);
             let (paused, slow) = (lab.settings.paused, lab.settings.playback < 1.0);
             let name = if paused { "Resume" } else { "Pause" };
             lab.settings.paused ^= button(name, paused, "Stop or start the lanes", Key::Space);
@@ -38,7 +38,12 @@ impl MotionPage {
             if button("Slow", slow, "Play at a tenth of the speed", Key::S) {
                 lab.settings.playback = if slow { 1.0 } else { SLOW_MOTION };
             }
-            if button("Hitch", false, "Make the next frame take far longer", Key::H) {
+            if button(
+                "Hitch",
+                false,
+                "Make the next frame take longer, by the hitch length at the left",
+                Key::H,
+            ) {
                 lab.hitch(hitch);
             }
             if button("Reset", false, "Start again from the first frame", Key::R) {

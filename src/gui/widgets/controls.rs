@@ -9,7 +9,7 @@ use eframe::egui::{
 
 use super::term;
 use crate::gui::theme::{CONTROL_HEIGHT, GAP, RADIUS, SMALL, palette};
-use crate::limiter::Method;
+use crate::limiter::{Method, Placement};
 use crate::time::{MILLISECOND, Nanos, Rate};
 
 /// The one main button of a page.
@@ -89,6 +89,16 @@ pub fn method_choice(ui: &mut Ui, name: &str, value: &mut Method, methods: &[Met
         .map(|method| (method, method.id(), method.summary()))
         .collect();
     choice(ui, name, value, &options)
+}
+
+/// The three places for the wait, under their name.
+pub fn placement_field(ui: &mut Ui, value: &mut Placement) -> bool {
+    const NAME: &str = "Place of the wait";
+    let tip = "Where in a frame the loop waits. It decides how evenly frames are presented, and how \
+               old their input is.";
+    let options: Vec<_> =
+        Placement::ALL.iter().map(|&one| (one, one.id(), one.summary())).collect();
+    field(ui, NAME, tip, |ui| choice(ui, NAME, value, &options))
 }
 
 /// A value that is typed. It is taken when the field is left or Enter is pressed; until then, text

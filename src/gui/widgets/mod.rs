@@ -7,10 +7,12 @@ mod text;
 mod track;
 
 pub use controls::{
-    choice, duration_slider, field, method_choice, optional_rate_field, parsed_field, primary,
-    rate_field, segmented, slider,
+    choice, duration_slider, field, method_choice, optional_rate_field, parsed_field,
+    placement_field, primary, rate_field, segmented, slider,
 };
 pub use layout::{banner, card, columns, empty_state, page, scrolled, sidebar};
-pub use plots::{Series, histogram, legend, plot, plot_card};
-pub use text::{Tone, badge, caption, facts, figure, heading, or_dash, prose, term, title};
-pub use track::track;
+pub use plots::{Series, histogram, histogram_key, legend, plot, plot_card, swatch};
+pub use text::{
+    Tone, badge, caption, facts, figure, heading, or_dash, prose, shortened, term, title,
+};
+pub use track::{timestep_colour, track};

@@ -17,6 +17,9 @@ use crate::time::Nanos;
 /// The points on screen that a plot's `base_step_size` stands for.
 const GRID_UNIT: f32 = 10.0;
 
+/// The strength of the band that is on time.
+const BAND: f32 = 0.13;
+
 /// Marks at 1, 2 or 5 times a power of ten, at least `apart` points from one another.
 fn round_marks(input: &GridInput, apart: f32) -> Vec<GridMark> {
     let step_size = round_step(input.base_step_size.abs() * f64::from(apart / GRID_UNIT));
@@ -81,6 +84,12 @@ pub fn plot_card(ui: &mut Ui, title: &str, tip: &str, contents: impl FnOnce(&mut
     card.response
 }
 
+/// A small square of a colour, to stand before its name.
+pub fn swatch(ui: &mut Ui, colour: Color32) {
+    let (swatch, _) = ui.allocate_exact_size(vec2(GAP, GAP), Sense::hover());
+    ui.painter().rect_filled(swatch, 2, colour);
+}
+
 /// Names beside their colours, in a row that wraps.
 pub fn legend<L: AsRef<str>>(ui: &mut Ui, entries: &[(Color32, L)]) {
     ui.scope(|ui| {
@@ -94,13 +103,18 @@ pub fn legend<L: AsRef<str>>(ui: &mut Ui, entries: &[(Color32, L)]) {
                 if at > 0 && width > ui.available_size_before_wrap().x {
                     ui.end_row();
                 }
-                let (swatch, _) = ui.allocate_exact_size(vec2(GAP, GAP), Sense::hover());
-                ui.painter().rect_filled(swatch, 2, *colour);
+                swatch(ui, *colour);
                 caption(ui, name.as_ref());
                 ui.add_space(GAP);
             }
         });
     });
+}
+
+/// The legend's entries for the band and the line behind a [`histogram`].
+pub fn histogram_key(ui: &Ui) -> [(Color32, String); 2] {
+    let weak = palette(ui).weak;
+    [(weak.gamma_multiply(2.0 * BAND), "on time".to_owned()), (weak, "target".to_owned())]
 }
 
 /// One set of frame times in a histogram.
@@ -117,8 +131,10 @@ impl Series<'_> {
     pub fn caption(&self) -> String {
         match (self.bins.below, self.bins.above) {
             (0, 0) => self.name.to_owned(),
+            (0, above) => format!("{} ({above} too long to show)", self.name),
+            (below, 0) => format!("{} ({below} too short to show)", self.name),
             (below, above) => {
-                format!("{} (off the plot: {below} shorter, {above} longer)", self.name)
+                format!("{} ({below} too short and {above} too long to show)", self.name)
             }
         }
     }
@@ -183,7 +199,7 @@ pub fn histogram(
             plot.set_plot_bounds_y(0.0..=if log { 4.6 } else { (top / 20.0).ceil() * 21.5 });
             plot.span(
                 Span::new("", ms(target - tolerance)..=ms(target + tolerance))
-                    .fill(palette.weak.gamma_multiply(0.13))
+                    .fill(palette.weak.gamma_multiply(BAND))
                     .border_width(0.0),
             );
             plot.vline(

@@ -14,6 +14,16 @@ pub fn or_dash<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
     value.map_or_else(|| DASH.to_owned(), show)
 }
 
+/// A name on one line, cut to `most` characters.
+pub fn shortened(name: &str, most: usize) -> String {
+    let name = one_line(name);
+    if name.chars().count() <= most {
+        name
+    } else {
+        name.chars().take(most - 1).chain(['…']).collect()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tone {
     Neutral,

@@ -6,6 +6,17 @@ use eframe::egui::{
 };
 
 use crate::gui::theme::{GAP, RADIUS, palette};
+use crate::timestep::Mode;
+
+/// A timestep's colour everywhere: one for those that blend, one for those that show whole steps,
+/// and one for the rest. The series that is close to amber is left out.
+pub fn timestep_colour(ui: &Ui, mode: Mode) -> Color32 {
+    palette(ui).series[match mode {
+        Mode::Interpolated | Mode::Threaded => 0,
+        Mode::Fixed | Mode::FixedSingle | Mode::PerFrame | Mode::DisplayLocked => 3,
+        Mode::Delta | Mode::Extrapolated | Mode::Predictive => 2,
+    }]
+}
 
 /// Draws `positions`, newest first, in lengths of a track that wraps around.
 ///

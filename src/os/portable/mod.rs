@@ -5,5 +5,6 @@
 pub mod cycles;
 #[cfg(any(test, windows, target_os = "macos"))]
 pub mod timebase;
+pub mod wait_tables;
 #[cfg(any(test, windows))]
 pub mod win_waits;

@@ -32,10 +32,12 @@ impl Filter {
         match self {
             Self::None => "Uses each frame's time as measured.",
             Self::Snap => {
-                "Rounds a time within 0.2 ms of whole refreshes, and drops the difference."
+                "Rounds a frame time to whole refreshes of the display, if it is within 0.2 ms."
             }
             Self::Average => "Uses the mean of the last four frames' times.",
-            Self::Buffer => "Pays out whole refreshes and carries the difference; it needs vsync.",
+            Self::Buffer => {
+                "Uses whole refreshes only, and saves the rest for later frames. It needs vsync."
+            }
         }
     }
 

@@ -29,20 +29,29 @@ impl Mode {
     /// What it does, in a sentence.
     pub const fn summary(self) -> &'static str {
         match self {
-            Self::PerFrame => "Moves a fixed amount each frame, so the frame rate sets the speed.",
-            Self::Delta => "Takes one step a frame, as long as the time since the last.",
-            Self::Fixed => "Runs as many fixed steps as are due, and shows the newest state.",
+            Self::PerFrame => {
+                "Moves the game by a fixed amount in each frame. So the frame rate sets its speed."
+            }
+            Self::Delta => "Takes one logic step in each frame, as long as the last frame lasted.",
+            Self::Fixed => "Takes logic steps of a fixed length, and shows the newest one.",
             Self::FixedSingle => {
-                "Runs at most one fixed step a frame, so slow frames slow the game."
+                "Takes at most one fixed step in each frame. So slow frames slow the game down."
             }
-            Self::Interpolated => "Blends the last two fixed steps: smooth, and one step behind.",
-            Self::Extrapolated => "Carries the last fixed step forward: no lag, but it overshoots.",
+            Self::Interpolated => {
+                "Shows a blend of the last two fixed steps. It is smooth, but one step behind."
+            }
+            Self::Extrapolated => {
+                "Guesses ahead from the last fixed step. It is not behind, but the guess can be wrong."
+            }
             Self::DisplayLocked => {
-                "Runs a whole number of steps for each refresh, scaled to keep the designed speed."
+                "Takes a whole number of steps for each refresh of the display. The length of a step \
+                 depends on the display."
             }
-            Self::Threaded => "Runs fixed steps on a second thread, and blends the last two.",
+            Self::Threaded => {
+                "Takes fixed steps on a second thread, and shows a blend of the last two."
+            }
             Self::Predictive => {
-                "Runs fixed steps just past the time when the frame will be seen, and blends to it."
+                "Takes fixed steps ahead of time, and shows the moment at which the frame will be seen."
             }
         }
     }
