@@ -73,6 +73,8 @@ mod application {
 
     pub mod compare;
 
+    pub mod fleet;
+
     pub mod report;
 
     pub mod export;

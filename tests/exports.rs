@@ -300,7 +300,7 @@ fn text_from_a_preset_stays_text_in_every_target() {
     for target in Target::ALL {
         let text = target.export(&preset).unwrap().text;
         let banned: &[&str] = match target.id {
-            "markdown" => {
+            "markdown" | "reply" => {
                 &["<script", "<b", "[x]", "@me", "GH-1", ":x:", "http://", "\n# ", "> # ", " | @"]
             }
             "html" => &["<script", "<b>", "src=", "href="],
@@ -310,7 +310,7 @@ fn text_from_a_preset_stays_text_in_every_target() {
         for part in banned.iter().chain(&["\x1b", "\u{202e}"]) {
             assert!(!text.contains(part), "{part:?} in {}:\n{text}", target.id);
         }
-        if !["markdown", "html", "csv"].contains(&target.id) {
+        if !["markdown", "reply", "html", "csv"].contains(&target.id) {
             assert!(!effective(&text).concat().contains("script"), "{text}");
         }
     }

@@ -22,7 +22,7 @@ pub use finding::{Finding, Severity};
 pub use finding_kinds::Kind;
 
 pub use mangohud::{decimal, mangohud_options};
-pub use pick::{Wishes, recommend};
+pub use pick::{Wishes, figures, recommend};
 pub use player::for_player;
 
 pub use earlier::reword;

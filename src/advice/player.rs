@@ -19,7 +19,7 @@ pub fn for_player(
     placement: Option<Placement>,
 ) -> PlayerAdvice {
     let cap = advice.cap();
-    let decimal = (cap.as_f64() * 1e3).round() / 1e3;
+    let decimal = cap.rounded();
     let mut reason = advice.display.as_ref().map_or_else(
         || {
             "That is the measured rate. Give your display's rate for a cap that suits it."

@@ -1,14 +1,15 @@
 //! Values and flags that several subcommands take.
 
 use super::output::{self, Usage};
-use crate::preset::{self, Opened, Settings};
+use crate::benchmark;
+use crate::preset::{self, Opened, Preset, Settings};
 use crate::ranking::Goal;
 use crate::text;
 use crate::time::{Nanos, Rate};
 
 pub use crate::benchmark::parse_method as method;
 
-fn goal(id: &str) -> Result<Goal, String> {
+pub fn goal(id: &str) -> Result<Goal, String> {
     id.parse().map_err(|_| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
 }
 
@@ -43,6 +44,18 @@ pub struct Wishes {
 }
 
 impl Wishes {
+    /// Ranks a stored run again, if any of these was given.
+    pub fn rank(&self, preset: &mut Preset) -> anyhow::Result<()> {
+        if *self != Self::default() {
+            anyhow::ensure!(
+                benchmark::can_rank(preset),
+                "this preset lacks its intervals_ns, so it cannot be ranked again"
+            );
+            benchmark::rank_with(preset, |settings| self.apply(settings))?;
+        }
+        Ok(())
+    }
+
     pub fn apply(&self, settings: &mut Settings) -> Result<(), Usage> {
         if let Some(goal) = self.goal {
             (settings.goal, settings.tolerance_us) = (Some(goal.id().to_owned()), None);

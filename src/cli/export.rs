@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::open_preset;
+use super::args::{Wishes, open_preset};
 use super::output::{self, Usage};
 use crate::export::{Group, Target};
 use crate::preset::{Destination, Origin};
@@ -13,6 +13,7 @@ Examples:
   tickscope export mine.json --to mangohud >> ~/.config/MangoHud/MangoHud.conf
   tickscope export vrr-144 --to godot -o override.cfg
   tickscope export mine.json --to c -o tickscope.h
+  tickscope export theirs.json --to reply --fixed-rate
   tickscope export mine.json --to html -o report.html";
 
 /// Turn a preset into an engine's settings, code or a report
@@ -27,6 +28,8 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    wishes: Wishes,
 }
 
 fn ids() -> Vec<&'static str> {
@@ -44,7 +47,8 @@ fn target(id: &str) -> Result<&'static Target, String> {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
-    let opened = open_preset(&args.preset)?;
+    let mut opened = open_preset(&args.preset)?;
+    args.wishes.rank(&mut opened.preset)?;
     if let (Some(destination), Origin::File(source)) = (&destination, &opened.origin)
         && destination.is(source)
     {

@@ -11,6 +11,7 @@ mod presets;
 
 mod show;
 mod simulate;
+mod summarize;
 mod window;
 #[cfg(feature = "gui")]
 mod window_frames;
@@ -43,6 +44,7 @@ enum Command {
     Simulate(simulate::Args),
     Show(show::Args),
     Compare(compare::Args),
+    Summarize(summarize::Args),
     Export(export::Args),
     Analyze(analyze::Args),
     Presets(presets::Args),
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Show(args)) => show::run(&args),
         Some(Command::Compare(args)) => compare::run(&args),
+        Some(Command::Summarize(args)) => summarize::run(&args),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Presets(args)) => presets::run(&args),

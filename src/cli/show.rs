@@ -2,7 +2,7 @@
 
 use super::args::{self, Wishes};
 use super::output;
-use crate::benchmark;
+
 use crate::measure::Host;
 use crate::os::MeasuringGuard;
 use crate::preset::{Preset, to_json};
@@ -33,13 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut preset = args::open_preset(&args.preset)?.preset;
-    if args.wishes != Wishes::default() {
-        anyhow::ensure!(
-            benchmark::can_rank(&preset),
-            "this preset lacks its intervals_ns, so it cannot be ranked again"
-        );
-        benchmark::rank_with(&mut preset, |settings| args.wishes.apply(settings))?;
-    }
+    args.wishes.rank(&mut preset)?;
     if args.json {
         return output::print(&to_json(&preset));
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{analyze, bench, output, show};
+use super::{analyze, bench, output, show, summarize};
 use crate::os;
 
 /// Opens the window. With no display, does in the terminal what the window would have done.
@@ -17,6 +17,9 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
         return bench::run(&bench::Args::default());
     }
     output::note(&format!("{cause}, so printing the files"));
+    if files.iter().any(|file| file.is_dir()) {
+        return summarize::run(&summarize::Args::of(files));
+    }
     files.into_iter().try_for_each(|file| {
         let entry = analyze::open(&file, crate::capture::ColumnChoice::default())?;
         match entry.preset() {

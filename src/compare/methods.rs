@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::side::{measured_row, on_time};
-use super::{Entry, Figure, Quantity, rate_key};
+use super::{Entry, Figure, Quantity};
 use crate::measure::Pacing;
 use crate::stats::Estimate;
 use crate::time::{Nanos, Rate};
@@ -60,7 +60,7 @@ pub fn shared(files: &[&Entry], tolerance: Nanos) -> Vec<MethodRow> {
             ],
         })
     };
-    keys.filter(|&(method, rate, loaded)| seen.insert((method, rate_key(rate), loaded)))
+    keys.filter(|&(method, rate, loaded)| seen.insert((method, rate.rounded().to_bits(), loaded)))
         .filter_map(row)
         .collect()
 }

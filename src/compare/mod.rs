@@ -102,15 +102,6 @@ impl Comparison {
     }
 }
 
-/// A rate to three decimals, at which 59.94 and 60000/1001 are one rate.
-fn rate_key(rate: Rate) -> u64 {
-    (rate.as_f64() * 1e3).round() as u64
-}
-
-fn same_rate(a: Rate, b: Rate) -> bool {
-    rate_key(a) == rate_key(b)
-}
-
 /// The first run's own tolerance. Games, whose frames include their work, get a millisecond.
 fn default_tolerance(runs: &[&Measurements]) -> Nanos {
     let stored = runs.iter().flat_map(|run| &run.pacing).find_map(|row| row.tolerance_us);
@@ -122,7 +113,7 @@ fn common_rate(files: &[&Entry], runs: &[&Measurements]) -> Option<Rate> {
     let rates: Vec<Vec<Rate>> = runs.iter().map(|run| run.rates()).collect();
     let set = files.iter().filter_map(|file| Some(file.preset()?.settings.fps));
     let is_shared =
-        |&rate: &Rate| rates.iter().all(|run| run.iter().any(|&own| same_rate(own, rate)));
+        |&rate: &Rate| rates.iter().all(|run| run.iter().any(|&own| own.is_nearly(rate)));
     set.chain(rates.first()?.clone()).find(is_shared)
 }
 

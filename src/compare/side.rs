@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::figure::bare;
-use super::{Contents, Entry, Options, Quantity, same_rate};
+use super::{Contents, Entry, Options, Quantity};
 use crate::advice::Finding;
 use crate::advice::capture::{Analysis, Judgement, Steadiness, Verdict};
 use crate::capture::{Capture, Selection, Series};
@@ -251,7 +251,7 @@ pub(super) fn measured_row<'a>(
     loaded: bool,
 ) -> Option<&'a Pacing> {
     let rows = run.pacing.iter().filter(|row| {
-        row.method == method && same_rate(row.target_fps, rate) && (row.load_threads > 0) == loaded
+        row.method == method && row.target_fps.is_nearly(rate) && (row.load_threads > 0) == loaded
     });
     rows.max_by_key(|row| row.load_threads)
 }
@@ -263,7 +263,7 @@ pub(super) fn chosen_row<'a>(
     options: &Options,
 ) -> Result<&'a Pacing, String> {
     let rates = run.rates();
-    let measured = |rate: Rate| rates.iter().copied().find(|&known| same_rate(known, rate));
+    let measured = |rate: Rate| rates.iter().copied().find(|&known| known.is_nearly(rate));
     let asked = options.fps.map(|rate| measured(rate).unwrap_or(rate));
     let own = measured(preset.settings.fps).or(rates.first().copied());
     let rate = asked.or(own).ok_or("no frames were measured")?;
@@ -275,7 +275,7 @@ pub(super) fn chosen_row<'a>(
     } else {
         let advised = preset.recommendations.iter().filter(|advice| advice.target_fps == rate);
         let set =
-            Some(&preset.settings.limiter.method).filter(|_| same_rate(rate, preset.settings.fps));
+            Some(&preset.settings.limiter.method).filter(|_| rate.is_nearly(preset.settings.fps));
         let others = run.pacing.iter().map(|row| &row.method);
         set.into_iter().chain(advised.map(|advice| &advice.method)).chain(others).find_map(row)
     };

@@ -64,11 +64,15 @@ impl Target {
         code::C_LIBRARY,
         reports::MARKDOWN,
         reports::HTML,
+        reports::REPLY,
         frames::TARGET,
     ];
 
     /// The summary to paste into an issue.
     pub const SUMMARY: &Self = &reports::MARKDOWN;
+
+    /// The answer to whoever sent a preset.
+    pub const REPLY: &Self = &reports::REPLY;
 
     /// The target with this id, in any case of letters.
     pub fn from_id(id: &str) -> Option<&'static Self> {

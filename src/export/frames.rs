@@ -2,7 +2,7 @@
 
 use super::{Export, Group, NoFrames, Target};
 use crate::preset::Preset;
-use crate::text::one_line;
+use crate::text::spreadsheet_cell;
 
 const HEADER: [&str; 6] = ["method", "target_fps", "load_threads", "round", "frame", "interval_ns"];
 const IN_MEMORY: &str = "memory takes any write";
@@ -24,7 +24,9 @@ fn render(_: &Target, preset: &Preset) -> Result<Export, NoFrames> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(HEADER).expect(IN_MEMORY);
     for row in &run.pacing {
-        let (method, rate) = (as_text(&row.method), row.target_fps.to_string());
+        // The name is kept short, because it is repeated for every frame.
+        let method: String = spreadsheet_cell(&row.method).chars().take(60).collect();
+        let rate = row.target_fps.to_string();
         let rounds = (1_u32..).zip(row.by_round());
         let frames = rounds.flat_map(|(round, span)| span.iter().map(move |ns| (round, ns)));
         for (frame, (round, interval)) in (1_u32..).zip(frames) {
@@ -35,11 +37,4 @@ fn render(_: &Target, preset: &Preset) -> Result<Export, NoFrames> {
     let text = String::from_utf8_lossy(&csv.into_inner().expect(IN_MEMORY)).into_owned();
     let warnings = run.partial.then(|| "The run was stopped before its end.".to_owned());
     Ok(Export { text, warnings: warnings.into_iter().collect(), ..Export::default() })
-}
-
-/// A cell that no spreadsheet takes for a formula, also where semicolons part the cells. It is
-/// short, because it is repeated for every frame.
-fn as_text(name: &str) -> String {
-    let name: String = one_line(name).replace(';', ",").chars().take(60).collect();
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
 }

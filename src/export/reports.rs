@@ -3,7 +3,7 @@
 use super::{Export, Group, Target};
 use crate::preset::Preset;
 use crate::report::preset::{Reader, report};
-use crate::report::{Report, Section, draw};
+use crate::report::{Report, Section, draw, reply};
 
 /// The title and the last line say what the text is, to a reader and to the preset parser.
 fn drawn(preset: &Preset, draw: fn(&Report) -> String) -> Export {
@@ -29,4 +29,15 @@ pub const HTML: Target = Target {
     file_name: "tickscope-report.html",
     place: "Open it in a browser. It is one file, with no script, and needs no network.",
     render: |_, preset| Ok(drawn(preset, draw::html)),
+};
+
+pub const REPLY: Target = Target {
+    id: "reply",
+    title: "Reply to the reporter",
+    group: Group::Report,
+    file_name: "tickscope-reply.md",
+    place: "Paste it into the thread in which this preset was sent.",
+    render: |_, preset| {
+        Ok(Export { text: draw::markdown_brief(&reply::report(preset)), ..Export::default() })
+    },
 };

@@ -199,11 +199,15 @@ impl App {
         }
         match &paths[..] {
             [] => {}
-            [path] if self.page != Page::Compare && !Entry::is_capture_file(path) => {
+            [path]
+                if self.page != Page::Compare
+                    && !path.is_dir()
+                    && !Entry::is_capture_file(path) =>
+            {
                 self.take(Entry::open(path, &Progress::default()));
             }
             _ => {
-                self.compare.open(paths);
+                self.compare.open(paths, &mut self.shared);
                 self.go(Page::Compare);
             }
         }
@@ -255,6 +259,10 @@ impl App {
             Request::Go(page) => self.go(page),
             Request::Open => {
                 let outcome = self.dialog.open();
+                self.follow(outcome);
+            }
+            Request::OpenFolder => {
+                let outcome = self.dialog.open_folder();
                 self.follow(outcome);
             }
             Request::Save { file_name, bytes } => {

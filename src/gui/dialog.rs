@@ -50,7 +50,15 @@ impl Dialog {
     }
 
     pub fn open(&mut self) -> Option<Outcome> {
-        match self.try_native(|dialog| dialog.set_title("Open presets or captures").pick_files()) {
+        self.choose(|dialog| dialog.set_title("Open presets or captures").pick_files())
+    }
+
+    pub fn open_folder(&mut self) -> Option<Outcome> {
+        self.choose(|dialog| dialog.set_title("Open a folder of presets").pick_folders())
+    }
+
+    fn choose(&mut self, show: fn(rfd::FileDialog) -> Option<Vec<PathBuf>>) -> Option<Outcome> {
+        match self.try_native(show) {
             Ok(paths) => return Some(Outcome::Open(paths)),
             Err(NoAnswer::Cancelled) => {}
             Err(NoAnswer::NoDialog) => {
@@ -85,7 +93,7 @@ impl Dialog {
             ui.set_width(520.0);
             heading(
                 ui,
-                if typed.bytes.is_some() { "Save a file" } else { "Open a preset or a capture" },
+                if typed.bytes.is_some() { "Save a file" } else { "Open a file or a folder" },
             );
             let edit = TextEdit::singleline(&mut typed.path).hint_text("Type the file's path");
             let edit = ui

@@ -37,6 +37,8 @@ pub enum Request {
     Go(Page),
     /// Asks for files to open.
     Open,
+    /// Asks for a folder of presets to summarize.
+    OpenFolder,
     /// Asks where to save these bytes, suggesting a file name.
     Save {
         file_name: String,

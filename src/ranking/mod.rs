@@ -11,5 +11,5 @@ pub mod tests;
 pub use disturbance::{Disturbance, disturbances, is_disturbed};
 pub use goal::{Bar, Goal};
 pub use next_pass::next_pass;
-pub use result::{ConditionResult, MethodResult};
-pub use rule::{Rank, Ranking, sure_gain};
+pub use result::{ConditionResult, MethodResult, simplicity};
+pub use rule::{CPU_SAVING, Rank, Ranking, sure_gain};

@@ -34,6 +34,11 @@ const SIMPLEST_FIRST: [Method; 10] = [
     Method::Sliced,
 ];
 
+/// A method's place among those that can lead a group, if it is one of them.
+pub fn simplicity(id: &str) -> Option<usize> {
+    SIMPLEST_FIRST.iter().position(|method| method.id() == id)
+}
+
 /// One method in one condition.
 #[derive(Debug, Clone)]
 pub struct ConditionResult<'a> {
@@ -151,9 +156,8 @@ impl<'a> MethodResult<'a> {
         self.is_complete && self.holds_rate() && self.steadiness.value >= bar.percent - 1e-9
     }
 
-    /// Its place among the methods that can lead a group, if it is one of them.
     pub fn simplicity(&self) -> Option<usize> {
-        SIMPLEST_FIRST.iter().position(|method| method.id() == self.method)
+        simplicity(self.method)
     }
 
     /// Simplest first, and then cheapest first.

@@ -12,7 +12,7 @@ const STEADINESS_THAT_MATTERS: f64 = 5.0;
 
 /// The points of one core that a method must surely save to displace a simpler one. Twice this is
 /// the amount that matters.
-const CPU_SAVING: f64 = 1.0;
+pub const CPU_SAVING: f64 = 1.0;
 
 /// The methods at one rate.
 #[derive(Debug, Clone)]

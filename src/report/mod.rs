@@ -10,7 +10,9 @@ mod judgement;
 pub mod live;
 mod plot;
 pub mod preset;
+pub mod reply;
 pub mod simulation;
+pub mod summary;
 mod table;
 #[cfg(test)]
 pub mod tests;

@@ -41,6 +41,12 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
+/// Text that no spreadsheet takes for a formula, also where semicolons part the cells.
+pub fn spreadsheet_cell(text: &str) -> String {
+    let text = one_line(text).replace(';', ",");
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
 /// An error's message and those of its causes, outermost first.
 #[cfg(feature = "gui")]
 pub fn with_causes(error: impl Into<anyhow::Error>) -> String {

@@ -8,26 +8,13 @@ use crate::benchmark::{self, RunChoices};
 use crate::gui::shared::SharedState;
 use crate::gui::shortcuts;
 use crate::gui::widgets::{
-    caption, field, optional_rate_field, parsed_field, primary, rate_field, segmented, slider,
+    caption, field, goal_field, optional_rate_field, parsed_field, primary, rate_field, segmented,
+    slider,
 };
 use crate::measure::{BenchmarkPlan, Extra, Load, Work, available_methods};
 use crate::preset::{DisplaySettings, Settings};
 use crate::ranking::Goal;
 use crate::time::{Rate, parse_seconds};
-
-const GOALS: [(Goal, &str, &str); 3] = [
-    (
-        Goal::Smooth,
-        "Smooth",
-        "The steadiest frames, even at some cost in CPU: 95% of them within 50 µs.",
-    ),
-    (
-        Goal::Balanced,
-        "Balanced",
-        "Steady enough that nobody could tell, for little CPU: 90% within 250 µs.",
-    ),
-    (Goal::Battery, "Battery", "The least CPU that still holds the rate: 90% within 1 ms."),
-];
 
 /// What `seconds` holds until a person sets it.
 const UNSET_SECONDS: f64 = 42.0;
@@ -217,9 +204,7 @@ impl Form {
         } else {
             self.goal.parse().unwrap_or_default()
         };
-        let tip =
-            "What matters most to you. Changing it ranks the run again, with no new measuring.";
-        let control = |ui: &mut Ui| field(ui, "Goal", tip, |ui| segmented(ui, &mut goal, &GOALS));
+        let control = |ui: &mut Ui| goal_field(ui, &mut goal);
         if !ui.add_enabled_ui(benchmark::can_rank(&shared.preset), control).inner {
             return;
         }

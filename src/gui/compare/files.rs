@@ -14,6 +14,7 @@ use super::asking::{ColumnQuestion, Reply};
 use super::{header, job};
 use crate::capture::{CaptureError, ColumnChoice, Intent, Progress, Selection};
 use crate::compare::{Entry, letter, shortened};
+use crate::fleet::Source;
 use crate::gui::shared::SharedState;
 use crate::gui::theme::{CONTROL_HEIGHT, GAP, palette};
 use crate::gui::widgets::{Tone, caption, card, term};
@@ -90,6 +91,22 @@ impl Files {
 
     pub fn selection(&mut self, id: u64) -> Option<&mut Selection> {
         self.all.iter_mut().find(|file| file.id == id).map(|file| &mut file.selection)
+    }
+
+    pub fn presets(&self) -> usize {
+        self.all.iter().filter(|file| file.entry.preset().is_some()).count()
+    }
+
+    /// Takes the presets off the list.
+    pub fn take_presets(&mut self) -> Vec<Source> {
+        let presets = self.all.iter().filter_map(|file| {
+            Some((file.id, Source::of(&file.entry.name, file.entry.preset()?.clone())))
+        });
+        let (ids, sources): (Vec<_>, _) = presets.unzip();
+        for id in ids {
+            self.remove(id);
+        }
+        sources
     }
 
     pub fn holds_run_of(&self, preset: &Preset) -> bool {

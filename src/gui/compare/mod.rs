@@ -1,4 +1,4 @@
-//! The Compare page: presets and captures, side by side.
+//! The Compare page: a few presets and captures side by side, or a summary of many presets.
 
 mod asking;
 mod capture;
@@ -6,6 +6,7 @@ mod files;
 mod job;
 mod preset;
 mod side_by_side;
+mod summary;
 
 #[cfg(test)]
 mod tests;
@@ -17,13 +18,18 @@ use eframe::egui::{Sides, Ui};
 use self::capture::CaptureView;
 use self::files::Files;
 use self::side_by_side::SideBySide;
+use self::summary::SummaryView;
 use super::shared::{Request, SharedState};
 use super::theme::GAP;
-use super::widgets::{caption, empty_state, primary, scrolled, sidebar, title};
+use super::widgets::{Tone, caption, empty_state, primary, scrolled, sidebar, title};
 use crate::compare::Entry;
+use crate::fleet::{self, Source};
 use crate::text::one_line;
 
 const THIS_MACHINE: &str = "This machine";
+
+/// More presets than this are summarized.
+const MOST_SIDE_BY_SIDE: usize = 4;
 
 #[derive(Default)]
 pub struct ComparePage {
@@ -31,16 +37,27 @@ pub struct ComparePage {
     side_by_side: SideBySide,
     capture: CaptureView,
     preset: preset::PresetView,
+    /// While there is one, it holds every preset on the page.
+    summary: Option<SummaryView>,
 }
 
 impl ComparePage {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         self.files.poll(ui.ctx(), shared);
+        if self.summary.is_some() || self.files.presets() > MOST_SIDE_BY_SIDE {
+            self.summarize(Vec::new());
+        }
+        if self.files.is_empty() && self.summary.is_some() {
+            return self.show_summary(ui, shared);
+        }
         if self.files.is_empty() {
             return scrolled(ui, "compare empty", |ui| self.welcome(ui, shared));
         }
         sidebar(ui, "compare files", |ui| {
             self.files.list(ui);
+            if self.summary.is_some() {
+                caption(ui, "Remove these to see the summary of the presets again.");
+            }
             ui.vertical_centered_justified(|ui| self.adding(ui, shared, false));
             ui.add_space(GAP);
             if self.files.shows_a_capture() {
@@ -67,9 +84,49 @@ impl ComparePage {
         });
     }
 
-    /// Starts loading presets and captures.
-    pub fn open(&mut self, paths: Vec<PathBuf>) {
-        self.files.open(paths);
+    fn show_summary(&mut self, ui: &mut Ui, shared: &mut SharedState) {
+        let Some(mut summary) = self.summary.take() else { return };
+        let mut is_closed = false;
+        sidebar(ui, "compare summary", |ui| {
+            summary.controls(ui, shared);
+            ui.add_space(GAP);
+            ui.vertical_centered_justified(|ui| {
+                self.adding(ui, shared, false);
+                is_closed = ui.button("Close the summary").clicked();
+            });
+        });
+        scrolled(ui, "compare many", |ui| summary.show(ui, shared));
+        self.summary = Some(summary).filter(|_| !is_closed);
+    }
+
+    /// Moves the presets on the page into the summary, and adds `more`.
+    fn summarize(&mut self, more: Vec<Source>) {
+        let mut sources = self.files.take_presets();
+        sources.extend(more);
+        if !sources.is_empty() {
+            self.summary.get_or_insert_default().add(sources);
+        }
+    }
+
+    /// Starts loading presets, captures and folders of presets.
+    pub fn open(&mut self, paths: Vec<PathBuf>, shared: &mut SharedState) {
+        let is_preset = |path: &&PathBuf| path.is_file() && !Entry::is_capture_file(path);
+        let presets = paths.iter().filter(is_preset).take(MOST_SIDE_BY_SIDE + 1).count();
+        let are_many = paths.iter().any(|path| path.is_dir())
+            || presets > 0
+                && (self.summary.is_some() || self.files.presets() + presets > MOST_SIDE_BY_SIDE);
+        if !are_many {
+            return self.files.open(paths);
+        }
+        match fleet::gather(&paths) {
+            Ok(sources) if sources.is_empty() => {
+                shared.notify(Tone::Bad, "That folder has no files.")
+            }
+            Ok(sources) => self.summarize(sources),
+            Err(reason) => {
+                shared.notify(Tone::Bad, format!("That cannot be summarized: {reason}."))
+            }
+        }
     }
 
     /// Adds what was opened or pasted on any page, unless it is here already.
@@ -96,6 +153,10 @@ impl ComparePage {
         let open = if first { primary(ui, "Add files…") } else { ui.button("Add files…") };
         if open.on_hover_text("Opens presets and captures.").clicked() {
             shared.ask(Request::Open);
+        }
+        let tip = "Finds one default limiter for all the presets in a folder.";
+        if ui.button("Add a folder…").on_hover_text(tip).clicked() {
+            shared.ask(Request::OpenFolder);
         }
         let own = shared.own();
         if own.measurements.is_some() && !self.files.holds_run_of(own) {

@@ -19,6 +19,7 @@ fn settle(harness: &mut Harness<App>) {
         let capture_shown =
             page.files.shown.and_then(|id| page.files.get(id)?.entry.capture()).is_some();
         let busy = page.files.is_loading()
+            || page.summary.as_ref().is_some_and(super::SummaryView::is_working)
             || (page.files.shown.is_none()
                 && page.files.all.len() > 1
                 && page.side_by_side.is_working())
@@ -213,4 +214,24 @@ fn a_table_with_no_clear_column_asks_for_one_and_can_be_read_again() {
     click(&mut harness, "Read the file");
     assert!(shows(&harness, "243.9 fps"));
     assert_eq!(harness.state().compare.files.all.len(), 1);
+}
+
+#[test]
+fn more_than_four_presets_are_summarized_and_a_reporter_gets_a_reply() {
+    let texts: Vec<_> = crate::fleet::tests::fifteen()
+        .iter()
+        .map(|source| (source.file.clone(), to_json(&*source.open().unwrap())))
+        .collect();
+    let files: Vec<_> = texts.iter().map(|(name, text)| (&**name, &**text)).collect();
+    assert!(opened(&files[..4]).0.state().compare.summary.is_none());
+    let (mut harness, folder) = opened(&files);
+    harness.get_by_label("Ship hybrid");
+    click(&mut harness, "Close the summary");
+    harness.state_mut().open(vec![folder.path().to_owned()]);
+    settle(&mut harness);
+    harness.get_all_by_label("Choose: 14.json").next().unwrap().click_accesskit();
+    settle(&mut harness);
+    harness.get_by_label_contains("The default does not suit them.");
+    click(&mut harness, "Copy a reply");
+    harness.get_by_label_contains("The reply was copied.");
 }

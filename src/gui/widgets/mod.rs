@@ -1,6 +1,7 @@
 //! The pieces from which every page is built.
 
 mod controls;
+mod goal;
 mod layout;
 mod plots;
 mod text;
@@ -10,6 +11,7 @@ pub use controls::{
     choice, duration_slider, field, method_choice, optional_rate_field, parsed_field,
     placement_field, primary, rate_field, segmented, slider,
 };
+pub use goal::goal_field;
 pub use layout::{banner, card, columns, empty_state, page, scrolled, sidebar};
 pub use plots::{Series, histogram, histogram_key, legend, plot, plot_card, swatch};
 pub use text::{

@@ -19,6 +19,18 @@ pub fn markdown(report: &Report) -> String {
     parts.join("\n\n") + "\n"
 }
 
+/// A few lines for a comment in a thread: each sentence is a point under a bold heading.
+pub fn markdown_brief(report: &Report) -> String {
+    let section = |section: &Section| {
+        let points = section.blocks.iter().filter_map(|one| match one {
+            Block::Text(_, text) => Some(format!("- {}\n", line(text))),
+            _ => Some(block(one)? + "\n"),
+        });
+        format!("**{}**\n{}", inline(&section.heading), points.collect::<String>())
+    };
+    report.sections.iter().map(section).collect::<Vec<_>>().join("\n")
+}
+
 fn section(section: &Section) -> Vec<String> {
     let mut parts: Vec<String> = section.blocks.iter().filter_map(block).collect();
     if !parts.is_empty() && !section.heading.is_empty() {

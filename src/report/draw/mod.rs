@@ -1,5 +1,6 @@
 //! A report as text. The window draws it too, in `gui::report`.
 
+mod csv;
 mod html;
 mod markdown;
 mod svg;
@@ -7,8 +8,9 @@ mod terminal;
 mod text_plots;
 mod text_table;
 
+pub use self::csv::csv;
 pub use html::html;
-pub use markdown::markdown;
+pub use markdown::{markdown, markdown_brief};
 pub use terminal::{terminal, terminal_brief};
 
 use crate::advice::{Finding, Severity};

@@ -1,0 +1,144 @@
+//! The report of many presets: the default to ship comes first, and then whom it fails.
+
+mod reporter;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use tables::every_cell;
+
+use super::{Report, Section, Table, Tone, Value};
+use crate::fleet::{COSTLY_PERCENT, Reporter, Summary, Tally, only_on};
+use crate::time::format_duration;
+
+/// More than this is for the CSV and the JSON.
+const MOST_EXCEPTIONS: usize = 10;
+
+/// `chosen` is a reporter whose place among the rest is wanted.
+pub fn report(summary: &Summary, chosen: Option<&Reporter>) -> Report {
+    let at = summary.fps.map(|fps| format!(" at {} fps", fps.rounded())).unwrap_or_default();
+    let mut report = Report::new(format!("Summary of {}{at}", machines(summary.machines)));
+    report.add(match summary.methods.first() {
+        Some(default) => conclusion(summary, default),
+        None => nothing_measured(summary),
+    });
+    if let Some(chosen) = chosen {
+        report.add(reporter::standing(summary, chosen));
+    }
+    report.add(exceptions(summary));
+    for section in [tables::machines, tables::methods, tables::groups, tables::findings] {
+        report.add(section(summary));
+    }
+    report.add(tables::skipped(summary));
+    report
+}
+
+fn machines(count: usize) -> String {
+    if count == 1 { "1 machine".to_owned() } else { format!("{count} machines") }
+}
+
+fn conclusion(summary: &Summary, default: &Tally) -> Section {
+    let Tally { method, good_on, measured_on, median_cpu_percent, highest_cpu_percent, .. } =
+        *default;
+    let bar = summary.goal.bar();
+    let (heading, tone) = match summary.rule {
+        _ if good_on == 0 => (
+            format!("No method is good on any machine; `{method}` is the steadiest"),
+            Tone::Caution,
+        ),
+        Some(by) => (format!("Ship one method for each {}", by.name()), Tone::Plain),
+        None => (format!("Ship `{method}`"), Tone::Plain),
+    };
+    let rule: Vec<_> =
+        summary.groups.iter().filter(|group| Some(group.by) == summary.rule).collect();
+    let served: usize = rule.iter().map(|group| group.best.good_on).sum();
+    let by_rule = summary
+        .rule
+        .map(|_| format!("That is good on {served} of {}.", machines(summary.measured_machines)));
+    let rule = Table::of(rule)
+        .column("For", "", |group| group.name)
+        .column("Use", "", |group| Value::code(group.best.method.id()))
+        .column("Good on", "", |group| format!("{} of {}", group.best.good_on, group.machines))
+        .column("Median CPU", tables::CPU, |group| Value::percent(group.best.median_cpu_percent));
+    let subject = if summary.rule.is_some() {
+        format!("The best single default is `{method}`. It")
+    } else {
+        "It".to_owned()
+    };
+    let only = only_on(method).map(|_| {
+        format!("`{method}` exists on one system only, so the others need another method.")
+    });
+    Section::new(heading)
+        .say(Tone::Plain, by_rule)
+        .table(rule.build())
+        .say(tone, [format!("{subject} is good on {good_on} of the {} that measured it. It usually costs {median_cpu_percent:.1}% of a core, and at most {highest_cpu_percent:.1}%.",
+            machines(measured_on)
+        )])
+        .say(Tone::Caution, costly(summary, default)).say(Tone::Plain, only)
+        .say(Tone::Plain, not_counted(summary, default))
+        .aside(format!(
+            "Good means that it holds the rate, and that {}% of its frames are within {} of the period, idle and busy. That is the goal `{}`.",
+            bar.percent,
+            format_duration(bar.tolerance as f64),
+            summary.goal.id()
+        ))
+}
+
+/// A method can be good on a machine only because it spins there.
+fn costly(summary: &Summary, default: &Tally) -> Option<String> {
+    let is_costly = |one: &&Reporter| {
+        one.measured(default.method).is_some_and(|cell| cell.cpu_percent > COSTLY_PERCENT)
+    };
+    let costly: Vec<_> = summary.reporters.iter().filter(is_costly).collect();
+    let (count, first) = (machines(costly.len()), &costly.first()?.file);
+    Some(format!("It uses over {COSTLY_PERCENT}% of a core on {count}. The first is {first}."))
+}
+
+fn not_counted(summary: &Summary, default: &Tally) -> Vec<String> {
+    let modelled = summary.modelled_methods.iter().find(|tally| tally.method == default.method);
+    let modelled = modelled.map(|tally| {
+        format!(
+            "{} did not measure it at this rate. A replay of the measured sleeps finds it good on {} of them. That is modelled, and is not counted.",
+            machines(tally.measured_on),
+            tally.good_on
+        )
+    });
+    let skipped = match summary.skipped.len() {
+        0 => None,
+        1 => Some("1 file was set aside; the reason is at the end.".to_owned()),
+        count => Some(format!("{count} files were set aside; the reasons are at the end.")),
+    };
+    modelled.into_iter().chain(skipped).collect()
+}
+
+fn nothing_measured(summary: &Summary) -> Section {
+    if summary.machines == 0 {
+        return Section::new("There is nothing to summarize").text(
+            "No file holds a whole, undisturbed run. Ask each reporter for the file that \
+             `tickscope bench -o report.json` writes.",
+        );
+    }
+    let rates = summary.rates.iter().take(8).map(|(rate, _)| rate.rounded().to_string());
+    let modelled = summary.modelled_methods.first().map(|tally| {
+        format!(
+            "A replay of their sleeps finds `{}` good on {} of {}. That is modelled, not measured.",
+            tally.method,
+            tally.good_on,
+            machines(tally.measured_on)
+        )
+    });
+    Section::new("No machine measured this rate")
+        .text(format!("They measured these rates: {} fps.", rates.collect::<Vec<_>>().join(", ")))
+        .say(Tone::Plain, modelled)
+}
+
+fn exceptions(summary: &Summary) -> Section {
+    let all = &summary.exceptions;
+    let table = Table::of(all.iter().take(MOST_EXCEPTIONS))
+        .keyed(|exception| (exception.file.clone(), false))
+        .column("File", "", |exception| &*exception.file)
+        .column("Why", "", |exception| &*exception.reason);
+    Section::new(format!("Where `{}` is not good", summary.default_method.unwrap_or_default()))
+        .table(table.build())
+        .say(Tone::Aside, tables::more(all.len(), MOST_EXCEPTIONS))
+}
