@@ -1,5 +1,7 @@
 //! The wait that learns the host: one long sleep, naps where they wake more promptly, a short spin.
+//! Where other threads hold it up, the long sleep is taken in a few parts.
 
+use super::hold_ups::HoldUps;
 use super::oversleep::{GRACE, Oversleeps};
 use super::pace::{Tuning, Wait};
 use super::wake_times::{NAP, WakeTimes};
@@ -24,6 +26,7 @@ const MOST_NAPS: u32 = 64;
 pub struct Adaptive {
     long: Oversleeps,
     short: Oversleeps,
+    hold_ups: HoldUps,
     wake_times: WakeTimes,
     /// The allowance for which the wake times were chosen.
     allowance: Nanos,
@@ -56,8 +59,14 @@ impl Adaptive {
 
     /// Sleeps from `now` to `until`, learns from it, and returns the time.
     fn sleep(&mut self, clock: &mut dyn Clock, now: Nanos, until: Nanos) -> Nanos {
+        clock.begin_precise(self.hold_ups.seen());
         clock.sleep_until(Primitive::Precise, until);
+        // Restoring takes a moment, which is learnt as part of the oversleep.
+        clock.end_precise();
         let woke = clock.now();
+        if self.wake_times.fine_timers {
+            self.hold_ups.record(until - now, woke - until);
+        }
         let changed = if until - now <= NAP {
             self.waits_since_nap = 0;
             self.short.record(woke - until)
@@ -75,6 +84,19 @@ impl Adaptive {
         woke
     }
 
+    /// Takes the early wake-ups on the way to `deadline`, if there are any, and returns the time.
+    fn approach(&mut self, clock: &mut dyn Clock, mut now: Nanos, deadline: Nanos) -> Nanos {
+        // A sleep that ends early must not be repeated for ever.
+        let mut left = deadline - now;
+        while self.wake_times.fine_timers
+            && let Some(ahead) = self.hold_ups.next_wake(left)
+        {
+            now = self.sleep(clock, now, deadline - ahead);
+            left = ahead.min(deadline - now);
+        }
+        now
+    }
+
     /// Whether to try a nap now, at the start of a wait, where waking late from it does no harm.
     fn should_probe(&self, left: Nanos) -> bool {
         let wanted = self.short.count() < 8.0 || self.waits_since_nap >= REVIEW_EVERY;
@@ -89,13 +111,12 @@ impl Wait for Adaptive {
         self.waits_since_nap = self.waits_since_nap.saturating_add(1);
         self.cut_lately = self.cut_lately.saturating_sub(1);
 
-        let contended = self.wake_times.contended;
-        clock.begin_precise(contended);
         let start = clock.now();
         let mut now = start;
         if self.long.count() > 0.0 && self.should_probe(deadline - now) {
             now = self.sleep(clock, now, now + NAP / 2);
         }
+        now = self.approach(clock, now, deadline);
         let untried = self.long.count() == 0.0;
         let wake_at = deadline
             - if untried { allowance.min((deadline - now) / 2) } else { self.wake_times.lead };
@@ -116,10 +137,6 @@ impl Wait for Adaptive {
             now = self.sleep(clock, now, deadline - allowance);
             self.cut_lately = REVIEW_EVERY;
         }
-        // Restoring takes a moment, which the spin hides; but it may also hand a contended core over.
-        if !contended {
-            clock.end_precise();
-        }
 
         // What is never tried is never learnt again, so a long time spent spinning starts it afresh.
         self.sleepless =
@@ -129,15 +146,14 @@ impl Wait for Adaptive {
         }
         self.debt = (self.debt + (deadline - now).max(0) - allowance).max(0);
         clock.spin_until(deadline, Spin::Pause);
-        if contended {
-            clock.end_precise();
-        }
     }
 
     fn roughly_until(&mut self, clock: &mut dyn Clock, instant: Nanos, _: Nanos, _: &Tuning) {
-        clock.begin_precise(false);
-        clock.sleep_until(Primitive::Precise, instant);
-        clock.end_precise();
+        let start = clock.now();
+        let now = self.approach(clock, start, instant);
+        if now < instant {
+            self.sleep(clock, now, instant);
+        }
     }
 
     fn budget_limited(&self) -> bool {

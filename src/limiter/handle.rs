@@ -48,8 +48,8 @@ impl Limiter {
 
     /// Waits until the next frame is due, and returns the time since the last one started.
     ///
-    /// It does not allocate, and a signal does not shorten it. Thread settings that make a wake-up
-    /// prompt are restored before it returns.
+    /// It does not allocate, and a signal does not shorten it. It may change a setting of the calling
+    /// thread: see [`allow_thread_settings`](Self::allow_thread_settings).
     pub fn wait(&mut self) -> Duration {
         self.pace.wait(&mut self.clock, &self.tuning);
         to_duration(self.tally.frame(self.clock.now(), self.rate.period_ns()))
@@ -91,6 +91,17 @@ impl Limiter {
     /// which is better on a machine.
     pub fn set_spin(&mut self, spin: Spin) {
         self.tuning.spin = spin;
+    }
+
+    /// Sets whether [`Method::Adaptive`] may change the waiting thread's settings, so that it wakes
+    /// promptly when every core is busy. By default it may.
+    ///
+    /// On Linux, once a wake-up has been held up, it asks for a scheduler slice of 100 µs. The
+    /// thread's share of the CPU stays the same. The slice stays until this is refused or the
+    /// limiter is dropped, on that thread, and new threads inherit it. On Windows, it raises the
+    /// thread's priority while it sleeps. It never undoes a change that someone else has made.
+    pub fn allow_thread_settings(&mut self, allowed: bool) {
+        self.clock.allow_thread_settings(allowed);
     }
 
     /// How the frames have gone since the limiter was made or its statistics were reset.

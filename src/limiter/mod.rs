@@ -3,10 +3,13 @@
 mod adaptive;
 #[cfg(test)]
 mod adaptive_tests;
+#[cfg(test)]
+mod busy_tests;
 mod catalogue;
 mod counters;
 mod grid;
 mod handle;
+mod hold_ups;
 mod oversleep;
 mod pace;
 mod pacer;

@@ -11,10 +11,11 @@ const BINS: usize = 120;
 const MEMORY: f32 = 512.0;
 
 /// The lateness that counts as none, and the least change in it that counts as a change.
-pub const GRACE: Nanos = 4 * MICROSECOND;
+pub const GRACE: Nanos = 7 * MICROSECOND;
 
-/// Far later sleeps, net of ordinary ones between them, that show a change for the worse.
-const WORSE_AFTER: usize = 4;
+/// Far later sleeps that show a change for the worse. Each ordinary one between them cancels two,
+/// so that the hold-ups of a busy machine are no change.
+const WORSE_AFTER: usize = 5;
 
 /// Far earlier sleeps in a row that show a change for the better.
 const BETTER_AFTER: usize = 8;
@@ -63,7 +64,7 @@ impl Oversleeps {
         self.recent[self.recorded % BETTER_AFTER] = oversleep;
         self.recorded += 1;
         self.worse =
-            if oversleep > self.ordinary.1 { self.worse + 1 } else { self.worse.saturating_sub(1) };
+            if oversleep > self.ordinary.1 { self.worse + 1 } else { self.worse.saturating_sub(2) };
         self.better = if oversleep < self.ordinary.0 { self.better + 1 } else { 0 };
         if self.worse >= WORSE_AFTER || self.better >= BETTER_AFTER {
             let old = std::mem::take(self);

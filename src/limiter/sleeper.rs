@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::Tuning;
 use super::adaptive::Adaptive;
 use super::pace::Wait;
-use crate::time::{Clock, Nanos, Primitive, RealClock, to_nanos};
+use crate::time::{Clock, Nanos, Primitive, RealClock, to_duration, to_nanos};
 
 /// Sleeps to an instant, accurately and cheaply. Keep one for many waits: it learns the machine.
 ///
@@ -37,7 +37,17 @@ impl Sleeper {
     #[expect(clippy::disallowed_methods, reason = "the caller's deadline is an `Instant`")]
     pub fn sleep_until(&mut self, deadline: Instant) {
         let now = self.clock.now();
-        let left = to_nanos(deadline.saturating_duration_since(Instant::now()));
+        self.sleep_until_ns(now + to_nanos(deadline.saturating_duration_since(Instant::now())));
+        // The two clocks were read a moment apart.
+        while Instant::now() < deadline {
+            std::hint::spin_loop();
+        }
+    }
+
+    /// The same on the library's own clock.
+    pub(crate) fn sleep_until_ns(&mut self, deadline: Nanos) {
+        let now = self.clock.now();
+        let left = to_nanos(to_duration(deadline.saturating_sub(now)));
         if left > 0 {
             // The budget is a share of the time from one wait to the next, but a long pause
             // between two waits earns no long spin.
@@ -46,15 +56,16 @@ impl Sleeper {
             self.wait.until(&mut self.clock, now + left, period, &self.tuning);
         }
         self.last_deadline = Some(now + left);
-        // The two clocks were read a moment apart.
-        while Instant::now() < deadline {
-            std::hint::spin_loop();
-        }
     }
 
     /// Sets how much of one core it may spin away, from 0 to 100 percent. The default is 10.
     pub fn set_cpu_budget(&mut self, percent: f64) {
         self.tuning.set_cpu_budget_percent(percent);
+    }
+
+    /// See [`Limiter::allow_thread_settings`](crate::Limiter::allow_thread_settings).
+    pub fn allow_thread_settings(&mut self, allowed: bool) {
+        self.clock.allow_thread_settings(allowed);
     }
 
     /// Whether waits have lately ended late because this machine's timers are too coarse for the

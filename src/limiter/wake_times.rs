@@ -1,5 +1,6 @@
 //! Choosing how early to wake, by weighing the CPU that it costs against the chance of being late.
 
+use super::hold_ups::HELD_UP;
 use super::oversleep::{GRACE, MOST_BINS, Oversleeps};
 use crate::time::{MICROSECOND, Nanos};
 
@@ -7,25 +8,20 @@ use crate::time::{MICROSECOND, Nanos};
 /// it wakes more promptly than from a long one. Whether this host does is measured.
 pub const NAP: Nanos = 400 * MICROSECOND;
 
-/// The CPU time that one late frame is worth, in usual oversleeps of the long sleep. An oversleep is
-/// near what a wake-up costs, so a point of on-time share may cost a wake-up or two a frame.
+/// The CPU time that one late frame is worth, in waits' allowances. With the default budget, one
+/// more wait in a hundred on time may then cost 0.2% of a core.
 ///
 /// A price, unlike a percentile, does not chase the long delays of a busy machine, where spinning
 /// more only gets the thread preempted more.
-const PRICE: Nanos = 140;
+const PRICE: Nanos = 2;
 
-/// Once nine waits in ten are on time, a wait may cost at most the price over this. With the sleep
-/// itself, that comes to about three times what a plain sleep costs.
-const LAVISH: Nanos = 100;
+/// Where the last sleep usually ends later than [`PROMPT`], accuracy cannot be had so cheaply. A late
+/// frame is then worth this many times the excess.
+const COARSE_PRICE: Nanos = 200;
+const PROMPT: Nanos = 25 * MICROSECOND;
 
-/// Where wake-ups are very prompt, as on a busy core, those two would forgo accuracy that costs
-/// next to nothing. So a late frame is worth at least this many waits' allowance, and the allowance
-/// over [`TRIFLE`] is never lavish.
-const LEAST_PRICE: Nanos = 4;
-const TRIFLE: Nanos = 32;
-
-/// No timer is this much later than usual, but a thread that waits for its core is.
-const HELD_UP: Nanos = 1_000 * MICROSECOND;
+/// No wake-up takes less CPU time than this.
+const LEAST_WAKE_COST: Nanos = 5 * MICROSECOND;
 
 /// How to spend a wait.
 #[derive(Debug, Clone, Copy, Default)]
@@ -36,8 +32,8 @@ pub struct WakeTimes {
     pub naps: Option<Naps>,
     /// Whether many wake-ups will be late all the same.
     pub outpriced: bool,
-    /// Whether wake-ups are now and then held up as they are by other threads.
-    pub contended: bool,
+    /// Whether sleeps usually end so promptly that a very late one must have waited for its core.
+    pub fine_timers: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,7 +42,7 @@ pub struct Naps {
     pub margin: Nanos,
     /// A shorter nap would cost more than spinning through it.
     pub shortest: Nanos,
-    /// The CPU time of one wake-up. A nap's usual lateness is mostly that, so it stands in for it.
+    /// The CPU time of one wake-up. About two thirds of a nap's usual lateness is that.
     wake_cost: Nanos,
     /// The spin after the last nap, on average.
     spin: Nanos,
@@ -70,12 +66,14 @@ impl Naps {
 impl WakeTimes {
     /// The best wake times for these sleeps, spending at most `allowance` on a wait on average.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
-        let price = (PRICE * long.quantile(0.5).max(short.quantile(0.5)))
-            .max(LEAST_PRICE.saturating_mul(allowance));
         // A nap that overruns by much of its own length has waited for a timer tick.
-        let naps = (short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3).then(|| {
+        let naps_are_prompt = short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3;
+        let last_sleep = if naps_are_prompt { short } else { long };
+        let price =
+            PRICE.saturating_mul(allowance).max(COARSE_PRICE * (last_sleep.quantile(0.5) - PROMPT));
+        let naps = naps_are_prompt.then(|| {
             let best = best_margin(short, price, allowance, |left| left);
-            let wake_cost = short.quantile(0.5).max(GRACE);
+            let wake_cost = (short.quantile(0.5) * 2 / 3).max(LEAST_WAKE_COST);
             Naps {
                 margin: best.margin,
                 shortest: wake_cost + ((best.miss_chance * price as f32) as Nanos).min(NAP / 3),
@@ -91,16 +89,18 @@ impl WakeTimes {
             0 => 0,
             count => usual + naps.margin + count * NAP - GRACE,
         });
-        // One such delay in a few hundred sleeps is worth a thread setting, given the CPU to spare.
-        let contended =
-            long.quantile(0.997) > long.quantile(0.5) + HELD_UP && allowance >= HELD_UP / 4;
         Self {
             lead: best.margin.max(filled),
             naps,
-            contended,
+            fine_timers: has_fine_timers(long),
             outpriced: long.count() >= 4.0 && best.miss_chance > 0.2,
         }
     }
+}
+
+/// It goes by the median, since an overloaded machine holds up a third of all sleeps or more.
+fn has_fine_timers(sleeps: &Oversleeps) -> bool {
+    sleeps.count() >= 4.0 && sleeps.quantile(0.5) <= HELD_UP / 3
 }
 
 #[derive(Clone, Copy)]
@@ -131,10 +131,11 @@ fn best_margin(
     };
     let total = |choice: Choice| choice.cost as f32 + choice.miss_chance * price as f32;
     let mut best = weigh(0);
-    for choice in bins.iter().map(|(oversleep, _)| weigh((oversleep - GRACE).max(0))) {
-        let lavish =
-            choice.cost > (price / LAVISH).max(allowance / TRIFLE) && best.miss_chance < 0.1;
-        if lavish || choice.cost > allowance || choice.cost as f32 > total(best) {
+    // Hold-ups have a defence of their own, which costs less than a margin.
+    let reach = if has_fine_timers(sleeps) { HELD_UP } else { Nanos::MAX };
+    let margins = bins.iter().map(|(oversleep, _)| (oversleep - GRACE).max(0));
+    for choice in margins.take_while(|&margin| margin <= reach).map(weigh) {
+        if choice.cost > allowance || choice.cost as f32 > total(best) {
             break;
         }
         if total(choice) < total(best) {

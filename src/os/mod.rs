@@ -1,4 +1,4 @@
-//! What each system offers for reading time and waiting. The only unsafe code is here.
+//! What each system offers for reading time and waiting. Unsafe code is only here and in `capi`.
 //!
 //! Every back end exports the same names, and makes no decisions of its own: those are in
 //! `portable`, whose tests run on every system.

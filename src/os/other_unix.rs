@@ -27,4 +27,6 @@ impl Waits {
     pub fn begin_precise(&mut self, _contended: bool) {}
 
     pub fn end_precise(&mut self) {}
+
+    pub fn release_thread(&mut self) {}
 }

@@ -48,10 +48,10 @@ pub trait Clock {
     fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos);
 
     /// Changes the thread's settings so that [`Primitive::Precise`] wakes promptly. Where other
-    /// threads have `contended` for its core, that may include settings that cost more to change.
+    /// threads have `contended` for its core, that may include one that stays while this clock lives.
     fn begin_precise(&mut self, contended: bool);
 
-    /// Restores the thread's settings.
+    /// Restores the settings that last for one wait.
     fn end_precise(&mut self);
 
     /// Busy-waits until `deadline` has come, and returns the reading that showed it.

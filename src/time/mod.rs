@@ -5,6 +5,8 @@ mod app;
 mod clock;
 mod rate;
 mod real_clock;
+#[cfg(test)]
+mod scheduler;
 mod virtual_clock;
 
 pub use crate::os::{Nanos, Primitive, Unavailable};
@@ -13,6 +15,8 @@ pub use app::*;
 pub use clock::{Clock, Spin, Usage};
 pub use rate::{Rate, RateError, Steps};
 pub use real_clock::RealClock;
+#[cfg(test)]
+pub use scheduler::Scheduler;
 pub use virtual_clock::{HostModel, Ideal, VirtualClock};
 
 pub const MICROSECOND: Nanos = 1_000;

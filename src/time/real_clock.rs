@@ -15,12 +15,21 @@ const PREEMPTED: Nanos = 50 * MICROSECOND;
 pub struct RealClock {
     waits: os::Waits,
     usage: Usage,
+    thread_settings_refused: bool,
 }
 
 impl RealClock {
     /// A clock with no sleep opened yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Sets whether waits may change the thread's settings. A refusal puts back what was changed.
+    pub fn allow_thread_settings(&mut self, allowed: bool) {
+        self.thread_settings_refused = !allowed;
+        if !allowed {
+            self.waits.release_thread();
+        }
     }
 
     fn poll<T>(&mut self, spin: Spin, mut done: impl FnMut() -> Option<T>) -> T {
@@ -69,7 +78,9 @@ impl Clock for RealClock {
     }
 
     fn begin_precise(&mut self, contended: bool) {
-        self.waits.begin_precise(contended);
+        if !self.thread_settings_refused {
+            self.waits.begin_precise(contended);
+        }
     }
 
     fn end_precise(&mut self) {

@@ -32,6 +32,14 @@ pub trait HostModel {
         0
     }
 
+    /// See [`Clock::begin_precise`].
+    fn begin_precise(&mut self, _contended: bool) {}
+
+    /// The time that [`Clock::end_precise`] takes.
+    fn restore_time(&self) -> Nanos {
+        0
+    }
+
     /// The margin and spin style of the `spin_sleep` crate on this system.
     fn spin_sleep_defaults(&self) -> (Nanos, Spin) {
         (125 * MICROSECOND, Spin::Yield)
@@ -123,9 +131,13 @@ impl<H: HostModel> Clock for VirtualClock<H> {
         self.usage.wakeups += 1;
     }
 
-    fn begin_precise(&mut self, _contended: bool) {}
+    fn begin_precise(&mut self, contended: bool) {
+        self.host.begin_precise(contended);
+    }
 
-    fn end_precise(&mut self) {}
+    fn end_precise(&mut self) {
+        self.work(self.host.restore_time());
+    }
 
     fn spin_until(&mut self, deadline: Nanos, spin: Spin) -> Nanos {
         if deadline > self.now {

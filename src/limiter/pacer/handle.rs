@@ -103,6 +103,11 @@ impl Pacer {
         self.tuning.spin = spin;
     }
 
+    /// See [`Limiter::allow_thread_settings`](crate::Limiter::allow_thread_settings).
+    pub fn allow_thread_settings(&mut self, allowed: bool) {
+        self.clock.allow_thread_settings(allowed);
+    }
+
     /// Locks the presents to a display, so that each comes `ahead` of a vblank.
     ///
     /// `vblank` is the time of any recent vblank, and `ahead` is what the GPU and the compositor
@@ -117,7 +122,12 @@ impl Pacer {
         let (now, instant) = (self.clock.now(), Instant::now());
         let from_now = to_nanos(vblank.saturating_duration_since(instant))
             - to_nanos(instant.saturating_duration_since(vblank));
-        self.core.lock_to(now + from_now - to_nanos(ahead) % refresh.period_ns(), refresh)
+        self.lock_to(now + from_now, refresh, ahead)
+    }
+
+    /// The same on the library's own clock.
+    pub(crate) fn lock_to(&mut self, vblank: Nanos, refresh: Rate, ahead: Duration) -> bool {
+        self.core.lock_to(vblank - to_nanos(ahead) % refresh.period_ns(), refresh)
     }
 
     /// How the frames have gone since the pacer was made or its statistics were reset.

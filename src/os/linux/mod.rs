@@ -1,6 +1,7 @@
 //! Linux.
 
-pub mod waits;
+mod slice;
+mod waits;
 
 pub use waits::{BEST_WAIT, PRIMITIVES, Waits};
 

@@ -6,6 +6,7 @@ use std::ptr::null_mut;
 use std::time::Duration;
 
 use super::now;
+use super::slice::ShortSlice;
 use crate::os::posix::timespec;
 use crate::os::{Nanos, Primitive, Unavailable};
 
@@ -16,16 +17,11 @@ pub const PRIMITIVES: &[Primitive] =
 /// The most accurate wait that needs no thread settings.
 pub const BEST_WAIT: Primitive = Primitive::Deadline;
 
-/// The shortest slice that the scheduler grants. From Linux 6.12, a thread with a shorter slice
-/// than the running one may take the core as it wakes; older kernels ignore the request.
-const SHORT_SLICE: u64 = 100_000;
-
-/// The handles that sleeps need, and the settings to restore after a precise wait.
+/// The timer that sleeps need, and the setting that they keep on a contended thread.
 #[derive(Debug, Default)]
 pub struct Waits {
     timer: Option<OwnedFd>,
-    saved_slack: Option<libc::c_ulong>,
-    saved_schedule: Option<SchedAttr>,
+    slice: Option<ShortSlice>,
 }
 
 impl Waits {
@@ -34,15 +30,16 @@ impl Waits {
         if !PRIMITIVES.contains(&primitive) {
             return Err(primitive.missing());
         }
-        if primitive == Primitive::Timerfd && self.timer.is_none() {
+        if matches!(primitive, Primitive::Timerfd | Primitive::Precise) && self.timer.is_none() {
             // SAFETY: takes no pointers.
             let fd = unsafe { libc::timerfd_create(libc::CLOCK_MONOTONIC, libc::TFD_CLOEXEC) };
-            if fd < 0 {
+            if fd >= 0 {
+                // SAFETY: the descriptor is new, so nothing else owns it.
+                self.timer = Some(unsafe { OwnedFd::from_raw_fd(fd) });
+            } else if primitive == Primitive::Timerfd {
                 let cause = io::Error::last_os_error();
                 return Err(Unavailable::new(format!("timerfd_create failed: {cause}")));
             }
-            // SAFETY: the descriptor is new, so nothing else owns it.
-            self.timer = Some(unsafe { OwnedFd::from_raw_fd(fd) });
         }
         Ok(())
     }
@@ -53,36 +50,29 @@ impl Waits {
             (Primitive::Sleep, _) => {
                 std::thread::sleep(Duration::from_nanos((deadline - now()).max(0) as u64));
             }
+            // A timer descriptor has no slack. Without one, the best wait is the absolute sleep.
+            (Primitive::Timerfd | Primitive::Precise, Some(timer)) => {
+                wait_for_timer(timer, deadline);
+            }
             (Primitive::Deadline | Primitive::Precise, _) => sleep_absolute(deadline),
-            (Primitive::Timerfd, Some(timer)) => wait_for_timer(timer, deadline),
             _ => unreachable!("{} was not opened", primitive.id()),
         }
     }
 
-    /// Removes the calling thread's timer slack and, if the core is `contended`, asks for a short
-    /// slice, which costs as much CPU as a wake-up.
+    /// If the core is `contended`, asks for a short slice, once for each thread.
     pub fn begin_precise(&mut self, contended: bool) {
-        self.saved_slack = timer_slack().filter(|&slack| slack > 1);
-        if self.saved_slack.is_some() {
-            set_timer_slack(1);
-        }
-        if contended {
-            self.saved_schedule = SchedAttr::current()
-                .filter(|attr| {
-                    attr.policy == libc::SCHED_OTHER as u32 && attr.runtime > SHORT_SLICE
-                })
-                .filter(|&attr| SchedAttr { runtime: SHORT_SLICE, ..attr }.apply());
+        if contended && !self.slice.as_ref().is_some_and(ShortSlice::is_this_threads) {
+            self.slice = Some(ShortSlice::ask());
         }
     }
 
-    /// Puts back what `begin_precise` changed.
-    pub fn end_precise(&mut self) {
-        if let Some(attr) = self.saved_schedule.take() {
-            attr.apply();
-        }
-        if let Some(slack) = self.saved_slack.take() {
-            set_timer_slack(slack);
-        }
+    /// Keeps the slice. Putting it back would hand the core over just before the deadline.
+    #[expect(clippy::unused_self, reason = "every back end has the same methods")]
+    pub fn end_precise(&mut self) {}
+
+    /// Puts back the settings that outlast a wait.
+    pub fn release_thread(&mut self) {
+        self.slice = None;
     }
 }
 
@@ -104,7 +94,8 @@ fn wait_for_timer(timer: &OwnedFd, deadline: Nanos) {
     if unsafe { libc::timerfd_settime(fd, libc::TFD_TIMER_ABSTIME, &raw const setting, null_mut()) }
         < 0
     {
-        return;
+        // A program that closes every descriptor has closed this one too.
+        return sleep_absolute(deadline);
     }
     let mut expirations = 0_u64;
     // SAFETY: the buffer is the eight bytes that a timerfd read fills.
@@ -113,62 +104,11 @@ fn wait_for_timer(timer: &OwnedFd, deadline: Nanos) {
     {}
 }
 
-/// The calling thread's timer slack, in nanoseconds.
-pub fn timer_slack() -> Option<libc::c_ulong> {
-    // SAFETY: this request takes no pointers.
-    libc::c_ulong::try_from(unsafe { libc::prctl(libc::PR_GET_TIMERSLACK) }).ok()
-}
-
-fn set_timer_slack(slack: libc::c_ulong) {
-    // SAFETY: this request takes no pointers.
-    unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, slack) };
-}
-
-/// The first version of the kernel's `sched_attr`.
-#[repr(C)]
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-struct SchedAttr {
-    size: u32,
-    policy: u32,
-    flags: u64,
-    nice: i32,
-    priority: u32,
-    runtime: u64,
-    deadline: u64,
-    period: u64,
-}
-
-impl SchedAttr {
-    fn current() -> Option<Self> {
-        let mut attr = Self::default();
-        // SAFETY: the kernel writes at most the given size into the struct.
-        let status = unsafe {
-            libc::syscall(libc::SYS_sched_getattr, 0, &raw mut attr, size_of::<Self>(), 0)
-        };
-        (status == 0).then_some(attr)
-    }
-
-    fn apply(self) -> bool {
-        // SAFETY: the kernel reads `size` bytes, which `current` had it set to this struct's size.
-        unsafe { libc::syscall(libc::SYS_sched_setattr, 0, &raw const self, 0) == 0 }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::os::unix::thread::JoinHandleExt;
 
     use super::*;
-
-    #[test]
-    fn a_precise_wait_leaves_the_thread_as_it_found_it() {
-        set_timer_slack(70_000);
-        let (mut waits, schedule) = (Waits::default(), SchedAttr::current());
-        waits.begin_precise(true);
-        assert_eq!(timer_slack(), Some(1));
-        waits.end_precise();
-        assert_eq!((timer_slack(), SchedAttr::current()), (Some(70_000), schedule));
-    }
 
     /// Holds however slow the machine is: it checks the order of two instants, not a speed.
     #[test]

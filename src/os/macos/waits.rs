@@ -61,6 +61,9 @@ impl Waits {
 
     #[expect(clippy::unused_self, reason = "every back end has the same methods")]
     pub fn end_precise(&mut self) {}
+
+    #[expect(clippy::unused_self, reason = "every back end has the same methods")]
+    pub fn release_thread(&mut self) {}
 }
 
 fn mach_wait(deadline: Nanos) {

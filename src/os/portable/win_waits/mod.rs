@@ -119,11 +119,18 @@ impl<C: Calls> Waits<C> {
         }
     }
 
-    /// Puts back what `begin_precise` changed.
+    /// Puts back what `begin_precise` changed, unless someone has set another priority since.
     pub fn end_precise(&mut self) {
-        if let Some(priority) = self.saved_priority.take() {
+        if let Some(priority) = self.saved_priority.take()
+            && self.calls.priority() == PROMPT_PRIORITY
+        {
             self.calls.set_priority(priority);
         }
+    }
+
+    /// No setting outlasts a wait, so this is the same.
+    pub fn release_thread(&mut self) {
+        self.end_precise();
     }
 
     /// The resolution follows the primitive in use, so that it never flatters another.

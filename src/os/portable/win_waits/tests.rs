@@ -146,3 +146,13 @@ fn a_precise_wait_lifts_an_ordinary_thread_and_puts_it_back() {
         assert_eq!(log.priority.get(), before);
     }
 }
+
+#[test]
+fn a_priority_that_someone_else_sets_during_a_wait_stays() {
+    let log = Log::default();
+    let mut waits = log.waits();
+    waits.begin_precise(false);
+    log.priority.set(-2);
+    waits.release_thread();
+    assert_eq!(log.priority.get(), -2);
+}
