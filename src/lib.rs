@@ -10,6 +10,8 @@
 //! - [`Sleeper`] is the same wait, for a loop that keeps its own schedule.
 //! - [`FixedTimestep`] turns frame times into logic steps and a blend weight.
 //!
+//! The `capi` feature gives all four to C, with the header `assets/tickscope.h`.
+//!
 //! ```
 //! use tickscope::{FixedTimestep, Limiter};
 //!
@@ -33,6 +35,7 @@
 // In `os`, `time` and `timestep`, what only the application needs is in a folder named `app`.
 mod ids;
 
+/// cbindgen:ignore
 mod os;
 
 mod time;
@@ -41,7 +44,12 @@ mod limiter;
 
 mod timestep;
 
+#[cfg(any(feature = "capi", test))]
+mod capi;
+
 /// The application. Its modules are in `src/` too, and are named as `crate::measure` and so on.
+///
+/// cbindgen:ignore
 #[cfg(feature = "cli")]
 // The terminal uses only part of it. The build with the window finds the code that nothing uses.
 #[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
