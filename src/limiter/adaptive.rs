@@ -86,12 +86,13 @@ impl Adaptive {
 
     /// Takes the early wake-ups on the way to `deadline`, if there are any, and returns the time.
     fn approach(&mut self, clock: &mut dyn Clock, mut now: Nanos, deadline: Nanos) -> Nanos {
-        // A sleep that ends early must not be repeated for ever.
         let mut left = deadline - now;
-        while self.wake_times.fine_timers
-            && let Some(ahead) = self.hold_ups.next_wake(left)
-        {
+        if !(self.wake_times.fine_timers && self.hold_ups.defends(left)) {
+            return now;
+        }
+        while let Some(ahead) = self.hold_ups.next_wake(left) {
             now = self.sleep(clock, now, deadline - ahead);
+            // A sleep that ends early must not be repeated for ever.
             left = ahead.min(deadline - now);
         }
         now

@@ -16,7 +16,7 @@ const LEAST_REACH: Nanos = 4_300 * MICROSECOND;
 const MOST_REACH: Nanos = 4 * LEAST_REACH;
 
 /// An early wake-up is not worth its CPU time after a shorter sleep than this.
-const SHORTEST_SLEEP: Nanos = 1_000 * MICROSECOND;
+const SHORTEST_SLEEP: Nanos = 800 * MICROSECOND;
 
 /// One hold-up may be chance. Two within this time start the early wake-ups, which then go on until
 /// there has been none for [`QUIET`].
@@ -53,10 +53,16 @@ impl HoldUps {
         self.slept_since.is_some()
     }
 
+    /// Whether a wait of `length` gets early wake-ups. In a wait that is shorter than a tick, even
+    /// the first of them can make it late, so they are not worth their CPU time.
+    pub fn defends(&self, length: Nanos) -> bool {
+        self.reach > 0 && length >= LEAST_REACH
+    }
+
     /// With `left` to go, how long before the deadline the next early wake-up is, if there is one.
     pub fn next_wake(&self, left: Nanos) -> Option<Nanos> {
         std::iter::successors(Some(self.reach), |ahead| Some(ahead / 2))
-            .take_while(|&ahead| ahead >= LEAST_REACH / 2)
+            .take_while(|&ahead| ahead >= LEAST_REACH / 4)
             .find(|ahead| left - ahead >= SHORTEST_SLEEP)
     }
 }

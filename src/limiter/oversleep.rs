@@ -2,6 +2,7 @@
 //!
 //! It is long, so that it knows the rare late wake-ups, but it starts afresh when the host changes.
 
+use super::hold_ups::HELD_UP;
 use crate::time::{MICROSECOND, Nanos};
 
 /// Bins are a microsecond wide up to 16 µs, then eight to a doubling, up to 131 ms.
@@ -13,9 +14,12 @@ const MEMORY: f32 = 512.0;
 /// The lateness that counts as none, and the least change in it that counts as a change.
 pub const GRACE: Nanos = 7 * MICROSECOND;
 
-/// Far later sleeps that show a change for the worse. Each ordinary one between them cancels two,
-/// so that the hold-ups of a busy machine are no change.
-const WORSE_AFTER: usize = 5;
+/// The points that show a change for the worse: four far later sleeps, of which each ordinary one
+/// cancels two. A sleep that may have been held up counts less, since those come in runs on a busy
+/// machine, where spinning to hide them would bring more.
+const WORSE_AFTER: usize = 4 * FAR_LATER;
+const FAR_LATER: usize = 3;
+const MAYBE_HELD_UP: usize = 1;
 
 /// Far earlier sleeps in a row that show a change for the better.
 const BETTER_AFTER: usize = 8;
@@ -63,12 +67,17 @@ impl Oversleeps {
     pub fn record(&mut self, oversleep: Nanos) -> bool {
         self.recent[self.recorded % BETTER_AFTER] = oversleep;
         self.recorded += 1;
-        self.worse =
-            if oversleep > self.ordinary.1 { self.worse + 1 } else { self.worse.saturating_sub(2) };
+        self.worse = if oversleep <= self.ordinary.1 {
+            self.worse.saturating_sub(2 * FAR_LATER)
+        } else if oversleep > HELD_UP {
+            self.worse + MAYBE_HELD_UP
+        } else {
+            self.worse + FAR_LATER
+        };
         self.better = if oversleep < self.ordinary.0 { self.better + 1 } else { 0 };
         if self.worse >= WORSE_AFTER || self.better >= BETTER_AFTER {
             let old = std::mem::take(self);
-            for age in 1..=old.worse.max(old.better) {
+            for age in 1..=(old.worse / FAR_LATER).max(old.better) {
                 self.record(old.recent[(old.recorded - age) % BETTER_AFTER]);
             }
             return true;
@@ -139,7 +148,11 @@ mod tests {
             memory.settle();
         }
         assert_eq!((memory.quantile(0.5), memory.quantile(0.99)), (22_000, 960_000));
-        assert!((0..WORSE_AFTER).any(|_| memory.record(900_000)));
-        assert_eq!(memory.quantile(0.5), 960_000);
+        assert!(!memory.record(20_000));
+        for (oversleep, run, median) in [(200_000, 4, 208_000), (900_000, 12, 960_000)] {
+            let mut memory = memory.clone();
+            assert_eq!((1..99).find(|_| memory.record(oversleep)), Some(run));
+            assert_eq!(memory.quantile(0.5), median);
+        }
     }
 }

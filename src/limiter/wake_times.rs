@@ -83,11 +83,12 @@ impl WakeTimes {
         });
         let best =
             best_margin(long, price, allowance, |left| naps.map_or(left, |naps| naps.cost(left)));
-        // A longer nap costs no more than a shorter one, so a usual wake-up's naps are filled out.
+        // A longer nap costs little more than a short one, and leaves room for a later wake-up. The
+        // last is only half filled, so that an early wake-up does not need one more.
         let usual = long.quantile(0.25);
         let filled = naps.map_or(0, |naps| match naps.count(best.margin - usual) {
             0 => 0,
-            count => usual + naps.margin + count * NAP - GRACE,
+            count => usual + naps.margin + count * NAP - NAP / 2,
         });
         Self {
             lead: best.margin.max(filled),
