@@ -74,7 +74,7 @@ fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyF
         (
             "Stutter",
             figures.stutter_percent.map(Value::percent),
-            "Time in frames over 1.5 times as long as those near them.",
+            "Time in frames over 1.5 times the usual length.",
         ),
         ("Dropped", dropped_percent.map(Value::percent), "Frames that never reached the screen."),
     ];

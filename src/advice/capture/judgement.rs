@@ -161,7 +161,8 @@ const TOO_FEW: &str = "There are too few frames to judge. Record for ten seconds
 const NO_CAUSE: &str = "The slow frames show no pattern. Loading, shader compilation and other \
     programs can all cause that. Play the same scene again. If the slow frames are gone, they \
     came from shaders or loading. If they stay, close other programs, and then lower the \
-    settings. To leave out a loading screen, choose a range.";
+    settings. To leave out a loading screen, choose a range. \
+    In the game's code, profile the slow frames.";
 
 fn decide(
     evidence: &Evidence<'_>,

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use crate::frames::Timeline;
 use crate::report::{Series, Shape};
 use crate::stats::Histogram;
-use crate::time::format_duration;
+use crate::time::{Nanos, format_duration};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
@@ -16,7 +16,7 @@ pub fn draw(shape: &Shape, width: usize) -> Option<String> {
             [only] => bars(&only.data, width),
             several => strips(several, width),
         }),
-        Shape::Timelines(series) => Some(timelines(series, width - 4)),
+        Shape::Timelines(series) => Some(timelines(series, width - 13)),
         Shape::Chart(_) => None,
     }
 }
@@ -70,27 +70,33 @@ fn strips(series: &[Series<Histogram>], width: usize) -> String {
     text
 }
 
-/// Each column shows its worst frame. A frame longer than a column fills the columns that it covers.
+/// Each column shows its longest frame, and a second line its shortest, since frames that swing
+/// would look flat otherwise. A frame longer than a column fills the columns that it covers.
 fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
     let ([from, to], longest) = Series::extent(series);
     let column =
         |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
     let mut text = String::new();
     for Series { name, data, .. } in series {
-        let mut worst = vec![None; columns];
+        let mut extremes: Vec<Option<[Nanos; 2]>> = vec![None; columns];
         let ends = data.peaks.iter().skip(1).map(|next| next.at_s).chain([data.span[1]]);
         for (peak, end) in data.peaks.iter().zip(ends) {
             let start = column(peak.at_s);
-            for cell in &mut worst[start..column(end).max(start + 1)] {
-                *cell = (*cell).max(Some(peak.longest));
+            for cell in &mut extremes[start..column(end).max(start + 1)] {
+                let [high, low] = cell.unwrap_or([peak.longest, peak.shortest]);
+                *cell = Some([high.max(peak.longest), low.min(peak.shortest)]);
             }
         }
-        let line =
-            worst.iter().map(|frame| frame.map_or(' ', |frame| bar(frame as f64 / longest as f64)));
         if series.len() > 1 {
             let _ = writeln!(text, "  {name}");
         }
-        let _ = writeln!(text, "  {}", line.collect::<String>().trim_end());
+        for (end, label) in ["longest", "shortest"].into_iter().enumerate() {
+            let cell = |ends: &Option<[Nanos; 2]>| {
+                ends.map_or(' ', |ends| bar(ends[end] as f64 / longest as f64))
+            };
+            let line: String = extremes.iter().map(cell).collect();
+            let _ = writeln!(text, "  {label:8} {}", line.trim_end());
+        }
     }
     let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
     text
