@@ -264,3 +264,11 @@ fn a_sensors_readings_are_not_taken_for_frames() {
         assert!(capture(&table(&format!("{clock},frametime_ms"), lines)).sampling.is_some());
     }
 }
+
+#[test]
+fn timestamps_in_microseconds_keep_their_thousands_however_short_the_log() {
+    for fps in RATES {
+        let lines = rows(fps, |_, _, now| format!("\"{}\"", thousands(now * 1e3, ',')));
+        assert_rate(&capture(&table("timestamp_us", lines)), fps, 299);
+    }
+}

@@ -91,8 +91,13 @@ impl Values {
 
     fn restore_thousands(&mut self, unit: Option<Unit>) {
         for (places, groups) in self.doubtful.iter().zip(self.groups) {
-            let usual =
-                || float_median(places.iter().map(|&at| self.numbers[at as usize]).collect());
+            let usual = || {
+                let values: Vec<f64> = places.iter().map(|&at| self.numbers[at as usize]).collect();
+                // The frames of timestamps are their steps.
+                let steps = values.array_windows().map(|[before, now]| now - before);
+                let rises = values.len() > 10 && steps.clone().all(|step| step > 0.0);
+                float_median(if rises { steps.collect() } else { values })
+            };
             let too_short = match unit {
                 Some(Unit::Nanoseconds) => true,
                 Some(Unit::Microseconds) => usual().is_some_and(|us| us < SHORTEST_LIKELY_US),
