@@ -47,6 +47,10 @@ mod timestep;
 #[cfg(any(feature = "capi", test))]
 mod capi;
 
+/// cbindgen:ignore
+#[cfg(any(feature = "cli", probe))]
+mod probe;
+
 /// The application. Its modules are in `src/` too, and are named as `crate::measure` and so on.
 ///
 /// cbindgen:ignore
@@ -76,6 +80,8 @@ mod application {
     pub mod advice;
 
     pub mod preset;
+
+    pub mod record;
 
     pub mod benchmark;
 

@@ -45,8 +45,10 @@ fn a_module_uses_only_those_above_it_and_only_os_is_tied_to_a_system() {
                 .into_iter()
                 .find(|mark| text.contains(mark));
             faults.extend(
-                tied.filter(|&mark| *module != "os" && (*module, mark) != ("capi", "unsafe_code"))
-                    .map(|mark| format!("{} has {mark}", file.display())),
+                tied.filter(|&mark| {
+                    !["os", "probe"].contains(module) && (*module, mark) != ("capi", "unsafe_code")
+                })
+                .map(|mark| format!("{} has {mark}", file.display())),
             );
         }
     }

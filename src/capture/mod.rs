@@ -7,6 +7,7 @@ mod header;
 mod input;
 mod number;
 mod record;
+mod recorded;
 mod selection;
 mod table;
 
@@ -18,6 +19,7 @@ pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
 pub use input::{Input, Progress};
 pub use record::{Capture, Format, Sampling, Stream};
+pub use recorded::{Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap};
 pub use selection::{Excerpt, Intent, Range, Selection, Series};
 
 /// The largest file, as it is on disk.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Problem, Unit};
+use super::{Problem, Recorded, RecordingNotes, Unit};
 use crate::frames::Frames;
 use crate::text;
 use crate::time::{Nanos, Rate, format_duration};
@@ -22,6 +22,7 @@ pub enum Format {
     Fraps,
     Afterburner,
     Tickscope,
+    Recording,
     Plain,
 }
 
@@ -40,6 +41,7 @@ impl Format {
             Self::Fraps => "FRAPS",
             Self::Afterburner => "Afterburner",
             Self::Tickscope => "Tickscope",
+            Self::Recording => "a Tickscope recording",
             Self::Plain => "a column of frame times",
         }
     }
@@ -65,6 +67,8 @@ pub struct Capture {
     pub simulated: bool,
     /// Whether a simulated game timed them with a faulty clock of its own.
     pub(super) by_game_clock: bool,
+    /// Set for a file of `tickscope record`.
+    pub recording: Option<RecordingNotes>,
     /// Whether the column's zeros were used, as on a clock too coarse for its frames.
     pub(super) keeps_zeros: bool,
     /// Rows that gave no frame.
@@ -87,6 +91,8 @@ pub struct Stream {
     pub frames: Frames,
     /// How many of them the desktop's compositor showed, where the log gives the present mode.
     pub composed_frames: usize,
+    /// Set for a stream of `tickscope record`.
+    pub recorded: Option<Box<Recorded>>,
 }
 
 /// How a log that does not hold every frame was taken.
@@ -111,6 +117,7 @@ impl Capture {
             system: Vec::new(),
             simulated: false,
             by_game_clock: false,
+            recording: None,
             skipped_rows: 0,
             warnings: Vec::new(),
         }
@@ -145,8 +152,8 @@ impl Capture {
         if self.streams.iter().all(is_unseen) {
             self.streams.iter_mut().for_each(|stream| stream.frames.dropped = None);
         }
-        // Runs and methods are equals, and stay in their order.
-        if !matches!(self.format, Format::CapFrameXJson | Format::Tickscope) {
+        // Runs and methods are equals, and stay in their order. A recording has its own.
+        if !matches!(self.format, Format::CapFrameXJson | Format::Tickscope | Format::Recording) {
             self.streams.sort_by_key(|stream| {
                 (stream.is_compositor(), Reverse(stream.frames.intervals().len()))
             });

@@ -145,6 +145,17 @@ impl<'a> Excerpt<'a> {
 }
 
 impl Capture {
+    /// What was `given`, and for the rest what the file says. Under our cap, the cap is what was meant.
+    fn intent_for(&self, stream: &Stream, given: Intent) -> Intent {
+        let noted = self.recording.as_ref().map(|notes| notes.intent).unwrap_or_default();
+        let cap = stream.recorded.as_ref().and_then(|recorded| recorded.cap);
+        Intent {
+            fps: cap.or(given.fps).or(stream.target),
+            display_hz: given.display_hz.or(noted.display_hz),
+            vrr: given.vrr || (noted.vrr && given.display_hz.is_none()),
+        }
+    }
+
     /// The selected frames, or why there are none.
     pub fn excerpt(&self, selection: Selection) -> Result<Excerpt<'_>, String> {
         let Selection { stream, series, range, intent } = selection;
@@ -157,17 +168,21 @@ impl Capture {
         if self.sampling.is_some() && range != Range::default() {
             return Err("a sampled log misses most frames, so a range of time cannot be found in it; leave the range out".to_owned());
         }
-        let places = range.places(presented);
+        let mut places = range.places(presented);
+        let recorded = stream.recorded.as_ref().filter(|_| range == Range::default());
+        let start_up = recorded.map_or(0, |recorded| recorded.start_up);
+        places.start += start_up;
         let before = |marks: &[u32], end: usize| marks.partition_point(|&at| (at as usize) < end);
         let inside = |marks: &[u32]| before(marks, places.end) - before(marks, places.start);
         let excerpt = Excerpt {
             stream,
             series,
-            intent: Intent { fps: intent.fps.or(stream.target), ..intent },
+            intent: self.intent_for(stream, intent),
             first: places.start,
-            is_own: self.format == Format::Tickscope && !self.by_game_clock,
+            is_own: matches!(self.format, Format::Tickscope | Format::Recording)
+                && !self.by_game_clock,
             starts_logger: self.format == Format::MangoHud && places.start == 0,
-            start: total(&whole[..range.places(whole).start]),
+            start: total(&whole[..range.places(whole).start + start_up]),
             dropped: stream.frames.dropped.as_deref().map(inside),
             generated: inside(&stream.frames.generated) > 0,
             presented: &presented[places],

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::judging::Judging;
 use super::output::{self, Usage};
-use crate::advice::capture::Analysis;
+use crate::advice::capture::{Analysis, Trials};
 use crate::capture::{Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit};
 use crate::compare::{Beside, Entry};
 use crate::preset;
@@ -165,7 +165,7 @@ pub fn print(
     if !json {
         return output::report(&report::capture::report(name, capture, streams, beside));
     }
-    let document = json!({
+    let mut document = json!({
         "format": capture.format.id(),
         "per_frame": capture.sampling.is_none(),
         "simulated": capture.simulated,
@@ -176,6 +176,15 @@ pub fn print(
         "streams": streams,
         "beside": beside,
     });
+    if let Some(notes) = &capture.recording {
+        document["lost_frames"] = notes.lost_frames.into();
+    }
+    if let Some(trials) = Trials::of(capture, streams) {
+        document["trials"] = json!(trials.all);
+        document["best_cap_fps"] = json!(trials.best().and_then(|best| best.cap_fps));
+        document["best_is_sure"] = trials.is_sure.into();
+        document["trials_verdict"] = format!("{} {}", trials.headline, trials.reason).into();
+    }
     output::print(&format!("{document:#}\n"))
 }
 

@@ -8,6 +8,7 @@ mod export;
 mod judging;
 mod output;
 mod presets;
+mod record;
 
 mod show;
 mod simulate;
@@ -47,6 +48,7 @@ enum Command {
     Summarize(summarize::Args),
     Export(export::Args),
     Analyze(analyze::Args),
+    Record(record::Args),
     Presets(presets::Args),
     #[cfg(feature = "gui")]
     WindowFrames(window_frames::Args),
@@ -71,6 +73,7 @@ pub fn main() -> ExitCode {
         Some(Command::Summarize(args)) => summarize::run(&args),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Record(args)) => record::run(&args),
         Some(Command::Presets(args)) => presets::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
         #[cfg(feature = "gui")]

@@ -20,6 +20,14 @@ pub enum Part {
     BetweenPresents,
     /// The step in the time that it shows, less the step in the time at which it was displayed.
     AnimationError,
+    /// The game's own sleeps. A recorded frame that has its work but not this, had none.
+    Sleep,
+    /// How much longer than they asked for those sleeps were.
+    Oversleep,
+    /// The game's own spins.
+    Spin,
+    /// The wait of our cap on a recorded game.
+    Held,
 }
 
 /// A run of frames. A frame is known by its place, counted from 0, in every column.

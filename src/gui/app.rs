@@ -7,6 +7,7 @@ use eframe::egui::{Align2, Context, Event, FontId, Id, LayerId, Order, Ui, Viewp
 use super::benchmark::BenchmarkPage;
 use super::compare::ComparePage;
 use super::dialog::{Dialog, Outcome};
+use super::game::GamePage;
 use super::live::LivePage;
 use super::motion::MotionPage;
 use super::remembered::Remembered;
@@ -27,6 +28,7 @@ pub struct App {
     pub(super) page: Page,
     pub(super) live: LivePage,
     pub(super) benchmark: BenchmarkPage,
+    pub(super) game: GamePage,
     pub(super) motion: MotionPage,
     pub(super) compare: ComparePage,
     pub(super) share: SharePage,
@@ -60,6 +62,7 @@ impl App {
             live: LivePage::new(source, &remembered, &shared),
             benchmark: BenchmarkPage::new(remembered.benchmark.clone()),
             motion: MotionPage::default(),
+            game: GamePage::new(remembered.game.clone()),
             compare: ComparePage::default(),
             share: SharePage::default(),
             dialog: Dialog::default(),
@@ -99,6 +102,7 @@ impl App {
         match self.page {
             Page::Live => self.live.show(ui, shared),
             Page::Benchmark => self.benchmark.show(ui, shared),
+            Page::Game => self.game.show(ui, shared),
             Page::Motion => {
                 self.motion.show(ui, self.live.tried_over(&shared.preset.settings), shared);
             }
@@ -133,6 +137,7 @@ impl App {
         self.remembered.still = self.shared.still;
         self.live.remember(&mut self.remembered);
         self.remembered.benchmark = self.benchmark.form.clone();
+        self.remembered.game = self.game.form.clone();
         self.remembered.keep(store)?;
         // Another window may have kept a newer run since this one started.
         if *self.shared.own() != self.kept {

@@ -5,6 +5,7 @@ mod benchmark;
 mod compare;
 mod dialog;
 mod frames_window;
+mod game;
 mod launch;
 mod live;
 mod logo;

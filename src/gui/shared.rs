@@ -16,6 +16,7 @@ use crate::time::{Nanos, Rate};
 pub enum Page {
     Live,
     Benchmark,
+    Game,
     Motion,
     Compare,
     Share,
@@ -23,9 +24,10 @@ pub enum Page {
 
 impl Page {
     /// Each page with its name and its one job.
-    pub const ALL: [(Self, &str, &str); 5] = [
+    pub const ALL: [(Self, &str, &str); 6] = [
         (Self::Live, "Live", "Watch a limiter pace frames, beside a moving object"),
         (Self::Benchmark, "Benchmark", "Measure this machine and get a recommendation"),
+        (Self::Game, "Game", "Record a real game, see how it waits, and try a cap"),
         (Self::Motion, "Motion", "See what each way of advancing a game does to motion"),
         (Self::Compare, "Compare", "Put presets and captures of real games side by side"),
         (Self::Share, "Share", "Save a preset for a bug report, or export settings and code"),

@@ -15,7 +15,7 @@ pub const HELP: KeyboardShortcut = KeyboardShortcut::new(Modifiers::NONE, Key::F
 pub fn page(index: usize) -> KeyboardShortcut {
     KeyboardShortcut::new(
         Modifiers::COMMAND,
-        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5][index],
+        [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6][index],
     )
 }
 
@@ -39,7 +39,7 @@ pub fn sheet(ctx: &Context) -> bool {
     let name = |shortcut: KeyboardShortcut| ctx.format_shortcut(&shortcut);
     let with_command = |key: Key| name(KeyboardShortcut::new(Modifiers::COMMAND, key));
     let rows = [
-        (format!("{} to 5", name(page(0))), "Go to a page"),
+        (format!("{} to 6", name(page(0))), "Go to a page"),
         (name(RUN), "Run the benchmark, or stop it"),
         (name(OPEN), "Open presets and captures"),
         (with_command(Key::V), "Open a preset from the clipboard"),

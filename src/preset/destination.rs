@@ -1,7 +1,7 @@
 //! Writing a file so that a failure leaves what was there.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -43,6 +43,11 @@ impl Destination {
 
     /// Replaces the contents in one step. A link stays a link, and permissions stay as they were.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
+        self.write_from(bytes)
+    }
+
+    /// The same, for contents that are too large to hold in memory.
+    pub fn write_from(&self, bytes: impl Read) -> Result<(), Error> {
         let written = match &self.kind {
             Kind::File(path) => {
                 staged(path, bytes).and_then(|new| Ok(new.persist(path).map(drop)?))
@@ -112,8 +117,8 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A reader that has gone away is no failure.
-fn pour(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+fn pour(mut stream: impl Write, mut bytes: impl Read) -> io::Result<()> {
+    match io::copy(&mut bytes, &mut stream).and_then(|_| stream.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
@@ -161,13 +166,13 @@ fn beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".tickscope-").make_in(folder(path), |at| File::create_new(at))
 }
 
-fn staged(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+fn staged(path: &Path, mut bytes: impl Read) -> io::Result<NamedTempFile> {
     let mut staged = beside(path)?;
     let file = staged.as_file_mut();
     if let Ok(metadata) = fs::metadata(path) {
         file.set_permissions(metadata.permissions())?;
     }
-    file.write_all(bytes)?;
+    io::copy(&mut bytes, file)?;
     file.sync_all()?;
     Ok(staged)
 }

@@ -1,11 +1,12 @@
 //! The report of a game's capture: the verdict, the figures, and the frames.
 
-use super::judgement::{rule, slow_frames, tone, verdict};
+use super::judgement::{rule, slow_frames, tone};
+use super::recording;
 use super::{
     Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table,
     Tone, Value,
 };
-use crate::advice::capture::Analysis;
+use crate::advice::capture::{Analysis, Trials};
 use crate::capture::{self, Capture, Excerpt, Range, Selection};
 use crate::compare::Beside;
 use crate::frames::{Distribution, FrameFigures, Lows, Timeline};
@@ -22,12 +23,15 @@ pub fn report(
 ) -> Report {
     let (chosen, mut report) = (&streams[0], Report::new(name));
     let per_frame = capture.sampling.is_none();
-    report.add(verdict(&chosen.judgement));
+    let trials = Trials::of(capture, streams);
+    trials.iter().for_each(|trials| report.add(recording::trials(trials)));
+    report.add(recording::verdict(capture, chosen));
+    report.add(recording::waits(chosen));
     let kind = if capture.simulated { "Simulated" } else { "Captured" };
     report.add(
         Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })
             .with([Block::Figures(key_figures(chosen))])
-            .aside(format!("{kind}: {}.", extent(chosen))),
+            .aside(format!("{kind}: {}{}.", extent(chosen), recording::start_up(capture, chosen))),
     );
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
         // The verdict is about the displayed frames, so their timeline must be in view too.
@@ -37,12 +41,14 @@ pub fn report(
         frames(&mut report, &excerpt, judged, chosen);
     }
     chosen.judgement.slow_frames.iter().for_each(|slow| report.add(slow_frames(slow)));
+    report.add(recording::parts(chosen));
     report.add(rule(&chosen.judgement));
     report.add(beside.map(beside_machine).unwrap_or_default());
     if streams.len() > 1 {
         report.add(every_stream(streams));
     }
     report.add(the_log(capture, chosen));
+    report.add(recording::line(capture, chosen, trials.as_ref()));
     report
 }
 

@@ -28,6 +28,10 @@ pub enum Anchor {
     None,
     /// The limiter that a run advises.
     Limiter,
+    /// The line that sets a cap on a recorded game.
+    Cap,
+    /// How to log a game with MangoHud.
+    MangoHud,
     /// The compared file at this place.
     File(usize),
 }

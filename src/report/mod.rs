@@ -10,6 +10,7 @@ mod judgement;
 pub mod live;
 mod plot;
 pub mod preset;
+pub mod recording;
 pub mod reply;
 pub mod simulation;
 pub mod summary;

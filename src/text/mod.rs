@@ -41,10 +41,19 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 /// Text that no spreadsheet takes for a formula, also where semicolons part the cells.
 pub fn spreadsheet_cell(text: &str) -> String {
     let text = one_line(text).replace(';', ",");
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    if text.trim_start().starts_with(FORMULA_STARTS) { format!("'{text}") } else { text }
+}
+
+/// The name in a cell that [`spreadsheet_cell`] wrote.
+pub fn from_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|name| name.trim_start().starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
 }
 
 /// An error's message and those of its causes, outermost first.

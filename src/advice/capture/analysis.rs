@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{CaptureSummary, Judgement};
-use crate::capture::{Capture, Format, Range, Selection, Series};
+use super::{CaptureSummary, Judgement, Waits};
+use crate::capture::{Capture, Format, Intent, Range, Selection, Series};
 use crate::frames::FrameFigures;
 use crate::measure::Extra;
 use crate::time::Nanos;
@@ -30,6 +30,12 @@ pub struct Analysis {
     pub displayed: Option<FrameFigures>,
     #[serde(flatten)]
     pub judgement: Judgement,
+    /// The first frames of a recording, which were loading and are left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_up_frames: Option<usize>,
+    /// How the game waits, where Tickscope recorded it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waits: Option<Waits>,
 }
 
 impl Analysis {
@@ -65,7 +71,21 @@ impl Analysis {
             displayed,
             figures: chosen,
             judgement,
+            start_up_frames: stream
+                .recorded
+                .as_ref()
+                .filter(|_| selection.range == Range::default())
+                .map(|it| it.start_up),
+            waits: capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised)),
         })
+    }
+
+    /// Every stream, whole, in the capture's order.
+    pub fn of_all(capture: &Capture, intent: Intent) -> Vec<Self> {
+        let whole = |stream| Selection { stream, intent, ..Selection::default() };
+        (0..capture.streams.len())
+            .filter_map(|stream| Self::of(capture, whole(stream)).ok())
+            .collect()
     }
 
     /// The few figures that go into a preset. Samples would pass for frames there, so a sampled
@@ -78,7 +98,13 @@ impl Analysis {
         if self.selection.range != Range::default() {
             extra.insert("range".to_owned(), self.selection.range.to_string().into());
         }
-        let name = capture.streams[self.selection.stream].name();
+        let stream = &capture.streams[self.selection.stream];
+        let cap = stream.recorded.as_ref().and_then(|recorded| recorded.cap);
+        extra.extend(cap.map(|cap| ("cap_fps".to_owned(), cap.as_f64().into())));
+        extra.extend(
+            self.waits.as_ref().map(|waits| ("waits".to_owned(), serde_json::json!(waits))),
+        );
+        let name = stream.name();
         Ok(CaptureSummary {
             application: if capture.simulated { "Simulated frames" } else { name }.to_owned(),
             format: capture.format.id().to_owned(),

@@ -16,6 +16,9 @@ mod smoothness;
 mod stretches;
 mod summary;
 mod timers;
+mod trials;
+mod wait_words;
+mod waits;
 
 pub use analysis::Analysis;
 pub use judgement::{Judgement, Verdict};
@@ -23,6 +26,8 @@ pub use rate::RATE_TOLERANCE;
 pub use slow_frames::{HeldBy, SlowFrames};
 pub use smoothness::{Difference, Smoothness, Steadiness};
 pub use summary::CaptureSummary;
+pub use trials::Trials;
+pub use waits::Waits;
 
 use crate::frames::total;
 use crate::stats::median;

@@ -25,11 +25,15 @@ pub struct CaptureSummary {
 }
 
 impl CaptureSummary {
-    /// Its figures, in a sentence.
+    /// Its figures in a sentence, and how the game waits where that was recorded.
     pub fn figures(&self) -> String {
         let Self { frames, average_fps, median_ms, p99_ms, max_ms, .. } = self;
+        let cap = self.extra.get("cap_fps").and_then(serde_json::Value::as_f64);
+        let cap = cap.map(|cap| format!(", under Tickscope's cap of {cap}")).unwrap_or_default();
+        let waits = self.extra.get("waits").and_then(|waits| waits["summary"].as_str());
+        let waits = waits.map(|waits| format!(" {waits}")).unwrap_or_default();
         format!(
-            "{frames} frames at {average_fps:.1} fps: median {median_ms:.2} ms, p99 {p99_ms:.2} ms, worst {max_ms:.2} ms."
+            "{frames} frames at {average_fps:.1} fps{cap}: median {median_ms:.2} ms, p99 {p99_ms:.2} ms, worst {max_ms:.2} ms.{waits}"
         )
     }
 

@@ -8,6 +8,7 @@ mod mangohud;
 mod own;
 mod plain;
 mod presentmon;
+mod recording;
 mod streams;
 mod summaries;
 
@@ -54,6 +55,7 @@ pub fn recognisers(choice: &ColumnChoice) -> Vec<Recogniser<'_>> {
         return vec![presentmon, Box::new(own::recognise), plain];
     }
     vec![
+        Box::new(recording::recognise),
         Box::new(afterburner::recognise),
         presentmon,
         Box::new(mangohud::recognise),

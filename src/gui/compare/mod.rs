@@ -11,6 +11,9 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+pub use asking::intent as ask_intent;
+pub use job::Job;
+
 use std::path::PathBuf;
 
 use eframe::egui::{Sides, Ui};

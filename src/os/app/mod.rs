@@ -6,6 +6,7 @@
 mod coarse_step;
 mod differences;
 mod facts;
+pub mod game;
 #[cfg(all(target_arch = "x86_64", not(target_os = "macos")))]
 mod hypervisor;
 #[cfg(unix)]

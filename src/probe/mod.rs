@@ -1,0 +1,20 @@
+//! The recording library, which `tickscope record` loads into a game.
+//!
+//! `build.rs` builds it with `--cfg probe`. The application shares only the ring with it. Apart
+//! from `hooks`, it is safe code that reads no clock of its own, so tests run it on the virtual one.
+
+#[cfg(probe)]
+mod hooks;
+#[cfg_attr(not(test), allow(dead_code, reason = "each side uses its own end of the ring"))]
+pub mod ring;
+#[cfg(any(probe, test))]
+mod surface;
+#[cfg(any(probe, test))]
+mod tally;
+#[cfg(test)]
+pub mod tests;
+
+/// The variable that tells the library where the ring is.
+pub const RING_VARIABLE: &str = "TICKSCOPE_RING";
+/// The library's file name.
+pub const LIBRARY_NAME: &str = "libtickscope-recorder.so";
