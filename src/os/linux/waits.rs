@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use super::now;
 use super::slice::ShortSlice;
+use crate::os::portable::wait_tables::{Call, LINUX};
 use crate::os::posix::timespec;
 use crate::os::{Nanos, Primitive, Unavailable};
 
 /// The sleeps that this system has.
-pub const PRIMITIVES: &[Primitive] =
-    &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::Timerfd];
+pub const PRIMITIVES: &[Primitive] = LINUX.primitives;
 
 /// The most accurate wait that needs no thread settings.
-pub const BEST_WAIT: Primitive = Primitive::Deadline;
+pub const BEST_WAIT: Primitive = LINUX.best_wait;
 
 /// The timer that sleeps need, and the setting that they keep on a contended thread.
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ impl Waits {
         if !PRIMITIVES.contains(&primitive) {
             return Err(primitive.missing());
         }
-        if matches!(primitive, Primitive::Timerfd | Primitive::Precise) && self.timer.is_none() {
+        if LINUX.call(primitive) == Some(Call::TimerDescriptor) && self.timer.is_none() {
             // SAFETY: takes no pointers.
             let fd = unsafe { libc::timerfd_create(libc::CLOCK_MONOTONIC, libc::TFD_CLOEXEC) };
             if fd >= 0 {
@@ -46,15 +46,16 @@ impl Waits {
 
     /// Sleeps with a primitive that has been opened. A signal does not shorten the sleep.
     pub fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos) {
-        match (primitive, &self.timer) {
-            (Primitive::Sleep, _) => {
+        match (LINUX.call(primitive), &self.timer) {
+            (Some(Call::Standard), _) => {
                 std::thread::sleep(Duration::from_nanos((deadline - now()).max(0) as u64));
             }
             // A timer descriptor has no slack. Without one, the best wait is the absolute sleep.
-            (Primitive::Timerfd | Primitive::Precise, Some(timer)) => {
+            (Some(Call::TimerDescriptor), Some(timer)) => {
                 wait_for_timer(timer, deadline);
             }
-            (Primitive::Deadline | Primitive::Precise, _) => sleep_absolute(deadline),
+            (Some(Call::Absolute), _) => sleep_absolute(deadline),
+            _ if primitive == Primitive::Precise => sleep_absolute(deadline),
             _ => unreachable!("{} was not opened", primitive.id()),
         }
     }

@@ -7,14 +7,14 @@ use std::time::Duration;
 use mach2::mach_time::mach_wait_until;
 
 use super::clocks::{TIMEBASE, counter, now};
+use crate::os::portable::wait_tables::{Call, MACOS};
 use crate::os::{Nanos, Primitive, Unavailable};
 
 /// The sleeps that this system has.
-pub const PRIMITIVES: &[Primitive] =
-    &[Primitive::Sleep, Primitive::Deadline, Primitive::Precise, Primitive::MachWait];
+pub const PRIMITIVES: &[Primitive] = MACOS.primitives;
 
 /// The most accurate of the waits that a limiter's method can name.
-pub const BEST_WAIT: Primitive = Primitive::MachWait;
+pub const BEST_WAIT: Primitive = MACOS.best_wait;
 
 /// The queue that the precise wait sets its timer on.
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ impl Waits {
         if !PRIMITIVES.contains(&primitive) {
             return Err(primitive.missing());
         }
-        if primitive == Primitive::Precise && self.queue.is_none() {
+        if MACOS.call(primitive) == Some(Call::CriticalTimer) && self.queue.is_none() {
             // SAFETY: takes no pointers.
             let fd = unsafe { libc::kqueue() };
             // SAFETY: the descriptor is new, so nothing else owns it.
@@ -40,17 +40,17 @@ impl Waits {
     /// Sleeps with a primitive that has been opened. A signal does not shorten the sleep.
     pub fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos) {
         let left = deadline.saturating_sub(now());
-        match (primitive, &self.queue) {
+        match (MACOS.call(primitive), &self.queue) {
             _ if left <= 0 => {}
-            (Primitive::Sleep | Primitive::Deadline, _) => {
+            (Some(Call::Standard), _) => {
                 std::thread::sleep(Duration::from_nanos(left as u64));
             }
-            (Primitive::Precise, Some(queue)) => {
+            (Some(Call::CriticalTimer), Some(queue)) => {
                 wait_without_leeway(queue, left);
                 // Nothing is left, unless the timer failed or a signal came.
                 mach_wait(deadline);
             }
-            (Primitive::MachWait | Primitive::Precise, _) => mach_wait(deadline),
+            (Some(Call::MachWait | Call::CriticalTimer), _) => mach_wait(deadline),
             _ => unreachable!("{} was not opened", primitive.id()),
         }
     }

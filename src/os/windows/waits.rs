@@ -12,11 +12,12 @@ use windows_sys::Win32::System::Threading::{
     WaitForSingleObject,
 };
 
+use crate::os::portable::wait_tables::WINDOWS;
 use crate::os::portable::win_waits::{self, Calls};
 use crate::os::{Nanos, Primitive};
 
 /// The most accurate wait that needs no thread settings.
-pub const BEST_WAIT: Primitive = Primitive::WaitableTimer;
+pub const BEST_WAIT: Primitive = WINDOWS.best_wait;
 
 pub type Waits = win_waits::Waits<Win32>;
 

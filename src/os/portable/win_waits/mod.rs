@@ -5,17 +5,11 @@ mod tests;
 
 use std::io;
 
+use super::wait_tables::{Call, WINDOWS};
 use crate::os::{Nanos, Primitive, Unavailable};
 
 /// The sleeps that this system has.
-pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::Sleep,
-    Primitive::Deadline,
-    Primitive::Precise,
-    Primitive::WinSleep,
-    Primitive::WinSleep1ms,
-    Primitive::WaitableTimer,
-];
+pub const PRIMITIVES: &[Primitive] = WINDOWS.primitives;
 
 /// `THREAD_PRIORITY_HIGHEST`. The end of a timer gives no boost, so among busy threads of its own
 /// priority a woken thread waits for one of them to use up its quantum.
@@ -68,9 +62,7 @@ impl<C: Calls> Waits<C> {
         if !PRIMITIVES.contains(&primitive) {
             return Err(primitive.missing());
         }
-        if matches!(primitive, Primitive::WaitableTimer | Primitive::Precise)
-            && self.timer.is_none()
-        {
+        if WINDOWS.call(primitive) == Some(Call::HighResolutionTimer) && self.timer.is_none() {
             match self.calls.create_timer() {
                 Ok(timer) => self.timer = Some(timer),
                 // Where there is no such timer, the best wait is `Sleep` at a raised resolution.
@@ -97,12 +89,12 @@ impl<C: Calls> Waits<C> {
             // `Sleep(0)` would give the core away.
             return;
         }
-        match (primitive, &self.timer) {
-            (Primitive::Sleep | Primitive::Deadline, _) => self.calls.standard_sleep(left),
-            (Primitive::WaitableTimer | Primitive::Precise, Some(timer)) => {
+        match (self.call(primitive), &self.timer) {
+            (Some(Call::Standard), _) => self.calls.standard_sleep(left),
+            (Some(Call::HighResolutionTimer), Some(timer)) => {
                 self.calls.wait(timer, (left as u64).div_ceil(100) as i64);
             }
-            (Primitive::WinSleep | Primitive::WinSleep1ms | Primitive::Precise, _) => {
+            (Some(Call::WinSleep | Call::WinSleepRaised), _) => {
                 // The largest timeout of all means for ever.
                 let longest = u64::from(u32::MAX - 1);
                 self.calls.sleep((left as u64).div_ceil(1_000_000).min(longest) as u32);
@@ -133,13 +125,17 @@ impl<C: Calls> Waits<C> {
         self.end_precise();
     }
 
+    /// The table's call, or its stand-in on a Windows that is too old for it.
+    fn call(&self, primitive: Primitive) -> Option<Call> {
+        if primitive == Primitive::Precise && self.timer.is_none() {
+            return Some(Call::WinSleepRaised);
+        }
+        WINDOWS.call(primitive)
+    }
+
     /// The resolution follows the primitive in use, so that it never flatters another.
     fn suit_resolution_to(&mut self, primitive: Primitive) {
-        self.raise(match primitive {
-            Primitive::WinSleep1ms => true,
-            Primitive::Precise => self.timer.is_none(),
-            _ => false,
-        });
+        self.raise(self.call(primitive) == Some(Call::WinSleepRaised));
     }
 
     fn raise(&mut self, wanted: bool) {
