@@ -69,6 +69,8 @@ mod application {
 
     pub mod ranking;
 
+    pub mod watch;
+
     pub mod motion;
 
     pub mod simulate;

@@ -51,6 +51,17 @@ kinds! {
     CoarseCpuTime Note "The CPU figures are rough"
     LowPowerMode Warning "The system's power saving is on"
 
+    // What a watch for stalls showed.
+    StallingProgram Problem "A program stalls the machine"
+    BusyCores Note "Programs wait for a core"
+    MachineStalls Warning "The whole machine stops"
+    CoreStalls Warning "Single cores stop"
+    QuotaStalls Problem "A CPU quota stops programs"
+    PagingStalls Warning "Programs wait for memory"
+    WatchPaused Warning "The watch was paused"
+    UnexplainedStalls Warning "Some stalls have no known cause"
+    WatchLimits Note "The watch could not see everything"
+
     // Windows.
     SleepTicks Note "`Sleep` ends only on a timer tick"
     TimerResolutionPerProcess Note "A raised timer resolution does not reach other programs"

@@ -15,6 +15,7 @@ mod player;
 mod record;
 mod run_findings;
 mod setup;
+pub mod stalls;
 pub mod systems;
 
 pub use display::{Monitor, cap_for};

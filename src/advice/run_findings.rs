@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::{Finding, Kind, Monitor, Severity, cap_for};
 use crate::limiter::Method;
-use crate::measure::{Measurements, Pacing};
+use crate::measure::{BusyProgram, Measurements, Pacing};
 use crate::ranking::{self, Disturbance, MethodResult, Ranking};
+use crate::text::one_line;
 
 /// Less steal time than this is not worth a note.
 const NOTABLE_STEAL_PERCENT: f64 = 0.5;
@@ -20,7 +21,8 @@ pub fn findings(
     if let Some(percent) = steal.filter(|&percent| percent >= NOTABLE_STEAL_PERCENT)
         && !findings.iter().any(|finding| finding.is(Kind::StealTime))
     {
-        findings.push(disturbance(Disturbance::Steal { percent }).with_severity(Severity::Note));
+        findings
+            .push(disturbance(Disturbance::Steal { percent }, &[]).with_severity(Severity::Note));
     }
     findings.extend(rankings.iter().filter_map(|ranking| rate_not_held(run, ranking)));
     // One rate's evidence is enough for these.
@@ -35,10 +37,28 @@ pub fn findings(
 
 /// A finding for each thing that disturbed the run.
 pub fn disturbances(run: &Measurements) -> Vec<Finding> {
-    ranking::disturbances(run).into_iter().map(disturbance).collect()
+    let busy = run.conditions.as_ref().map_or(&[][..], |conditions| &conditions.busy_programs);
+    ranking::disturbances(run).into_iter().map(|found| disturbance(found, busy)).collect()
 }
 
-fn disturbance(disturbance: Disturbance) -> Finding {
+fn other_load(percent: f64, busy: &[BusyProgram]) -> Finding {
+    let described = busy.iter().map(|program| {
+        let whose = if program.through_children { "brief programs started by " } else { "" };
+        format!("{whose}`{}` ({}%)", one_line(&program.name), program.cpu_percent)
+    });
+    let busiest = Some(described.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty());
+    let message = "Other programs used {other_cpu_percent} of a core during the run, so the machine \
+                   was never idle.";
+    Finding::of(
+        Kind::OtherLoad,
+        json!({"other_cpu_percent": percent, "busiest": busiest}),
+        &(message.to_owned() + if busy.is_empty() { "" } else { " The busiest: {busiest}." }),
+        "Close them and measure again, unless they also run while you play. `tickscope watch` shows \
+         whether one of them stalls the machine.",
+    )
+}
+
+fn disturbance(disturbance: Disturbance, busy: &[BusyProgram]) -> Finding {
     match disturbance {
         Disturbance::Suspended { ms } => Finding::of(
             Kind::Suspended,
@@ -60,13 +80,7 @@ fn disturbance(disturbance: Disturbance) -> Finding {
              service does that to a game too.",
             "Raise or remove the CPU limit (cpu.max), and measure again.",
         ),
-        Disturbance::OtherLoad { percent } => Finding::of(
-            Kind::OtherLoad,
-            json!({"other_cpu_percent": percent}),
-            "Other programs used {other_cpu_percent} of a core during the run, so the machine was \
-             never idle.",
-            "Close them and measure again, unless they also run while you play.",
-        ),
+        Disturbance::OtherLoad { percent } => other_load(percent, busy),
         Disturbance::Steal { percent } => Finding::of(
             Kind::StealTime,
             json!({"steal_percent": percent}),

@@ -1,9 +1,12 @@
 //! From settings to a plan, and from a finished run back to a preset.
 
+mod names;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
+
+pub use names::{forget_names, name_programs};
 
 use crate::advice::{self, Monitor, Recommendation, Wishes, cap_for};
 use crate::limiter::Method;
@@ -171,6 +174,7 @@ pub fn preset(
     }
     (preset.notes, preset.captures, preset.extra) =
         (earlier.notes.clone(), earlier.captures.clone(), earlier.extra.clone());
+    preset.watches.clone_from(&earlier.watches);
     if let Some((earlier, run)) = earlier.measurements.as_ref().zip(preset.measurements.as_mut()) {
         run.window.clone_from(&earlier.window);
     }

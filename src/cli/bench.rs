@@ -12,7 +12,7 @@ use super::output::{self, Usage};
 use crate::advice::disturbances;
 use crate::benchmark::{self, RunChoices};
 use crate::limiter::Method;
-use crate::measure::{BenchmarkPlan, Event, Host, Measurements, Work, Worker};
+use crate::measure::{BenchmarkPlan, BusyProgram, Event, Host, Measurements, Work, Worker};
 use crate::preset::{Destination, Opened, Origin, Preset, Settings, to_json};
 use crate::report::preset::{Reader, report};
 use crate::time::{Clock, Rate, RealClock, SECOND, parse_seconds};
@@ -54,6 +54,9 @@ pub struct Args {
     /// Write the run to a preset file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Store the names of busy programs in the preset too
+    #[arg(long)]
+    names: bool,
     /// Print all the evidence too, not only the answer
     #[arg(long)]
     full: bool,
@@ -84,7 +87,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         output::warn("this is a debug build, whose own slowness is in every figure; use --release");
     }
 
-    let results = measure(plan)?;
+    let (results, busy) = measure(plan)?;
     let existing = args
         .output
         .as_ref()
@@ -92,7 +95,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .filter(|path| path.is_file());
     let is_replaced = |opened: &&Opened| matches!(&opened.origin, Origin::File(path) if existing.is_some() && path.canonicalize().ok() == existing);
     let earlier = opened.as_ref().filter(is_replaced).map(|opened| &opened.preset);
-    let preset = benchmark::preset(&settings, results, earlier);
+    let nameless = benchmark::preset(&settings, results, earlier);
+    let mut preset = nameless.clone();
+    benchmark::name_programs(&mut preset, &busy);
     if existing.is_some() && preset.recommendations.is_empty() {
         output::warn("no method was paced, so the existing file is left as it is");
         destination = None;
@@ -104,7 +109,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         output::warn(&finding.message);
     }
     // The run is printed even when the file cannot be written, and the other way round.
-    let json = to_json(&preset);
+    let json = to_json(if args.names { &preset } else { &nameless });
     let saved = destination.map(|destination| destination.write(json.as_bytes())).transpose();
     if args.json {
         output::print(&json)
@@ -127,7 +132,7 @@ fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> anyhow::R
 }
 
 /// Waits for the run. The bar is drawn only when an event comes, which is between rounds.
-fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
+fn measure(plan: BenchmarkPlan) -> anyhow::Result<((Host, Measurements), Vec<BusyProgram>)> {
     let bound = if plan.stops_when_decided { "at most " } else { "" };
     if !std::io::stderr().is_terminal() {
         output::note(&format!("measuring for {bound}{} s; leave the machine alone", plan.seconds));
@@ -146,6 +151,7 @@ fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
         output::warn(&format!("Ctrl-C will not keep the results: {error}"));
     }
     let bar = ProgressBar::new(1_000).with_style(ProgressStyle::with_template("{bar:30} {msg}")?);
+    let mut busy = Vec::new();
     for event in &worker.events {
         match event {
             Event::Progress(progress) => {
@@ -156,9 +162,10 @@ fn measure(plan: BenchmarkPlan) -> anyhow::Result<(Host, Measurements)> {
                 ));
             }
             Event::Results(_) => {}
+            Event::Busy(programs) => busy = programs,
             Event::Finished(outcome) => {
                 bar.finish_and_clear();
-                return Ok(*outcome.context("the run failed")?);
+                return Ok((*outcome.context("the run failed")?, busy));
             }
         }
     }

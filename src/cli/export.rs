@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     export.warnings.iter().for_each(|warning| output::warn(warning));
     if args.to.group != Group::Report {
-        export.notes.iter().chain(&export.evidence).for_each(|note| output::note(note));
+        export.evidence.iter().for_each(|note| output::note(note));
         output::note(args.to.place);
     }
     Ok(())

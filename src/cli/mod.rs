@@ -13,6 +13,7 @@ mod record;
 mod show;
 mod simulate;
 mod summarize;
+mod watch;
 mod window;
 #[cfg(feature = "gui")]
 mod window_frames;
@@ -49,6 +50,7 @@ enum Command {
     Export(export::Args),
     Analyze(analyze::Args),
     Record(record::Args),
+    Watch(watch::Args),
     Presets(presets::Args),
     #[cfg(feature = "gui")]
     WindowFrames(window_frames::Args),
@@ -74,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Watch(args)) => watch::run(&args),
         Some(Command::Presets(args)) => presets::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
         #[cfg(feature = "gui")]

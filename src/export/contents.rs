@@ -28,6 +28,14 @@ pub fn contents(preset: &Preset) -> Vec<(&'static str, String)> {
         ("Run", preset.measurements.as_ref().map(run)),
         ("Advice", list(picks.chain(findings).collect())),
         ("Captures", list(programs.collect()).map(|names| format!("summaries of {names}"))),
+        (
+            "Stalls",
+            preset
+                .watches
+                .last()
+                .map(|last| format!("a watch that saw {}", last.watch.stall_count())),
+        ),
+        ("Names", preset.has_names().then(|| "those of other programs on this machine".to_owned())),
     ]
     .into_iter()
     .filter_map(|(label, text)| Some((label, text?)))

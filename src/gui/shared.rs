@@ -145,6 +145,10 @@ impl SharedState {
         self.own.as_ref().unwrap_or(&self.preset)
     }
 
+    pub fn own_mut(&mut self) -> &mut Preset {
+        self.own.as_mut().unwrap_or(&mut self.preset)
+    }
+
     /// Puts a preset from elsewhere on show. This machine's own is kept.
     pub fn show_opened(&mut self, preset: Preset) {
         self.show_own();

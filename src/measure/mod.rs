@@ -1,6 +1,7 @@
 //! Measuring this machine: its clocks, its sleeps, and its pacing under each method.
 
 mod bench_host;
+mod busy;
 mod cancel;
 mod ceiling;
 mod clocks;
@@ -28,6 +29,9 @@ pub mod window;
 mod work;
 mod worker;
 
+pub use busy::BusyProgram;
+#[cfg(test)]
+pub use busy::Census;
 #[cfg(test)]
 pub use cancel::Cancel;
 pub use host::Host;

@@ -200,6 +200,9 @@ pub struct Conditions {
     /// CPU used by other programs, in percent of one core.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other_cpu_percent: Option<f64>,
+    /// The busiest of those programs. They are stored only if the person asked for names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub busy_programs: Vec<super::BusyProgram>,
     /// Time that a hypervisor took away, in percent of one core.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steal_percent: Option<f64>,

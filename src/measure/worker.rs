@@ -4,10 +4,11 @@ use std::sync::mpsc::{self, Receiver};
 use std::{io, thread};
 
 use super::bench_host::ThisMachine;
+use super::busy::Census;
 use super::cancel::Cancel;
 use super::run::run;
-use super::{BenchmarkPlan, Host, Measurements, Progress};
-use crate::os::{self, MeasuringGuard};
+use super::{BenchmarkPlan, BusyProgram, Host, Measurements, Progress};
+use crate::os::{self, MeasuringGuard, SystemPrograms};
 use crate::time::{Clock, MILLISECOND, Nanos, Primitive, RealClock};
 
 const REPAINT_EVERY: Nanos = 1_500 * MILLISECOND;
@@ -19,6 +20,8 @@ pub enum Event {
     Progress(Progress),
     /// The results so far.
     Results(Box<(Host, Measurements)>),
+    /// The other programs that were busy. Their names are personal, so they come apart from the results.
+    Busy(Vec<BusyProgram>),
     /// The last event.
     Finished(io::Result<Box<(Host, Measurements)>>),
 }
@@ -64,7 +67,9 @@ impl Worker {
                 Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }))
             };
             let (mut clock, mut next_repaint) = (RealClock::new(), 0);
+            let mut census = Census::start(Box::new(SystemPrograms::open()), clock.now());
             let mut observer = |progress: Progress, results: Option<&Measurements>| {
+                census.count_if_due(clock.now());
                 send(Event::Progress(progress));
                 if let Some(results) = results {
                     send(Event::Results(stamped(results.clone())));
@@ -77,6 +82,7 @@ impl Worker {
             };
             let outcome =
                 run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
+            send(Event::Busy(census.finish(clock.now())));
             send(Event::Finished(outcome.map(stamped)));
         })?;
         Ok(Self { events, cancel })

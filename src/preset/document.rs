@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use crate::advice::capture::CaptureSummary;
+use crate::advice::stalls::WatchSummary;
 use crate::advice::{Finding, Recommendation};
 use crate::limiter::Placement;
 use crate::measure::{Extra, Host, Measurements};
@@ -41,6 +42,9 @@ pub struct Preset {
     /// Summaries of captures of the game that the report is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub captures: Vec<CaptureSummary>,
+    /// The latest watch of the machine for stalls, after the one before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watches: Vec<WatchSummary>,
     /// The run, with its raw samples.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub measurements: Option<Measurements>,
@@ -62,6 +66,7 @@ impl Preset {
             recommendations: Vec::new(),
             findings: Vec::new(),
             captures: Vec::new(),
+            watches: Vec::new(),
             measurements: None,
             extra: Extra::new(),
         }
@@ -71,6 +76,14 @@ impl Preset {
     pub fn complete_findings(&mut self) {
         let of_captures = self.captures.iter_mut().flat_map(|capture| &mut capture.findings);
         self.findings.iter_mut().chain(of_captures).for_each(Finding::complete);
+    }
+
+    /// Whether it names programs that ran beside the game or the benchmark.
+    pub fn has_names(&self) -> bool {
+        let mut suspects = self.watches.iter().flat_map(|summary| &summary.watch.suspects);
+        let conditions = self.measurements.as_ref().and_then(|run| run.conditions.as_ref());
+        suspects.any(|suspect| suspect.name.is_some())
+            || conditions.is_some_and(|conditions| !conditions.busy_programs.is_empty())
     }
 
     /// Its main settings on one line, and whether it holds a run.

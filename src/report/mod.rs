@@ -6,6 +6,7 @@ pub mod capture;
 pub mod comparison;
 mod document;
 pub mod draw;
+mod events;
 mod judgement;
 pub mod live;
 mod plot;
@@ -18,9 +19,11 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 mod value;
+pub mod watch;
 pub mod window_frames;
 
 pub use document::{Anchor, Block, KeyFigure, Report, Section, Tone, spans};
+pub use events::Events;
 pub use plot::{
     Axis, Chart, Histograms, Plot, Series, Shape, method_colour, place_labels, round_step,
 };

@@ -19,6 +19,7 @@ pub enum Shape {
     /// Frame times against time. Several are stacked, on the same axes.
     Timelines(Vec<Series<Timeline>>),
     Chart(Chart),
+    Events(super::Events),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -69,6 +70,7 @@ impl Plot {
         match &self.shape {
             Shape::Histograms(histograms) => histograms.series.is_empty(),
             Shape::Timelines(series) => series.is_empty(),
+            Shape::Events(events) => events.series.is_empty(),
             Shape::Chart(chart) => chart.series.iter().all(|series| series.data.is_empty()),
         }
     }

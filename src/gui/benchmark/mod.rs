@@ -2,6 +2,7 @@
 
 mod form;
 mod results;
+mod stalls;
 #[cfg(test)]
 mod tests;
 mod window_frames;
@@ -20,7 +21,7 @@ use super::theme::palette;
 use super::widgets::{Tone, banner, caption, card, empty_state, scrolled, sidebar, title};
 use crate::advice::describe;
 use crate::benchmark;
-use crate::measure::{Event, Measurements, Progress, Worker};
+use crate::measure::{BusyProgram, Event, Measurements, Progress, Worker};
 use crate::preset::{Preset, Settings};
 use crate::report::{self, Report};
 use crate::text::one_line;
@@ -47,6 +48,9 @@ pub struct BenchmarkPage {
     wanted: Option<Wanted>,
     running: Option<Running>,
     results: Results,
+    stalls: stalls::Stalls,
+    /// The busy programs of the run under way, once it has sent them.
+    busy: Vec<BusyProgram>,
     window_frames: window_frames::Section,
 }
 
@@ -80,6 +84,8 @@ impl BenchmarkPage {
         let settings = theirs.unwrap_or(own);
         let plan = self.form.plan(&settings, wanted.seconds);
         shared.forget_errors();
+        // A watch's sleepers would keep the cores awake, and make every method look better.
+        self.stalls.stop(shared);
         let ctx = ctx.clone();
         // Any delay at all asks for one repaint, where none would ask for two.
         let repaint = move || ctx.request_repaint_after(Duration::from_nanos(1));
@@ -105,12 +111,14 @@ impl BenchmarkPage {
     /// Takes in what the measuring has sent since the last repaint.
     pub fn poll(&mut self, shared: &mut SharedState) {
         self.window_frames.poll(shared);
+        self.stalls.poll(shared);
         let Some(running) = &mut self.running else { return };
         let (mut newest, mut finished) = (None, None);
         while finished.is_none() {
             match running.worker.events.try_recv() {
                 Ok(Event::Progress(progress)) => running.progress = progress,
                 Ok(Event::Results(results)) => newest = Some(results),
+                Ok(Event::Busy(programs)) => self.busy = programs,
                 Ok(Event::Finished(outcome)) => finished = Some(outcome),
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => {
@@ -131,7 +139,9 @@ impl BenchmarkPage {
                 }
             }
             Some(Ok(results)) => {
-                adopt(benchmark::preset(&running.settings, *results, Some(shared.own())), shared);
+                let mut preset = benchmark::preset(&running.settings, *results, Some(shared.own()));
+                self.stalls.note_run(std::mem::take(&mut self.busy), &mut preset, shared);
+                adopt(preset, shared);
                 self.running = None;
             }
             Some(Err(error)) => {
@@ -164,11 +174,12 @@ impl BenchmarkPage {
             Self::provenance(ui, shared);
             if !is_measured && !shared.opened {
                 self.nothing_measured(ui);
-            } else if let Some(seconds) = self.results.show(ui, shared) {
+            } else if let Some(seconds) = self.results.show(ui, shared, &self.stalls) {
                 let settings = Some(shared.preset.settings.clone());
                 self.wanted = Some(Wanted { settings, seconds: Some(seconds) });
                 ui.ctx().request_repaint();
             }
+            self.stalls.show(ui, shared);
             self.window_frames.show(ui, shared);
         });
     }

@@ -2,6 +2,7 @@
 
 use eframe::egui::{Ui, vec2};
 
+use super::stalls::Stalls;
 use crate::advice::Recommendation;
 use crate::benchmark;
 use crate::gui::report::{Event, ReportView};
@@ -26,11 +27,11 @@ pub struct Results {
 
 impl Results {
     /// Returns the length in seconds of a longer run, if one was asked for.
-    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) -> Option<f64> {
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState, stalls: &Stalls) -> Option<f64> {
         let preset = &shared.preset;
         let rate = self.choose_rate(ui, preset);
         if self.made_from.as_ref().is_none_or(|made| (&made.0, made.1) != (preset, rate)) {
-            self.report = report(preset, Reader { here: None, rate });
+            self.report = report(&stalls.for_owner(shared), Reader { here: None, rate });
             self.made_from = Some((preset.clone(), rate));
         }
         let advice = preset.recommendations.iter().find(|advice| Some(advice.target_fps) == rate);

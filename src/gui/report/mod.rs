@@ -1,6 +1,7 @@
 //! Drawing a report. A page adds its own buttons, and nothing that a report says.
 
 mod charts;
+mod events;
 mod histograms;
 mod table;
 mod timelines;
@@ -83,7 +84,7 @@ impl ReportView {
                 extra(ui, section);
             });
         }
-        let is_wide = |plot: &Plot| matches!(plot.shape, Shape::Timelines(_));
+        let is_wide = |plot: &Plot| matches!(plot.shape, Shape::Timelines(_) | Shape::Events(_));
         let rows = plots.chunk_by(|a, b| !is_wide(a) && !is_wide(b)).flat_map(|run| run.chunks(2));
         for row in rows {
             match row {
@@ -130,6 +131,7 @@ impl ReportView {
                     histograms::show(ui, &plot.title, all, &mut self.log_counts)
                 }
                 Shape::Chart(chart) => charts::show(ui, &plot.title, chart),
+                Shape::Events(all) => events::show(ui, &plot.title, all),
                 Shape::Timelines(series) => {
                     if let Some(range) = timelines::show(ui, series, self.takes_range) {
                         self.event = Some(Event::Range(range));

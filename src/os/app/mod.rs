@@ -9,8 +9,11 @@ mod facts;
 pub mod game;
 #[cfg(all(target_arch = "x86_64", not(target_os = "macos")))]
 mod hypervisor;
+#[cfg(not(target_os = "linux"))]
+mod listed_programs;
 #[cfg(unix)]
 mod posix;
+mod programs;
 #[cfg(any(test, not(target_os = "linux")))]
 mod suspension;
 #[cfg(test)]
@@ -37,8 +40,10 @@ pub use differences::{
     pace_like_main_thread,
 };
 pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
+pub use programs::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
 pub use system::{
     MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
 };
+pub use system::{SystemPrograms, ThreadCounter, stay_on_core, usable_cores};
 
 use super::{Nanos, millis};

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use crate::frames::Timeline;
-use crate::report::{Axis, Chart, Histograms, Series, Shape, place_labels, round_step};
+use crate::report::{Axis, Chart, Events, Histograms, Series, Shape, place_labels, round_step};
 use crate::time::{Nanos, format_duration};
 
 const WIDTH: f64 = 880.0;
@@ -32,6 +32,7 @@ pub fn picture(shape: &Shape) -> Picture {
         Shape::Histograms(histograms) => picture.histograms(histograms),
         Shape::Timelines(series) => picture.timelines(series),
         Shape::Chart(chart) => picture.chart(chart),
+        Shape::Events(events) => picture.events(events),
     }
     picture
 }
@@ -124,6 +125,32 @@ impl Picture {
         for count in ((span[0] / step).ceil() as i64..=(span[1] / step) as i64).take(12) {
             let at_s = (count as f64 * step * 1e3).round() / 1e3;
             self.label("middle", [x(at_s), self.height - 4.0], &format!("{at_s} s"));
+        }
+    }
+
+    fn events(&mut self, events: &Events) {
+        const ACROSS: [f64; 2] = [150.0, WIDTH - 100.0];
+        const ROW: f64 = 44.0;
+        let (x, longest) = (|at_s| scale(events.along(at_s), [0.0, 1.0], ACROSS), events.longest());
+        self.height = ROW * events.series.len() as f64 + 20.0;
+        for mark in events.marks() {
+            self.line("grid", &[[x(mark), 0.0], [x(mark), self.height - 20.0]]);
+            self.label("middle", [x(mark), self.height - 4.0], &format!("{mark} s"));
+        }
+        for (place, series) in events.series.iter().enumerate() {
+            let (foot, mut bars) = (ROW * (place + 1) as f64, String::new());
+            self.line("grid", &[[0.0, foot], [WIDTH, foot]]);
+            self.label(
+                "name",
+                [0.0, foot - 16.0],
+                &series.name.chars().take(20).collect::<String>(),
+            );
+            self.label("end", [WIDTH, foot - 16.0], &Events::reach(series));
+            for &[at_s, ms] in &series.data {
+                let top = foot - (ROW - 8.0) * Events::height(ms, longest);
+                rectangle(&mut bars, [x(at_s), x(at_s + ms / 1e3).max(x(at_s) + 2.0)], [top, foot]);
+            }
+            self.paths.push((coloured("bar", series.colour), bars));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use crate::frames::Timeline;
-use crate::report::{Series, Shape};
+use crate::report::{Events, Series, Shape};
 use crate::stats::Histogram;
 use crate::time::{Nanos, format_duration};
 
@@ -17,6 +17,7 @@ pub fn draw(shape: &Shape, width: usize) -> Option<String> {
             several => strips(several, width),
         }),
         Shape::Timelines(series) => Some(timelines(series, width - 13)),
+        Shape::Events(events) => Some(rows(events, width)),
         Shape::Chart(_) => None,
     }
 }
@@ -99,5 +100,32 @@ fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
         }
     }
     let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
+    text
+}
+
+/// A line for each series. Each column shows its longest event.
+fn rows(events: &Events, width: usize) -> String {
+    const NAME: usize = 15;
+    let (columns, longest) = (width.saturating_sub(NAME + 19).max(6), events.longest());
+    let column = |at_s: f64| ((events.along(at_s) * columns as f64) as usize).min(columns - 1);
+    let mut text = String::new();
+    for series in &events.series {
+        let mut worst = vec![0.0_f64; columns];
+        for &[at_s, ms] in &series.data {
+            for cell in &mut worst[column(at_s)..column(at_s + ms / 1e3).max(column(at_s) + 1)] {
+                *cell = cell.max(ms);
+            }
+        }
+        let cell = |&ms: &f64| if ms > 0.0 { bar(Events::height(ms, longest)) } else { '·' };
+        let wide = textwrap::core::display_width;
+        let mut name = series.name.clone();
+        while wide(&name) > NAME {
+            name.pop();
+        }
+        let (gap, line) = (NAME - wide(&name), worst.iter().map(cell).collect::<String>());
+        let _ = writeln!(text, "  {name}{:gap$} {line} {}", "", Events::reach(series));
+    }
+    let end = format_duration(events.seconds * 1e9);
+    let _ = writeln!(text, "  {:NAME$} 0{end:>rest$}", "", rest = columns - 1);
     text
 }

@@ -37,6 +37,8 @@ pub fn report(preset: &Preset, reader: Reader) -> Report {
         let section = Section::new(format!("Capture of {}", capture.application));
         report.add(section.text(capture.figures()).findings(&capture.findings));
     }
+    let watch = preset.watches.last().into_iter().flat_map(super::watch::stored);
+    watch.for_each(|section| report.add(section));
     if let Some(run) = &preset.measurements {
         let others = preset.recommendations.iter().filter(|&advice| Some(advice) != main);
         if others.clone().next().is_some() {

@@ -54,13 +54,18 @@ pub fn activity() -> Activity {
         system_cpu: times.map(|(busy, _)| busy * tick),
         own_cpu: Some(read(libc::CLOCK_PROCESS_CPUTIME_ID)),
         stolen: times.map(|(_, stolen)| stolen * tick),
-        throttled: cgroups(Path::new("/"))
-            .iter()
-            .filter_map(|group| throttled(group))
-            .reduce(|a, b| a + b),
-        // The boot clock counts through a suspend, and the monotonic one does not.
-        suspended: Some(read(libc::CLOCK_BOOTTIME) - read(libc::CLOCK_MONOTONIC)),
+        throttled: total_throttled(),
+        suspended: Some(suspended()),
     }
+}
+
+pub(super) fn total_throttled() -> Option<Nanos> {
+    cgroups(Path::new("/")).iter().filter_map(|group| throttled(group)).reduce(|a, b| a + b)
+}
+
+/// The boot clock counts through a suspend, and the monotonic one does not.
+pub(super) fn suspended() -> Nanos {
+    read(libc::CLOCK_BOOTTIME) - read(libc::CLOCK_MONOTONIC)
 }
 
 fn line(path: impl AsRef<Path>) -> Option<String> {
