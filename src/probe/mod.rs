@@ -5,11 +5,12 @@
 
 #[cfg(probe)]
 mod hooks;
-#[cfg_attr(not(test), allow(dead_code, reason = "each side uses its own end of the ring"))]
+#[allow(dead_code, reason = "each side uses its own end of the ring")]
 pub mod ring;
 #[cfg(any(probe, test))]
 mod surface;
 #[cfg(any(probe, test))]
+#[cfg_attr(test, allow(dead_code, reason = "the hooks use the rest"))]
 mod tally;
 #[cfg(test)]
 pub mod tests;

@@ -70,7 +70,8 @@ fn held_rate(evidence: &Evidence<'_>, findings: &[Finding]) -> Option<f64> {
     let is_usual =
         |period: f64| usual_rate(period).filter(|&rate| is_near(1e9 / period, rate, 0.003));
     let is_meant = |period: f64| {
-        evidence.meant().filter(|meant| (0.99..1.1).contains(&(1e9 / period / meant)))
+        let bent = evidence.limiter.as_ref().and_then(|waits| waits.bent_cap_fps);
+        evidence.meant().or(bent).filter(|meant| (0.99..1.1).contains(&(1e9 / period / meant)))
     };
     // Under a cap that holds, the longest frames are the limiter's doing, and not the work's.
     let keeps_schedule =

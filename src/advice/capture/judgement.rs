@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::causes::diagnose;
 use super::slow_frames::SlowFrames;
-use super::{FEWEST_FRAMES, cap, rate, timers};
+use super::{FEWEST_FRAMES, Waits, cap, rate, timers};
 use crate::advice::{Finding, Kind, Severity};
 use crate::capture::{Excerpt, Series};
 use crate::frames::{Evenness, Part, SLOW_PERCENT, is_slow, total};
@@ -66,6 +66,8 @@ pub(super) struct Evidence<'a> {
     /// The step of the log's clock, if it is a coarse one.
     pub clock_step: Option<f64>,
     pub animation_error: Option<f64>,
+    /// The game's own limiter, where a recording has seen one.
+    pub limiter: Option<Waits>,
 }
 
 impl<'a> Evidence<'a> {
@@ -86,6 +88,7 @@ impl<'a> Evidence<'a> {
             evenness: Evenness::of(judged).filter(|_| judged.len() >= FEWEST_FRAMES)?,
             clock_step: excerpt.clock_step().filter(|_| series == Series::Presented),
             animation_error: (count >= FEWEST_FRAMES).then(|| sum / count as f64),
+            limiter: Waits::of(&excerpt, None).filter(|waits| waits.nearest_method.is_some()),
         })
     }
 

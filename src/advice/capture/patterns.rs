@@ -153,6 +153,20 @@ pub fn uneven(
             "Lower the cap or the settings until the GPU has time to spare, and turn vsync on. In \
              the game's code, even out the GPU's work.",
         )
+    } else if excerpt.stream.recorded.as_ref().is_some_and(|recorded| recorded.cap.is_some()) {
+        (
+            "Tickscope's cap was on, but it did not keep the presents even. Frames were not ready \
+             in time, or the cap's method or placement lets them vary.",
+            "Lower the cap or the game's settings, and close other programs. Leave the cap's \
+             method and placement at their defaults.",
+        )
+    } else if evidence.limiter.is_some() {
+        (
+            "The game has a limiter of its own, but that does not keep its presents even. Its wait \
+             ends at uneven times, or the work after the wait varies.",
+            "Try Tickscope's cap, which holds each frame just before it is presented. In the \
+             game's code, wait between the work and the present, until an exact deadline.",
+        )
     } else if catch_up::keeps_schedule(excerpt.presented, mean(excerpt.presented)) {
         (
             "The average rate is steady, so a cap is at work. Two causes fit. The game may \

@@ -21,7 +21,8 @@ pub fn describe(waits: &mut Waits, habits: &Habits, advised: Option<(Method, Rat
 
 fn nearest(waits: &Waits, habits: &Habits) -> Option<Method> {
     let holds_a_rate = habits.period.is_none_or(|period| {
-        let rate = habits.meant.or(usual_rate(period));
+        let whole = habits.to_deadline.then(|| (1e9 / period).round());
+        let rate = habits.meant.or(usual_rate(period)).or(whole);
         rate.is_some_and(|rate| is_near(1e9 / period, rate, 0.001))
     });
     Some(match (waits.style, habits.bent_cap) {
@@ -31,8 +32,6 @@ fn nearest(waits: &Waits, habits: &Habits) -> Option<Method> {
         (WaitStyle::SleepSpin, _) => Method::Hybrid,
         (WaitStyle::Spin, _) => Method::Spin,
         (WaitStyle::OneSleep, _) if holds_a_rate => Method::SleepDeadline,
-        // Python's sleeps name an instant too, but one that counts from the call.
-        (WaitStyle::OneSleep, _) if habits.to_deadline && waits.whole_ms => Method::SleepDeadline,
         (WaitStyle::OneSleep, _) => Method::Sleep,
     })
 }
@@ -129,7 +128,7 @@ fn instead(advised: Option<(Method, Rate)>) -> String {
         Some((method, rate)) => {
             format!("On this machine, the benchmark advised `{method}`, at {rate} fps.")
         }
-        None => "`adaptive` holds an exact rate with little CPU on most machines. Run the \
+        None => "On most machines, `adaptive` holds an exact rate with little CPU. Run the \
             benchmark before you record, to learn what is best on this one."
             .to_owned(),
     }

@@ -69,6 +69,8 @@ pub struct Waits {
     pub cap_percent: Option<f64>,
     /// The id of the method of ours that it is most like.
     pub nearest_method: Option<&'static str>,
+    /// The cap that was probably meant, where whole milliseconds have changed it.
+    pub bent_cap_fps: Option<f64>,
     /// How it waits, and what follows from that.
     pub summary: String,
     /// What would do better.
@@ -243,6 +245,7 @@ impl Waits {
             present_percent: percent(Part::Present),
             cap_percent: percent(Part::Held),
             nearest_method: None,
+            bent_cap_fps: habits.bent_cap.map(|bent| bent.0),
             summary: String::new(),
             advice: None,
         };

@@ -45,6 +45,14 @@ impl Form {
         Intent { fps: self.fps, display_hz: self.display_hz, vrr: self.vrr }
     }
 
+    /// Takes over what a recording says, so that it gets the verdict that `analyze` gives it.
+    pub fn adopt(&mut self, noted: Intent) {
+        self.fps = noted.fps;
+        if noted.display_hz.is_some() {
+            (self.display_hz, self.vrr) = (noted.display_hz, noted.vrr);
+        }
+    }
+
     pub fn has_command(&self) -> bool {
         !self.command.trim().is_empty()
     }

@@ -8,8 +8,8 @@ use egui_plot::{Bar, BarChart};
 use super::run::Run;
 use crate::gui::theme::palette;
 use crate::gui::widgets::{
-    Series, Tone, badge, caption, card, columns, empty_state, figure, histogram, legend, or_dash,
-    plot, plot_card,
+    Series, Tone, badge, caption, card, columns, empty_state, facts, figure, histogram, legend,
+    or_dash, plot, plot_card,
 };
 use crate::record::{self, LiveView};
 use crate::report::recording::{PARTS, caps_in_force};
@@ -103,7 +103,9 @@ fn timeline(ui: &mut Ui, view: &LiveView) {
     let palette = palette(ui);
     let colours = [palette.nth(0), palette.nth(3), palette.nth(1), palette.nth(2), palette.weak];
     let names: Vec<_> = colours.into_iter().zip(PARTS.map(|part| part.0)).collect();
-    legend(ui, &names);
+    ui.scope(|ui| legend(ui, &names)).response.on_hover_ui(|ui| {
+        facts(ui, 72.0, &PARTS.map(|(name, meaning)| (name, meaning.to_owned())));
+    });
     let ms = |time: Nanos| time as f64 / 1e6;
     let bars = view.bars.iter().flat_map(|&record::Bar { span: [from, to], longest }| {
         // A frame that could not be split is drawn whole, in grey.
@@ -115,13 +117,11 @@ fn timeline(ui: &mut Ui, view: &LiveView) {
             Bar::new(from.midpoint(to), ms(time))
                 .base_offset(ms(below - time))
                 .width(to - from)
-                .name(PARTS.get(part).map_or("Not split", |part| part.0))
                 .fill(colours[part])
                 .stroke(Stroke::NONE)
         })
     });
-    let chart = BarChart::new("", bars.collect())
-        .element_formatter(Box::new(|bar, _| format!("{}: {:.2} ms", bar.name, bar.value)));
+    let chart = BarChart::new("", bars.collect()).allow_hover(false);
     let longest = view.bars.iter().map(|bar| ms(bar.longest.interval)).fold(0.0, f64::max);
     // A hitch may run off the top, so that the usual frames stay readable.
     let top = (longest * 1.1).clamp(view.figures.median_ms * 1.5, view.figures.median_ms * 4.0);

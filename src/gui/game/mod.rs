@@ -104,7 +104,7 @@ impl GamePage {
             }
         }
         let shown = self.reading.as_ref().map(|reading| &*reading.path);
-        if let Some(path) = ui.add_enabled_ui(is_idle, |ui| self.shelf.list(ui, shown)).inner {
+        if is_idle && let Some(path) = self.shelf.list(ui, shown) {
             self.open(path);
         }
     }
@@ -121,6 +121,9 @@ impl GamePage {
 
     fn recording(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let Some(reading) = &mut self.reading else { return };
+        if let Some(noted) = reading.take_intent().filter(|_| self.run.is_none()) {
+            self.form.adopt(noted);
+        }
         reading.update(ui.ctx(), self.form.intent(), self.run.is_some());
         let can_try = match &self.run {
             Some(run) => !run.takes_turns(),

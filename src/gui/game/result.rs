@@ -21,12 +21,15 @@ pub struct Reading {
     /// How often the file has been read, and when that is next due, in the window's seconds.
     readings: u64,
     due: f64,
+    has_told_intent: bool,
     view: ReportView,
 }
 
 struct Answer {
     name: String,
     frames: u64,
+    /// The rate and the display that the file names.
+    noted: Intent,
     report: Report,
     warnings: Vec<String>,
     /// One for each cap.
@@ -54,6 +57,7 @@ fn read(path: &Path, intent: Intent, is_growing: bool) -> Result<Answer, String>
     Ok(Answer {
         name: capture.streams[first.selection.stream].name().to_owned(),
         frames: streams.iter().map(|stream| stream.figures.frames).sum(),
+        noted: capture.recording.as_ref().map(|notes| notes.intent).unwrap_or_default(),
         report: report::recording::for_the_window(capture, &streams, is_growing),
         warnings: if is_growing { Vec::new() } else { capture.warnings.clone() },
         summaries: summarised.filter_map(|stream| stream.summary(capture).ok()).collect(),
@@ -63,7 +67,14 @@ fn read(path: &Path, intent: Intent, is_growing: bool) -> Result<Answer, String>
 
 impl Reading {
     pub fn of(path: PathBuf) -> Self {
-        Self { path, job: Job::default(), readings: 0, due: 0.0, view: ReportView::default() }
+        Self {
+            path,
+            job: Job::default(),
+            readings: 0,
+            due: 0.0,
+            has_told_intent: false,
+            view: ReportView::default(),
+        }
     }
 
     /// The file has stopped growing, and is now at `path`.
@@ -77,6 +88,12 @@ impl Reading {
 
     pub fn name(&self) -> Option<&str> {
         self.answer().map(|answer| &*answer.name)
+    }
+
+    /// What the file says of the rate and the display, once, when it has first been read.
+    pub fn take_intent(&mut self) -> Option<Intent> {
+        let noted = self.answer()?.noted;
+        (!std::mem::replace(&mut self.has_told_intent, true)).then_some(noted)
     }
 
     pub fn update(&mut self, ctx: &Context, intent: Intent, is_growing: bool) {
@@ -107,7 +124,7 @@ impl Reading {
                 "Lets this cap and no cap take turns while you play, and says which is smoother.";
             primary(ui, &format!("Try a cap of {cap}")).on_hover_text(tip).clicked()
         });
-        if is_growing {
+        if is_growing || self.job.is_running() {
             return tried;
         }
         let add = if to_try.is_some() {

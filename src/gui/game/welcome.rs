@@ -7,6 +7,7 @@ use eframe::egui::Ui;
 use super::GamePage;
 use super::shelf::age;
 use crate::gui::report::ReportView;
+use crate::gui::theme::SECTION;
 use crate::gui::widgets::{Tone, banner, caption, card, columns, heading, title};
 use crate::record::{self, ANTI_CHEAT, Failure};
 use crate::report::{self, Anchor};
@@ -45,6 +46,7 @@ pub fn show(ui: &mut Ui, page: &GamePage) -> Option<PathBuf> {
     if record::enters_games() && !is_out_of_reach {
         card(ui, |ui| {
             columns::<3>(ui, |column, ui| {
+                ui.set_max_width(ui.available_width() - SECTION);
                 heading(ui, STEPS[column].0);
                 ui.label(STEPS[column].1);
             });
