@@ -184,6 +184,10 @@ impl<'a> Ring<'a> {
         (words.len() == WORDS).then_some(Self(words))
     }
 
+    pub fn words(self) -> &'a [AtomicU64] {
+        self.0
+    }
+
     fn slot(self, index: u64) -> &'a [AtomicU64] {
         &self.0[HEADER + index as usize % CAPACITY * SLOT..][..SLOT]
     }

@@ -177,7 +177,8 @@ impl<'a> Split<'a> {
         let off_cpu = median(checked.map(|it| it.1)).unwrap_or(0);
         let is_off_cpu = off_cpu >= (usual / 7).max(MILLISECOND / 2);
         // A busy machine takes the CPU from a spin too, so a clear wait stands.
-        let seen = self.usual(Part::Sleep) + self.usual(Part::Spin);
+        let mean = self.time / self.places.len() as f64;
+        let seen = ((self.share(Part::Sleep) + self.share(Part::Spin)) * mean) as Nanos;
         let present = self.usual(Part::Present);
         match self.own_style() {
             Some(style) if seen * 4 >= off_cpu.max(present) || seen * 10 >= usual => (style, None),

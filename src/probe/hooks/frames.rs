@@ -160,6 +160,9 @@ pub fn present<T>(path: Path, handle: u64, call: impl FnOnce() -> T) -> T {
             };
             let key = (process::id(), handle);
             held.take_if(|window| window.key != key);
+            if held.is_none() {
+                process::touch_ring(ring);
+            }
             let Window { name, surface, clock, .. } = held.get_or_insert_with(|| Window {
                 key,
                 name: process::name(),

@@ -42,6 +42,19 @@ pub fn join() {
     PROCESS.get_or_init(|| Process { ring, sees_waits });
 }
 
+/// Maps all of the ring now, so that no later present pays for a page fault. Older kernels refuse.
+pub fn touch_ring(ring: Ring<'_>) {
+    let words = ring.words();
+    // SAFETY: the range is our own mapping, and its contents do not change.
+    unsafe {
+        libc::madvise(
+            words.as_ptr().cast_mut().cast(),
+            size_of_val(words),
+            libc::MADV_POPULATE_WRITE,
+        )
+    };
+}
+
 /// The file is closed again, since a game may close or count its descriptors.
 fn map_ring() -> Option<Ring<'static>> {
     let mut options = OpenOptions::new();
