@@ -44,7 +44,7 @@ impl Tally {
     pub fn mark(&mut self, now: Nanos) {
         match self.last_mark.map(|last| now - last) {
             Some(gap) if gap <= DENSE => {
-                self.run = (self.run.0 + gap, self.run.1.saturating_add(1))
+                self.run = (self.run.0 + gap, self.run.1.saturating_add(1));
             }
             _ => self.end_run(),
         }

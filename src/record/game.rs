@@ -76,7 +76,9 @@ impl Game {
     pub fn end(&mut self, presenters: &[u32]) -> bool {
         let presents = |process: &Process| presenters.contains(&process.id);
         let asked: Vec<Process> = self.processes().into_iter().filter(presents).collect();
-        asked.iter().for_each(|process| game::end(process.id, false));
+        for process in &asked {
+            game::end(process.id, false);
+        }
         let has_quit = self.wait_for(GRACE, presents);
         if has_quit && !self.wait_for(if asked.is_empty() { 0 } else { TIDYING }, |_| true) {
             self.processes().iter().for_each(|process| game::end(process.id, false));

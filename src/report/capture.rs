@@ -24,7 +24,7 @@ pub fn report(
     let (chosen, mut report) = (&streams[0], Report::new(name));
     let per_frame = capture.sampling.is_none();
     let trials = Trials::of(capture, streams);
-    trials.iter().for_each(|trials| report.add(recording::trials(trials)));
+    report.add(trials.as_ref().map(recording::trials).unwrap_or_default());
     report.add(recording::verdict(capture, chosen));
     report.add(recording::waits(chosen));
     let kind = if capture.simulated { "Simulated" } else { "Captured" };

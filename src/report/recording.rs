@@ -22,9 +22,9 @@ pub fn verdict(capture: &Capture, chosen: &Analysis) -> Section {
     let cap = |stream: &Stream| stream.recorded.as_ref()?.cap;
     let mut section = super::judgement::verdict(&chosen.judgement);
     if let Some(cap) = cap(&capture.streams[chosen.selection.stream]) {
-        section.heading = format!("Verdict with a cap of {cap}");
+        section.heading = format!("{} with a cap of {cap}", section.heading);
     } else if capture.streams.iter().any(|stream| cap(stream).is_some()) {
-        section.heading = "Verdict with no cap".to_owned();
+        section.heading += " with no cap";
     }
     section
 }

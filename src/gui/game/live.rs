@@ -13,7 +13,7 @@ use crate::gui::widgets::{
 };
 use crate::record::{self, LiveView};
 use crate::report::recording::{PARTS, caps_in_force};
-use crate::time::Nanos;
+use crate::time::{Nanos, Rate};
 
 /// The window shares the machine with the game, so it is drawn no more often than this.
 const REPAINT: Duration = Duration::from_millis(100);
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, run: &Run) {
                         Series { name: &name, colour, bins: view.histogram.clone(), p99: None };
                     legend(ui, &[(colour, series.caption())]);
                     let usual = (view.figures.median_ms * 1e6) as Nanos;
-                    let target = view.cap.map_or(usual, |cap| cap.period_ns());
+                    let target = view.cap.map_or(usual, Rate::period_ns);
                     histogram(ui, "game-histogram", HEIGHT, &[series], target, 0, false);
                 },
             );

@@ -147,10 +147,10 @@ impl Reading {
         if ui.button("Save frames…").on_hover_text("Saves every frame, as CSV.").clicked() {
             match std::fs::read(&self.path) {
                 Ok(bytes) => {
-                    shared.ask(Request::Save { file_name: Entry::name_of(&self.path), bytes })
+                    shared.ask(Request::Save { file_name: Entry::name_of(&self.path), bytes });
                 }
                 Err(cause) => {
-                    shared.notify(Tone::Bad, format!("The recording cannot be read: {cause}"))
+                    shared.notify(Tone::Bad, format!("The recording cannot be read: {cause}"));
                 }
             }
         }

@@ -28,9 +28,9 @@ impl ShelfView {
     pub fn refresh(&mut self, ctx: &Context, shared: &SharedState) {
         let (now, Some(store)) = (ctx.input(|input| input.time), &shared.store) else { return };
         if self.read_at.is_none_or(|then| now - then >= REFRESH.as_secs_f64()) {
-            let shelf = Shelf::of(store);
+            let folder = Shelf::of(store);
             (self.all, self.failure, self.read_at) =
-                (shelf.list(), shelf.last_failure(), Some(now));
+                (folder.list(), folder.last_failure(), Some(now));
             self.mangohud_log = std::env::home_dir().and_then(|home| newest_mangohud_log(&home));
         }
         ctx.request_repaint_after(REFRESH);
