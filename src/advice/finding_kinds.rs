@@ -30,7 +30,7 @@ kinds! {
     StealTime Warning "The hypervisor took CPU time away"
 
     // What a run's pacing showed.
-    RateNotHeld Problem "No limiter held the frame rate"
+    RateNotHeld Problem "No limiter held the frame rate in every condition"
     SpinCost Warning "Steady frames cost a lot of CPU here"
     VrrHeadroom Warning "Some frames come too soon for the display"
     ShortFrames Note "A right average hides uneven frames"
