@@ -4,11 +4,12 @@
 //! numbers of frames: `cargo bench --bench captures -- 1000000 10000000`.
 #![expect(clippy::disallowed_methods, reason = "a benchmark reads the real clock")]
 
+mod child;
+
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::time::Instant;
+use std::process::ExitCode;
 
 use tickscope::internal::captures::{Analysis, Input, Progress, Selection, read};
 
@@ -45,10 +46,9 @@ fn write_capture(path: &Path, frames: usize) -> std::io::Result<()> {
     file.into_inner()?.sync_all()
 }
 
-/// Does one job, and prints its frames, seconds and peak megabytes. Only Linux tells the last.
-fn child(job: &str, path: &Path) {
-    let start = Instant::now();
-    let frames = if job == "csv" {
+/// Does one job, and gives the frames that it read.
+fn work(job: &str, path: &Path) -> usize {
+    if job == "csv" {
         let (mut reader, mut row) = (csv::Reader::from_path(path).unwrap(), csv::ByteRecord::new());
         std::iter::from_fn(|| reader.read_byte_record(&mut row).unwrap().then_some(())).count()
     } else {
@@ -57,39 +57,11 @@ fn child(job: &str, path: &Path) {
         assert_eq!(analysis.judgement.findings[0].id, "periodic-stutter");
         std::hint::black_box(capture.excerpt(analysis.selection).unwrap().timeline(2_000));
         analysis.figures.frames as usize
-    };
-    let seconds = start.elapsed().as_secs_f64();
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    let megabytes = peak.map_or(f64::NAN, |kib| kib.trim().parse::<f64>().unwrap() * 1.024e-3);
-    println!("{frames} {seconds} {megabytes}");
-}
-
-/// The seconds and megabytes of the quickest of three runs.
-fn measure(job: &str, path: &Path, frames: usize) -> (f64, f64) {
-    let once = |_| {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        let output = command.args(["--child", job]).arg(path).output().unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        let numbers: Vec<f64> = text.split_whitespace().map(|n| n.parse().unwrap()).collect();
-        assert_eq!(numbers.first().map(|&read| read as usize), Some(frames));
-        (numbers[1], numbers[2])
-    };
-    (0..3).map(once).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+    }
 }
 
 fn main() -> ExitCode {
-    let args: Vec<String> = std::env::args().skip(1).collect();
-    if let [flag, job, path] = &args[..]
-        && flag == "--child"
-    {
-        child(job, Path::new(path));
-        return ExitCode::SUCCESS;
-    }
-    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
-    if !args.iter().any(|arg| arg == "--bench") {
-        return ExitCode::SUCCESS;
-    }
+    let Some(args) = child::arguments(work) else { return ExitCode::SUCCESS };
     let mut sizes: Vec<usize> = args.iter().filter_map(|arg| arg.parse().ok()).collect();
     if sizes.is_empty() {
         sizes = vec![1_000_000, 10_000_000];
@@ -100,8 +72,10 @@ fn main() -> ExitCode {
     println!("    frames   file MB   seconds   peak MB   csv pass s   times csv   times a million");
     for frames in sizes {
         write_capture(&path, frames).unwrap();
-        let (peer, (seconds, megabytes)) =
-            (measure("csv", &path, frames).0, measure("analyze", &path, frames));
+        let (peer, (seconds, megabytes)) = (
+            child::measure("csv", &path, frames, 3).0,
+            child::measure("analyze", &path, frames, 3),
+        );
         if frames == 1_000_000 {
             million = Some((seconds, megabytes));
             met &= seconds < SECONDS && (megabytes < MEGABYTES || megabytes.is_nan());

@@ -263,6 +263,9 @@ fn a_sensors_readings_are_not_taken_for_frames() {
         let lines = rows(60.0, |at, ms, _| format!("{},{ms:.2}", 2 * at));
         assert!(capture(&table(&format!("{clock},frametime_ms"), lines)).sampling.is_some());
     }
+    // A step of 7 would also fit these frames if it were in milliseconds.
+    let lines = rows(144.0, |at, ms, _| format!("{},{ms:.2}", 7 * at));
+    assert!(capture(&table("seconds,frametime_ms", lines)).sampling.is_some());
 }
 
 #[test]

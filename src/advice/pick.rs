@@ -59,7 +59,7 @@ pub fn figures(result: &MethodResult, bar: Bar) -> String {
 pub fn reason(ranking: &Ranking) -> String {
     let (pick, bar) = (ranking.pick(), ranking.bar);
     let when = if ranking.busy_limit_fps.is_some() { " while the machine is idle" } else { "" };
-let goal = format!("the goal of {}% on time at {} fps{when}", bar.percent, ranking.rate);
+    let goal = format!("the goal of {}% on time at {} fps{when}", bar.percent, ranking.rate);
     let is_simpler = |other: &MethodResult| {
         other.meets(bar)
             && other

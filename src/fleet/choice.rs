@@ -1,6 +1,6 @@
 //! The one method that serves the most machines.
 
-use super::{Cell, Reporter, Verdict};
+use super::{Cell, Reporter, Verdict, only_on};
 use crate::limiter::Method;
 use crate::ranking::{CPU_SAVING, simplicity};
 use crate::stats::float_median;
@@ -11,7 +11,7 @@ pub const COSTLY_PERCENT: f64 = 25.0;
 /// A lead of one machine in this many is noise.
 const NOISE: usize = 50;
 
-/// A miss that is not sure is forgiven on one machine in this many.
+/// A miss that is not sure, or a missing measurement, is forgiven on one machine in this many.
 const FORGIVEN: usize = 5;
 
 /// How one method did on some machines.
@@ -71,7 +71,11 @@ fn best(all: &[Tally]) -> Option<usize> {
     let cheap_serves = all.iter().any(|tally| is_cheap(tally) && 2 * tally.good_on >= machines);
     let candidates = all.iter().enumerate().filter(|(_, tally)| is_cheap(tally) || !cheap_serves);
     let most = candidates.clone().map(|(_, tally)| tally.good_on).max().filter(|&most| most > 0)?;
-    let at_best = |tally: &Tally| tally.good_on + tally.unsure_on.min(tally.measured_on / FORGIVEN);
+    let at_best = |tally: &Tally| {
+        let untried =
+            if only_on(tally.method).is_none() { machines - tally.measured_on } else { 0 };
+        tally.good_on + (tally.unsure_on + untried).min(machines / FORGIVEN)
+    };
     let leading = candidates.filter(|(_, tally)| at_best(tally) >= most - most / NOISE);
     let least =
         leading.clone().map(|(_, tally)| tally.median_cpu_percent).min_by(f64::total_cmp)?;

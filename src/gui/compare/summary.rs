@@ -12,11 +12,11 @@ use crate::fleet::{Question, Source, Summary};
 use crate::gui::report::{Event, ReportView};
 use crate::gui::shared::{Request, SharedState};
 use crate::gui::theme::GAP;
-use crate::gui::widgets::{Tone, caption, choice, empty_state, field, goal_field, term};
+use crate::gui::widgets::{Tone, caption, choice, empty_state, field, goal_field, shortened, term};
 use crate::ranking::Goal;
 use crate::report::summary::{every_cell, report};
 use crate::report::{Anchor, Report, draw};
-use crate::text::{one_line, with_causes};
+use crate::text::with_causes;
 
 /// A longer list of reporters is narrowed by typing.
 const MOST_LISTED: usize = 30;
@@ -90,7 +90,7 @@ impl SummaryView {
                 .chosen
                 .iter()
                 .chain(found.take(MOST_LISTED))
-                .map(|file| (Some(file.clone()), one_line(file)))
+                .map(|file| (Some(file.clone()), shortened(file, 40)))
                 .collect();
             let listed = listed.iter().map(|(file, label)| (file.clone(), &**label, ""));
             let options: Vec<_> = [(None, "Nobody", "")].into_iter().chain(listed).collect();

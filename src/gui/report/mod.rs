@@ -8,7 +8,7 @@ mod timelines;
 
 use eframe::egui::{Frame, Label, Margin, RichText, Sides, Ui};
 
-use super::theme::{BODY, GAP, HEADING, RADIUS, SMALL, palette};
+use super::theme::{BODY, GAP, HEADING, RADIUS, SMALL, TITLE, palette};
 use super::widgets::{Tone, badge, caption, card, columns, facts, figure, plot_card, prose};
 use crate::advice::{Finding, Severity};
 use crate::capture::Range;
@@ -46,8 +46,11 @@ impl ReportView {
         report: &Report,
         mut extra: impl FnMut(&mut Ui, &Section),
     ) -> Option<Event> {
+        // The first heading is the answer.
+        let answer = report.part(false).position(|section| !section.heading.is_empty());
         for (at, section) in report.part(false).enumerate() {
-            ui.push_id(at, |ui| self.section(ui, section, &mut extra));
+            let size = if Some(at) == answer { TITLE } else { HEADING };
+            ui.push_id(at, |ui| self.section(ui, section, size, &mut extra));
         }
         if report.part(true).next().is_some() {
             let label = if self.shows_detail { "Hide the evidence" } else { "Show the evidence" };
@@ -55,7 +58,7 @@ impl ReportView {
         }
         if self.shows_detail {
             for (at, section) in report.part(true).enumerate() {
-                ui.push_id(("detail", at), |ui| self.section(ui, section, &mut |_, _| {}));
+                ui.push_id(("detail", at), |ui| self.section(ui, section, HEADING, &mut |_, _| {}));
             }
         }
         self.event.take()
@@ -66,6 +69,7 @@ impl ReportView {
         &mut self,
         ui: &mut Ui,
         section: &Section,
+        heading_size: f32,
         extra: &mut dyn FnMut(&mut Ui, &Section),
     ) {
         let plots = section.blocks.iter().filter_map(|block| match block {
@@ -76,7 +80,7 @@ impl ReportView {
         if plots.len() < section.blocks.len() {
             card(ui, |ui| {
                 if !section.heading.is_empty() {
-                    ui.label(prose(&section.heading, HEADING, palette(ui).strong));
+                    ui.label(prose(&section.heading, heading_size, palette(ui).strong));
                 }
                 for (at, block) in section.blocks.iter().enumerate() {
                     ui.push_id(at, |ui| self.block(ui, block));

@@ -17,6 +17,7 @@ use crate::text::one_line;
 /// The page stays quick however many rows a file brings.
 const MOST_ROWS: usize = 200;
 const NARROWEST_TEXT: f32 = 110.0;
+const COLUMN_GAP: f32 = 2.0 * GAP;
 const BUTTON_WIDTH: f32 = 56.0;
 
 /// The column that the rows are sorted by, and whether they fall.
@@ -34,10 +35,10 @@ pub fn show(ui: &mut Ui, table: &Table, button: Option<&str>) -> Option<String> 
     }
     rows.truncate(MOST_ROWS);
     let button = button.filter(|_| rows.iter().any(|row| row.key.is_some()));
-    let room = ui.available_width() - 2.0 * GAP - button.map_or(0.0, |_| BUTTON_WIDTH + GAP);
+    let room = ui.available_width() - 2.0 * GAP - button.map_or(0.0, |_| BUTTON_WIDTH + COLUMN_GAP);
     let (widths, mut pressed) = (widths(ui, table, &rows, room), None);
     ScrollArea::horizontal().show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().item_spacing = vec2(COLUMN_GAP, 0.0);
         ui.spacing_mut().interact_size.y = 0.0;
         line(ui, Color32::TRANSPARENT, table, &widths, |ui, at| {
             if let Some(at) = at {
@@ -53,7 +54,7 @@ pub fn show(ui: &mut Ui, table: &Table, button: Option<&str>) -> Option<String> 
             line(ui, fill, table, &widths, |ui, at| match (at, button.zip(row.key.as_ref())) {
                 (Some(at), _) => body(ui, &row.cells[at]),
                 (None, Some((label, key))) if row_button(ui, label, key) => {
-                    pressed = Some(key.clone())
+                    pressed = Some(key.clone());
                 }
                 (None, _) => {}
             });
@@ -95,7 +96,7 @@ fn widths(ui: &Ui, table: &Table, rows: &[&Row], room: f32) -> Vec<f32> {
             )
         })
         .unzip();
-    let spare = room - own.iter().sum::<f32>() - GAP * (own.len() as f32 - 1.0);
+    let spare = room - own.iter().sum::<f32>() - COLUMN_GAP * (own.len() as f32 - 1.0);
     let slack = own.iter().zip(&least).map(|(own, least)| own - least).sum::<f32>().max(1.0);
     let fitted = own.iter().zip(&least).map(|(own_width, least)| match spare {
         0.0.. => own_width + spare / own.len() as f32,

@@ -75,7 +75,8 @@ pub fn chosen_column(header: &Header, column: usize) -> Named {
 pub fn clock(header: &Header) -> Option<Named> {
     let other = || {
         let column = header.any(&["seconds", "secs", "sec", "date"])?;
-        Some(Named { column, meaning: Meaning::Timestamp, unit: None })
+        let unit = header.keys[column].starts_with("sec").then_some(Unit::Seconds);
+        Some(Named { column, meaning: Meaning::Timestamp, unit })
     };
     times(header).find(|named| named.meaning == Meaning::Timestamp).or_else(other)
 }
