@@ -102,7 +102,8 @@ mod application {
 }
 
 #[cfg(feature = "cli")]
-#[expect(clippy::wildcard_imports, reason = "adding a module is then one line")]
+// Clippy raises this in the library, but not in its tests.
+#[allow(clippy::wildcard_imports, reason = "adding a module is then one line")]
 use application::*;
 pub use ids::UnknownId;
 pub use limiter::{

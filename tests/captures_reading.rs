@@ -80,7 +80,7 @@ fn a_latin_1_log_gives_the_same_figures_and_one_warning() {
         assert!(matches!(&capture.warnings[..], [only] if only.contains("UTF-8")));
     }
     let unmarked: Vec<u8> = "16.6\n16.7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(stream(&unmarked[..]).unwrap_err().to_string().contains("its encoding"));
+    assert!(stream(&unmarked[..]).unwrap_err().contains("its encoding"));
 }
 
 #[test]

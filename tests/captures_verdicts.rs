@@ -47,7 +47,7 @@ fn a_steady_cap_is_cleared_and_advised_even_with_rare_late_wake_ups() {
             assert_clean(&game, &analysis);
             let cap = analysis.judgement.advised_cap_fps.unwrap();
             assert!(
-                cap <= fps && (cap == fps || game.deviation > 0.02 * period),
+                cap <= fps && (fps - cap < 1e-9 || game.deviation > 0.02 * period),
                 "{}: {cap}",
                 game.name
             );

@@ -7,8 +7,8 @@ use assert_cmd::Command;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 use tickscope::internal::captures::{
-    Change, Comparison, Entry, Host, Measurements, Options, Pacing, Preset, Quantity, Round,
-    Selection, Settings, Smoothness, to_json,
+    Change, Comparison, Entry, Figure, Host, Measurements, Options, Pacing, Preset, Quantity,
+    Round, Selection, Settings, Smoothness, to_json,
 };
 
 /// A run of `adaptive` and `sleep` at 60 fps, whose frames are up to `spread_us` off.
@@ -52,7 +52,7 @@ fn runs_of_one_machine_seldom_differ_beyond_the_noise() {
             &Options::default(),
         );
         pair.smoothness[1] != Smoothness::Same
-            || pair.figures.iter().any(|figure| figure.differs())
+            || pair.figures.iter().any(Figure::differs)
             || !pair.verdict.contains("0 of 3")
     };
     assert!((0..40).filter(differ).count() <= 2);

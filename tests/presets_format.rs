@@ -46,7 +46,8 @@ fn bound(key: &str, schema: &mut Value) -> bool {
         }
         Some("string") => schema["maxLength"] = max_length(key).into(),
         Some("array") => {
-            if !bound(key, &mut schema["items"]) {
+            let is_bounded = bound(key, &mut schema["items"]);
+            if !is_bounded {
                 schema["maxItems"] = max_items(key).into();
             }
         }

@@ -74,7 +74,7 @@ fn the_naive_comparison_races_and_then_freezes_at_the_wrap() {
     let [safe, naive] = [false, true].map(|naive| {
         let near_the_wrap = |run: &mut Scenario| {
             (run.machine.uptime, run.setup.fault) =
-                (WRAP - SECOND, naive.then_some(Fault::NaiveWrap))
+                (WRAP - SECOND, naive.then_some(Fault::NaiveWrap));
         };
         paced(Method::MsPattern, 60, near_the_wrap).frames.intervals().to_vec()
     });

@@ -104,7 +104,9 @@ impl Reporter {
             run.rates().into_iter().filter_map(|rate| Ranking::of(run, rate, bar)).collect();
         let mut findings =
             advice::findings(&host, run, &rankings, benchmark::display(&preset.settings));
-        findings.iter_mut().for_each(|finding| finding.figures.clear());
+        for finding in &mut findings {
+            finding.figures.clear();
+        }
         let named = [&host.os, &host.cpu].map(|text| text.chars().take(60).collect::<String>());
         Ok(Self {
             source,

@@ -72,9 +72,8 @@ impl Form {
     }
 
     pub fn settings(&self, detected: Option<Rate>) -> Settings {
-        let mut settings = Settings::default();
-
-        settings.work = Some(self.work).filter(|work| !work.is_none());
+        let work = Some(self.work).filter(|work| !work.is_none());
+        let mut settings = Settings { work, ..Settings::default() };
         settings.limiter.cpu_budget_percent = self.cpu_budget_percent;
         self.wish(&mut settings, detected);
         benchmark::aim(&mut settings, self.fps);
@@ -279,6 +278,11 @@ impl Form {
                 self.cpu_budget_percent = Some(percent);
             }
         });
+        self.run_controls(ui, shared);
+    }
+
+    /// How long the run lasts, and what it covers.
+    fn run_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
         let tip = "Leave it empty to stop as soon as the answer is settled, and within a minute.";
         field(ui, "Length, seconds", tip, |ui| {
             let show = |length: &Option<f64>| {

@@ -103,7 +103,7 @@ impl BenchmarkPage {
                 });
             }
             Err(reason) => {
-                shared.notify(Tone::Bad, format!("The benchmark cannot start: {reason}."))
+                shared.notify(Tone::Bad, format!("The benchmark cannot start: {reason}."));
             }
         }
     }
@@ -124,7 +124,7 @@ impl BenchmarkPage {
                 Err(TryRecvError::Disconnected) => {
                     finished = Some(Err(std::io::Error::other(
                         "the measuring thread ended without a result",
-                    )))
+                    )));
                 }
             }
         }

@@ -123,11 +123,11 @@ impl ComparePage {
         }
         match fleet::gather(&paths) {
             Ok(sources) if sources.is_empty() => {
-                shared.notify(Tone::Bad, "That folder has no files.")
+                shared.notify(Tone::Bad, "That folder has no files.");
             }
             Ok(sources) => self.summarize(sources),
             Err(reason) => {
-                shared.notify(Tone::Bad, format!("That cannot be summarized: {reason}."))
+                shared.notify(Tone::Bad, format!("That cannot be summarized: {reason}."));
             }
         }
     }

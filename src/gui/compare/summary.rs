@@ -155,7 +155,7 @@ impl SummaryView {
         let event = self.view.show(ui, report, |ui, section| {
             if let Anchor::File(at) = section.anchor {
                 ui.horizontal_wrapped(|ui| {
-                    answer(ui, &self.sources[at], question.goal, &mut self.fixed_rate, shared)
+                    answer(ui, &self.sources[at], question.goal, &mut self.fixed_rate, shared);
                 });
             }
         });

@@ -117,7 +117,9 @@ impl ReportView {
             }
             Block::Figures(figures) => key_figures(ui, figures),
             Block::Findings(findings) => {
-                findings.iter().for_each(|one| inset(ui, |ui| finding(ui, one)))
+                for one in findings {
+                    inset(ui, |ui| finding(ui, one));
+                }
             }
             Block::Table(rows) => {
                 if let Some(key) = table::show(ui, rows, self.row_button) {
@@ -132,7 +134,7 @@ impl ReportView {
         plot_card(ui, &one_line(&plot.title), &plot.caption, |ui| {
             match &plot.shape {
                 Shape::Histograms(all) => {
-                    histograms::show(ui, &plot.title, all, &mut self.log_counts)
+                    histograms::show(ui, &plot.title, all, &mut self.log_counts);
                 }
                 Shape::Chart(chart) => charts::show(ui, &plot.title, chart),
                 Shape::Events(all) => events::show(ui, &plot.title, all),

@@ -65,7 +65,9 @@ pub fn so_far(preset: &Preset) -> Report {
     if let Some(run) = &preset.measurements {
         let unranked = Preset { recommendations: Vec::new(), ..preset.clone() };
         for rate in run.rates() {
-            pacing::tables(&unranked, rate).into_iter().for_each(|table| report.add(table));
+            for table in pacing::tables(&unranked, rate) {
+                report.add(table);
+            }
         }
         report.add(timers::sleep_plots(run));
     }
