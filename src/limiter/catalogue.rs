@@ -71,6 +71,9 @@ impl Method {
             // Windows' millisecond counter moves by whole ticks, so games that poll it raise the
             // resolution. Other hosts have no such thing to raise.
             let _ = clock.open(Primitive::WinSleep1ms);
+        } else if matches!(self, Self::Counter | Self::Yield | Self::Spin) {
+            // This ends the settings that an earlier method on this clock may have left.
+            let _ = clock.open(Primitive::Sleep);
         }
         self.primitive(clock.best_wait()).map_or(Ok(()), |primitive| clock.open(primitive))
     }

@@ -48,7 +48,7 @@ impl Limiter {
 
     /// Waits until the next frame is due, and returns the time since the last one started.
     ///
-    /// It does not allocate, and a signal does not shorten it. It may change a setting of the calling
+    /// It does not allocate, and a signal does not shorten it. It may change settings of the calling
     /// thread: see [`allow_thread_settings`](Self::allow_thread_settings).
     pub fn wait(&mut self) -> Duration {
         self.pace.wait(&mut self.clock, &self.tuning);
@@ -94,12 +94,12 @@ impl Limiter {
     }
 
     /// Sets whether [`Method::Adaptive`] may change the waiting thread's settings, so that it wakes
-    /// promptly when every core is busy. By default it may.
+    /// promptly for little CPU, also when every core is busy. By default it may.
     ///
-    /// On Linux, once a wake-up has been held up, it asks for a scheduler slice of 100 µs. The
-    /// thread's share of the CPU stays the same. The slice stays until this is refused or the
-    /// limiter is dropped, on that thread, and new threads inherit it. On Windows, it raises the
-    /// thread's priority while it sleeps. It never undoes a change that someone else has made.
+    /// On Linux it removes the thread's timer slack and, once a wake-up has been held up, asks for a
+    /// scheduler slice of 100 µs. The thread's share of the CPU stays the same. Both stay until this
+    /// is refused or the limiter is dropped, on that thread, and new threads inherit them. On Windows
+    /// it raises the thread's priority while it sleeps. It never undoes someone else's change.
     pub fn allow_thread_settings(&mut self, allowed: bool) {
         self.clock.allow_thread_settings(allowed);
     }

@@ -133,5 +133,7 @@ fn sample(session: &mut Session, point: &mut Point, time: Nanos, most: usize) {
     }
     if point.primitive == Primitive::Precise {
         clock.end_precise();
+        // Its settings outlast the sleep, and the threads that this one starts would inherit them.
+        session.host.reset();
     }
 }

@@ -47,8 +47,9 @@ pub trait Clock {
     /// Sleeps once with an opened primitive. It usually ends late, and on some hosts early.
     fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos);
 
-    /// Changes the thread's settings so that [`Primitive::Precise`] wakes promptly. Where other
-    /// threads have `contended` for its core, that may include one that stays while this clock lives.
+    /// Changes the thread's settings so that [`Primitive::Precise`] wakes promptly. Some stay
+    /// until another sleep is used or this clock is dropped. More may be changed where other threads
+    /// have `contended` for the core.
     fn begin_precise(&mut self, contended: bool);
 
     /// Restores the settings that last for one wait.

@@ -1,5 +1,6 @@
 //! Linux.
 
+pub(super) mod slack;
 mod slice;
 mod waits;
 

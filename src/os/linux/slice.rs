@@ -46,7 +46,7 @@ impl Drop for ShortSlice {
     }
 }
 
-fn this_thread() -> usize {
+pub fn this_thread() -> usize {
     // SAFETY: takes no pointers.
     unsafe { libc::pthread_self() as usize }
 }

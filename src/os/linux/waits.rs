@@ -6,6 +6,7 @@ use std::ptr::null_mut;
 use std::time::Duration;
 
 use super::now;
+use super::slack::NoSlack;
 use super::slice::ShortSlice;
 use crate::os::portable::wait_tables::{Call, LINUX};
 use crate::os::posix::timespec;
@@ -17,16 +18,18 @@ pub const PRIMITIVES: &[Primitive] = LINUX.primitives;
 /// The most accurate wait that needs no thread settings.
 pub const BEST_WAIT: Primitive = LINUX.best_wait;
 
-/// The timer that sleeps need, and the setting that they keep on a contended thread.
+/// The timer that sleeps need, and the settings that precise ones keep on their thread.
 #[derive(Debug, Default)]
 pub struct Waits {
     timer: Option<OwnedFd>,
+    slack: Option<NoSlack>,
     slice: Option<ShortSlice>,
 }
 
 impl Waits {
     /// Gets ready to sleep with `primitive`, until this value is dropped.
     pub fn open(&mut self, primitive: Primitive) -> Result<(), Unavailable> {
+        self.suit_thread_to(primitive);
         if !PRIMITIVES.contains(&primitive) {
             return Err(primitive.missing());
         }
@@ -46,6 +49,11 @@ impl Waits {
 
     /// Sleeps with a primitive that has been opened. A signal does not shorten the sleep.
     pub fn sleep_until(&mut self, primitive: Primitive, deadline: Nanos) {
+        self.suit_thread_to(primitive);
+        // Only the precise sleep keeps the settings. Without slack, one call does the timer's job.
+        if self.slack.as_ref().is_some_and(NoSlack::was_granted) {
+            return sleep_absolute(deadline);
+        }
         match (LINUX.call(primitive), &self.timer) {
             (Some(Call::Standard), _) => {
                 std::thread::sleep(Duration::from_nanos((deadline - now()).max(0) as u64));
@@ -60,20 +68,30 @@ impl Waits {
         }
     }
 
-    /// If the core is `contended`, asks for a short slice, once for each thread.
+    /// Asks for no timer slack and, if the core is `contended`, for a short slice: once for each thread.
     pub fn begin_precise(&mut self, contended: bool) {
+        if !self.slack.as_ref().is_some_and(NoSlack::is_this_threads) {
+            self.slack = Some(NoSlack::ask());
+        }
         if contended && !self.slice.as_ref().is_some_and(ShortSlice::is_this_threads) {
             self.slice = Some(ShortSlice::ask());
         }
     }
 
-    /// Keeps the slice. Putting it back would hand the core over just before the deadline.
+    /// Keeps the settings. Putting them back would hand the core over just before the deadline.
     #[expect(clippy::unused_self, reason = "every back end has the same methods")]
     pub fn end_precise(&mut self) {}
 
     /// Puts back the settings that outlast a wait.
     pub fn release_thread(&mut self) {
-        self.slice = None;
+        (self.slack, self.slice) = (None, None);
+    }
+
+    /// The settings last only while the precise sleep is in use, so that they never flatter another.
+    fn suit_thread_to(&mut self, primitive: Primitive) {
+        if primitive != Primitive::Precise {
+            self.release_thread();
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 #[cfg(target_arch = "x86_64")]
 use crate::os::app::hypervisor::hypervisor;
 use crate::os::app::posix::statistics_tick;
+use crate::os::linux::slack::timer_slack;
 use crate::os::posix::read;
 use crate::os::{Activity, Nanos, TimerFacts};
 
@@ -133,12 +134,6 @@ fn on_battery(supplies: &Path) -> Option<bool> {
 #[cfg(not(target_arch = "x86_64"))]
 fn hypervisor() -> Option<String> {
     line("/sys/hypervisor/type")
-}
-
-/// The calling thread's timer slack, in nanoseconds.
-fn timer_slack() -> Option<libc::c_ulong> {
-    // SAFETY: this request takes no pointers.
-    libc::c_ulong::try_from(unsafe { libc::prctl(libc::PR_GET_TIMERSLACK) }).ok()
 }
 
 #[cfg(test)]
