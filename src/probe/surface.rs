@@ -3,7 +3,7 @@
 use super::ring::{NAME_BYTES, Path, Ring, Sample, Setting, Spent};
 use super::tally::Tally;
 use crate::limiter::{PacerCore, Tuning};
-use crate::time::{Clock, Nanos};
+use crate::time::{Clock, Nanos, Primitive};
 
 /// Who presents.
 #[derive(Debug, Clone, Copy)]
@@ -96,6 +96,8 @@ impl Surface {
                 pacer.set_placement(new.placement);
             }
             (pacer, _, cap) => {
+                // This ends the old cap's thread settings, which would shorten the game's own sleeps.
+                let _ = clock.open(Primitive::Sleep);
                 // The recorder has checked that this machine has the method.
                 *pacer = cap.and_then(|cap| {
                     PacerCore::start(cap.method, cap.placement, cap.rate, clock).ok()
