@@ -169,7 +169,8 @@ impl Trials {
         };
         let still =
             (best.trial.pacing == Verdict::Poor).then(|| "Even so, the pacing is poor.".to_owned());
-        let sentences = [after.rate_change(&before), Some(why), still];
+        let rate = after.rate_change(&before).map(|rate| format!("It runs at {rate}."));
+        let sentences = [rate, Some(why), still];
         self.reason = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     }
 }
