@@ -4,6 +4,7 @@ mod choice;
 mod error;
 mod formats;
 mod header;
+mod hold_ups;
 mod input;
 mod number;
 mod record;
@@ -17,6 +18,7 @@ use crate::text::decode;
 
 pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
+pub use hold_ups::{HoldUp, QUEUED};
 pub use input::{Input, Progress};
 pub use record::{Capture, Format, Sampling, Stream};
 pub use recorded::{Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap};

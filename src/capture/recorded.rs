@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use strum::{EnumCount, IntoEnumIterator};
 
-use super::Intent;
 use super::header::Header;
+use super::{HoldUp, Intent};
 use crate::limiter::{Method, Placement};
 use crate::probe::ring::{Path, Sample};
 use crate::text;
@@ -26,6 +26,10 @@ pub struct RecordingNotes {
     pub advised: Option<(Method, Rate)>,
     pub machine: Vec<(&'static str, String)>,
     pub lost_frames: u64,
+    /// Whether the names of other programs may enter the file.
+    pub keeps_names: bool,
+    /// As read from the file, in order of time.
+    pub hold_ups: Vec<HoldUp>,
 }
 
 impl Default for RecordingNotes {
@@ -38,6 +42,8 @@ impl Default for RecordingNotes {
             advised: None,
             machine: Vec::new(),
             lost_frames: 0,
+            keeps_names: false,
+            hold_ups: Vec::new(),
         }
     }
 }
@@ -88,6 +94,8 @@ impl RecordingNotes {
             advised: method("Advised method").zip(rate("Advised at fps")),
             machine: MACHINE.into_iter().filter_map(|label| Some((label, note(label)?))).collect(),
             lost_frames: 0,
+            keeps_names: false,
+            hold_ups: Vec::new(),
         }
     }
 }
@@ -146,6 +154,12 @@ pub(super) enum Column {
     OneGotNs,
     /// Set in a row that is no frame. A count of 0 says that the file stopped growing there.
     LostFrames,
+    /// These are set in a row that is a hold-up, and no frame.
+    HeldAtNs,
+    HeldSpanNs,
+    HeldNs,
+    HeldCause,
+    HeldBy,
 }
 
 impl Column {
@@ -156,7 +170,7 @@ impl Column {
     }
 
     pub fn is_figure(self) -> bool {
-        !matches!(self, Self::Program | Self::Path | Self::CapFps)
+        !matches!(self, Self::Program | Self::Path | Self::CapFps | Self::HeldCause | Self::HeldBy)
     }
 }
 
@@ -197,7 +211,7 @@ impl RecordedFrame<'_> {
             Column::DeadlineSleeps => spent.deadline_sleeps,
             Column::OneAskedNs => one_sleep[0],
             Column::OneGotNs => one_sleep[1],
-            Column::UnseenNs | Column::LostFrames => return None,
+            _ => return None,
         };
         is_split.then(|| part.max(0).to_string())
     }
@@ -226,6 +240,21 @@ impl<W: Write> RecordingWriter<W> {
             frames.iter().map(|frame| Column::all().map(|at| frame.cell(at).unwrap_or_default())),
         )?;
         if lost > 0 { self.note_loss(lost) } else { Ok(()) }
+    }
+
+    pub fn note_hold_ups(&mut self, hold_ups: &[HoldUp]) -> io::Result<()> {
+        self.add(hold_ups.iter().map(|held| {
+            Column::all().map(|column| match column {
+                Column::HeldAtNs => held.at.to_string(),
+                Column::HeldSpanNs => held.span.to_string(),
+                Column::HeldNs => held.lost.to_string(),
+                Column::HeldCause => held.cause.clone(),
+                Column::HeldBy => {
+                    held.program.as_deref().map(text::spreadsheet_cell).unwrap_or_default()
+                }
+                _ => String::new(),
+            })
+        }))
     }
 
     /// Says that the file stops here, although the game does not.

@@ -52,6 +52,9 @@ pub struct Args {
     /// Write the recording here [default: among the recordings in the config folder]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Store the names of programs that stalled the machine in the recording too
+    #[arg(long)]
+    names: bool,
     /// Print JSON; the game's own output then goes to standard error
     #[arg(long)]
     json: bool,
@@ -145,6 +148,7 @@ fn request(args: &Args, store: Option<&Store>) -> anyhow::Result<Request> {
     }
     let mut notes =
         record::notes_about_this_machine(store.and_then(|it| it.recall_benchmark().0).as_ref());
+    notes.keeps_names = args.names;
     notes.intent = args.judging.intent();
     notes.caps = args.trial.clone().map_or(vec![args.cap], |caps| caps.0);
     notes.method = args.method.unwrap_or(notes.method);

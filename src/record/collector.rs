@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::{Control, MOST_BYTES, patience};
-use crate::capture::{RecordedFrame, RecordingNotes, RecordingWriter};
+use crate::capture::{HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
 use crate::limiter::{Method, Placement};
 use crate::probe::ring::{CAPACITY, Cap, Ring, Sample};
 use crate::time::{MILLISECOND, Nanos, Rate, SECOND};
@@ -56,6 +56,9 @@ pub struct Collector<'a, W: Write> {
     pub span: Option<[Nanos; 2]>,
     /// The processes that have presented lately.
     pub presenters: VecDeque<u32>,
+    /// Their names, and the process of the latest frame.
+    pub names: VecDeque<String>,
+    pub latest_presenter: Option<u32>,
 }
 
 impl<'a, W: Write> Collector<'a, W> {
@@ -79,6 +82,8 @@ impl<'a, W: Write> Collector<'a, W> {
             stuck_since: None,
             span: None,
             presenters: VecDeque::new(),
+            names: VecDeque::new(),
+            latest_presenter: None,
         })
     }
 
@@ -131,6 +136,17 @@ impl<'a, W: Write> Collector<'a, W> {
         Err(format!("The recording {why}. Later frames are left out, and the game runs on."))
     }
 
+    /// Writes those that came after the first frame began. They are given on the monotonic clock.
+    pub fn note_hold_ups(&mut self, hold_ups: impl IntoIterator<Item = HoldUp>) {
+        let Some(([origin, _], writer)) = self.span.zip(self.writer.as_mut()) else { return };
+        let since = hold_ups.into_iter().filter(|held| held.at >= origin);
+        let since: Vec<_> = since.map(|held| HoldUp { at: held.at - origin, ..held }).collect();
+        if !since.is_empty() && writer.bytes() + since.len() as u64 * 300 < MOST_BYTES {
+            // A file that cannot be written is reported with the next frames.
+            let _ = writer.note_hold_ups(&since);
+        }
+    }
+
     fn take<'s>(&mut self, sample: &'s Sample) -> Option<RecordedFrame<'s>> {
         let &Sample { end, interval, spent, .. } = sample;
         let start = end.checked_sub(interval).filter(|_| interval > 0)?;
@@ -144,7 +160,14 @@ impl<'a, W: Write> Collector<'a, W> {
         if !self.presenters.contains(&sample.process) {
             self.presenters.truncate(MOST_PROCESSES);
             self.presenters.push_front(sample.process);
+            self.names.truncate(MOST_PROCESSES);
+            self.names.push_front(
+                String::from_utf8_lossy(&sample.name)
+                    .trim_end_matches(['\0', '\u{fffd}'])
+                    .to_owned(),
+            );
         }
+        self.latest_presenter = Some(sample.process);
         // A game that has lost touch with us runs under setting 0, which has no cap.
         let block = self.blocks.iter().find(|block| Some(block.number) == sample.setting);
         let cap = block.and_then(|block| block.cap);

@@ -2,6 +2,7 @@
 //!
 //! The file is the only result. Everything that is said about a recording is read from it.
 
+mod bystander;
 mod caps;
 mod collector;
 mod game;

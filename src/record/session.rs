@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::bystander::Bystander;
 use super::caps::Turns;
 use super::collector::Collector;
 use super::game::Game;
@@ -60,9 +61,11 @@ pub fn run(
     let first = locate(&request.command[0]).and_then(|file| obstacle(&file));
     let mut lookout =
         Lookout { started, next_look: started + SECOND, obstacle: first, ..Lookout::default() };
+    let mut bystander = Bystander::start(warn);
     let ending = loop {
         let now = rest(TICK);
         collector.collect(now).unwrap_or_else(|why| warn(&why));
+        collector.note_hold_ups(bystander.look(collector.latest_presenter, now));
         let next_caps = control.live().next_caps.take();
         let is_new =
             next_caps.map(|caps| turns = Turns::new(caps, None, fastrand::u64(..))).is_some();
@@ -82,6 +85,9 @@ pub fn run(
     let now = rest(0);
     collector.collect(now).unwrap_or_else(|why| warn(&why));
     collector.set_cap(None, now);
+    let is_game = |name: &str| name == game.name || collector.names.iter().any(|own| own == name);
+    let hold_ups = bystander.finish(is_game, notes.keeps_names, warn);
+    collector.note_hold_ups(hold_ups);
     let status = game.status();
     if matches!(ending, Ending::Asked) && !game.end(collector.presenters.make_contiguous()) {
         warn(&game.killed());

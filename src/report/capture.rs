@@ -27,6 +27,7 @@ pub fn report(
     report.add(trials.as_ref().map(recording::trials).unwrap_or_default());
     report.add(recording::verdict(capture, chosen));
     report.add(recording::waits(chosen));
+    report.add(recording::late_frames(chosen));
     let kind = if capture.simulated { "Simulated" } else { "Captured" };
     report.add(
         Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })

@@ -41,6 +41,38 @@ pub fn waits(analysis: &Analysis) -> Section {
     Section::new("How the game waits").text(&waits.summary).say(Tone::Plain, &waits.advice)
 }
 
+pub fn late_frames(analysis: &Analysis) -> Section {
+    let Some(late) = &analysis.late_frames else { return Section::default() };
+    let causes = [
+        (
+            late.work,
+            "the game's own work",
+            "Lower the settings that load the CPU. Loading from disk counts as work too.",
+        ),
+        (late.wait, "its own wait", "Turn the game's own limiter off, and try a cap."),
+        (
+            late.machine,
+            "the machine",
+            "Run `tickscope watch` while you play, to learn what stalls it.",
+        ),
+        (late.present, "the GPU or the display", "Lower the graphics settings, and look at vsync."),
+        (late.unknown, "something that was not seen", ""),
+    ];
+    let shown = causes.iter().enumerate().filter(|(place, cause)| *place < 3 || cause.0 > 0);
+    let counts: Vec<_> =
+        shown.map(|(_, (count, cause, _))| format!("{count} from {cause}")).collect();
+    let names: Vec<_> = late.programs.iter().map(|name| format!("`{name}`")).collect();
+    let frames = if late.total() == 1 { "frame was" } else { "frames were" };
+    Section::new("Why frames were late")
+        .text(format!("{} {frames} late: {}.", late.total(), counts.join(", ")))
+        .say(
+            Tone::Plain,
+            (!names.is_empty())
+                .then(|| format!("The machine's stalls line up with {}.", names.join(", "))),
+        )
+        .text(causes.iter().max_by_key(|cause| cause.0).map_or("", |cause| cause.2))
+}
+
 /// Where the time of an average frame went, and what its sleeps asked for and got.
 pub fn parts(analysis: &Analysis) -> Section {
     let Some(waits) = &analysis.waits else { return Section::default() };

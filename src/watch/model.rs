@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use super::lookout::Lookout;
-use super::sleeper::Sleeper;
+use super::sleeper::{Effort, Sleeper};
 use super::{Span, Watch};
 use crate::os::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
 use crate::time::{Ideal, MICROSECOND, MILLISECOND, Nanos, VirtualClock};
@@ -161,7 +161,7 @@ impl Machine {
                     counts: &counts[core],
                     wake_cost: self.wake_cost,
                 });
-                let mut sleeper = Sleeper::new(core, self.cores, &mut clock, start);
+                let mut sleeper = Sleeper::new(core, self.cores, Effort::FULL, &mut clock, start);
                 let late = sleeper.nap(&mut clock, || read(core));
                 (sleeper, clock, late)
             })

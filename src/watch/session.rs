@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::Watch;
 use super::lookout::Lookout;
-use super::sleeper::{Late, Sleeper};
+use super::sleeper::{Effort, Late, Sleeper};
 use crate::os::{self, MeasuringGuard, SystemPrograms, ThreadCounter};
 use crate::time::{Clock, Nanos, RealClock};
 
@@ -34,6 +34,7 @@ struct Shared {
     posts: Vec<Post>,
     stop: AtomicBool,
     end: Nanos,
+    effort: Effort,
 }
 
 /// A watch that is running. Dropping it ends the watch.
@@ -47,6 +48,20 @@ pub struct Session {
 impl Session {
     /// Watches for `seconds`, or until it is finished.
     pub fn start(seconds: Option<f64>) -> io::Result<Self> {
+        Self::with(Effort::FULL, seconds)
+    }
+
+    /// Watches with longer naps, so as to disturb less what else is being measured.
+    pub fn beside_a_game() -> io::Result<Self> {
+        Self::with(Effort::LIGHT, None)
+    }
+
+    /// On the monotonic clock.
+    pub fn started_at(&self) -> Nanos {
+        self.start
+    }
+
+    fn with(effort: Effort, seconds: Option<f64>) -> io::Result<Self> {
         let (guard, cores) = (MeasuringGuard::hold(), os::usable_cores());
         let first = *cores.first().ok_or_else(|| io::Error::other("the system lists no cores"))?;
         let knows_cores = thread::scope(|scope| {
@@ -73,6 +88,7 @@ impl Session {
             lookout: Mutex::new((lookout, receiver)),
             posts: cores.iter().map(|_| Post::default()).collect(),
             stop: AtomicBool::new(false),
+            effort,
             end: seconds.map_or(Nanos::MAX, |seconds| start + (seconds * 1e9) as Nanos),
         });
         let mut session = Self { shared, threads: Vec::new(), start, _guard: guard };
@@ -157,7 +173,8 @@ impl Shared {
         clock.open(clock.best_wait()).expect("it opened when the watch began");
         // A sleeper has an ordinary thread's priority and slice, so that it waits when a game would.
         clock.begin_precise(false);
-        let mut sleeper = Sleeper::new(core, self.posts.len(), &mut clock, counter.read());
+        let mut sleeper =
+            Sleeper::new(core, self.posts.len(), self.effort, &mut clock, counter.read());
         let tell = |late: Option<Late>| late.map(|late| lates.try_send(late));
         let publish = |sleeper: &Sleeper, clock: &mut RealClock| {
             post.mean_nap.store(sleeper.mean_nap(), Relaxed);

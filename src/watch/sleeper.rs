@@ -7,10 +7,22 @@ use crate::time::{Clock, MILLISECOND, Nanos};
 /// A shorter delay than a stall still shows that its core took part in another core's stall.
 const NOTED: Nanos = SHORTEST_STALL / 2;
 
-/// The share of one core that all the sleepers together may use. Where there are many cores, or a
-/// wake-up is dear, they nap for longer.
-const ALLOWANCE: f64 = 0.028;
-const NAPS: [Nanos; 2] = [MILLISECOND, 20 * MILLISECOND];
+const LONGEST_NAP: Nanos = 20 * MILLISECOND;
+
+/// How closely the sleepers watch.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// The share of one core that all of them together may use. Where there are many cores, or a
+    /// wake-up is dear, they nap for longer.
+    allowance: f64,
+    shortest_nap: Nanos,
+}
+
+impl Effort {
+    pub const FULL: Self = Self { allowance: 0.028, shortest_nap: MILLISECOND };
+    /// Enough for the stalls that make a frame late.
+    pub const LIGHT: Self = Self { allowance: 0.007, shortest_nap: 4 * MILLISECOND };
+}
 
 /// The length of a nap is set again after this many.
 const NAPS_PER_REVIEW: u64 = 64;
@@ -32,6 +44,7 @@ pub struct Late {
 pub struct Sleeper {
     core: usize,
     sleepers: usize,
+    effort: Effort,
     /// The last reading of the clock.
     awake_at: Nanos,
     nap: Nanos,
@@ -46,12 +59,19 @@ pub struct Sleeper {
 }
 
 impl Sleeper {
-    pub fn new(core: usize, sleepers: usize, clock: &mut dyn Clock, counts: ThreadCounts) -> Self {
+    pub fn new(
+        core: usize,
+        sleepers: usize,
+        effort: Effort,
+        clock: &mut dyn Clock,
+        counts: ThreadCounts,
+    ) -> Self {
         Self {
             core,
             sleepers,
             awake_at: clock.now(),
-            nap: NAPS[0],
+            effort,
+            nap: effort.shortest_nap,
             counts,
             naps_since_counts: 0,
             late_since_counts: 0,
@@ -130,9 +150,10 @@ impl Sleeper {
     fn review(&mut self, cpu: Nanos) {
         let each =
             (cpu - std::mem::replace(&mut self.cpu_accounted, cpu)) as f64 / NAPS_PER_REVIEW as f64;
-        let affordable = (each * self.sleepers as f64 / ALLOWANCE) as Nanos;
+        let affordable = (each * self.sleepers as f64 / self.effort.allowance) as Nanos;
         // One dear stretch, or one step of a coarse CPU clock, moves it only a little.
         let pull = if self.naps <= 4 * NAPS_PER_REVIEW { 2 } else { 8 };
-        self.nap = (self.nap + (affordable - self.nap) / pull).clamp(NAPS[0], NAPS[1]);
+        self.nap = (self.nap + (affordable - self.nap) / pull)
+            .clamp(self.effort.shortest_nap, LONGEST_NAP);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{CaptureSummary, Judgement, Waits};
+use super::{CaptureSummary, Judgement, LateFrames, Waits};
 use crate::capture::{Capture, Format, Intent, Range, Selection, Series};
 use crate::frames::FrameFigures;
 use crate::measure::Extra;
@@ -36,6 +36,9 @@ pub struct Analysis {
     /// How the game waits, where Tickscope recorded it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waits: Option<Waits>,
+    /// Whose doing a recording's late frames were, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub late_frames: Option<LateFrames>,
 }
 
 impl Analysis {
@@ -54,8 +57,10 @@ impl Analysis {
             Series::Displayed => displayed.clone(),
         };
         let chosen = chosen.ok_or("there are no frames")?;
-        let judgement =
+        let mut judgement =
             capture.sampling_notice().map_or_else(|| Judgement::of(excerpt), Judgement::unknown);
+        // A recording knows more about its slow frames than the parts of any log can show.
+        judgement.slow_frames.take_if(|_| capture.recording.is_some());
         let stream = excerpt.stream;
         let percent = |count: usize| count as f64 * 100.0 / excerpt.presented.len().max(1) as f64;
         Ok(Self {
@@ -77,6 +82,10 @@ impl Analysis {
                 .filter(|_| selection.range == Range::default())
                 .map(|it| it.start_up),
             waits: capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised)),
+            late_frames: capture
+                .recording
+                .as_ref()
+                .and_then(|notes| LateFrames::of(&excerpt, &notes.hold_ups)),
         })
     }
 

@@ -7,6 +7,7 @@ mod catch_up;
 mod causes;
 mod display;
 mod judgement;
+mod late_frames;
 mod patterns;
 mod periodic;
 mod rate;
@@ -22,6 +23,7 @@ mod waits;
 
 pub use analysis::Analysis;
 pub use judgement::{Judgement, Verdict};
+pub use late_frames::LateFrames;
 pub use rate::RATE_TOLERANCE;
 pub use slow_frames::{HeldBy, SlowFrames};
 pub use smoothness::{Difference, Smoothness, Steadiness};

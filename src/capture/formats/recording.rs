@@ -10,7 +10,7 @@ use super::{Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, checked};
 use crate::capture::recorded::{Column, MACHINE, Recorded, RecordingNotes, Sleeps};
-use crate::capture::{Capture, Format, Stream, number};
+use crate::capture::{Capture, Format, HoldUp, Stream, number};
 use crate::frames::{Part, is_slow};
 use crate::stats::sorted;
 use crate::time::{Nanos, Rate};
@@ -79,6 +79,17 @@ impl Reader for Recording {
         if let (None, Some(lost)) = (known(Column::IntervalNs), known(Column::LostFrames)) {
             self.lost = self.lost.saturating_add(lost as u64);
             self.is_cut |= lost == 0;
+            return Ok(());
+        }
+        if let (None, Some(lost)) = (known(Column::IntervalNs), known(Column::HeldNs)) {
+            let name = row.text(columns.at(Column::HeldBy));
+            self.notes.hold_ups.push(HoldUp {
+                at: figure(Column::HeldAtNs),
+                span: figure(Column::HeldSpanNs),
+                lost,
+                cause: row.text(columns.at(Column::HeldCause)).to_lowercase(),
+                program: (!name.is_empty()).then(|| crate::text::from_cell(&name).to_owned()),
+            });
             return Ok(());
         }
         let interval =
@@ -152,7 +163,7 @@ impl Reader for Recording {
     }
 
     fn finish(self: Box<Self>) -> Capture {
-        let Self { notes, streams: Streams { all: mut streams, .. }, lost, is_cut, .. } = *self;
+        let Self { mut notes, streams: Streams { all: mut streams, .. }, lost, is_cut, .. } = *self;
         let facts =
             |stream: &Stream| stream.recorded.as_ref().map_or((0, None), |it| (it.window, it.cap));
         let mut frames = HashMap::<u64, usize>::new();
@@ -198,6 +209,7 @@ impl Reader for Recording {
             "The recording reached its size limit, so the game's later frames are missing."
                 .to_owned()
         }));
+        notes.hold_ups.sort_by_key(|held| held.at);
         capture.recording = Some(RecordingNotes { lost_frames: lost, ..notes });
         capture
     }

@@ -60,3 +60,7 @@ impl ThreadCounter {
         ThreadCounts::default()
     }
 }
+
+pub fn run_delay_of(_pid: Pid) -> Option<Nanos> {
+    None
+}

@@ -44,6 +44,6 @@ pub use programs::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
 pub use system::{
     MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
 };
-pub use system::{SystemPrograms, ThreadCounter, stay_on_core, usable_cores};
+pub use system::{SystemPrograms, ThreadCounter, run_delay_of, stay_on_core, usable_cores};
 
 use super::{Nanos, millis};
