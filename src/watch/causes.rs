@@ -63,19 +63,19 @@ impl Group {
         let (lead, held) = (self.0[0], self.cores());
         let explains = |time: Nanos| 2 * time >= lead.span.length();
         let is_everywhere = 4 * held >= 3 * watched;
-        let was_stopped = self.0.iter().any(|late| {
-            late.stopped
-                && !late.faulted
-                && late.queued != Some(true)
-                && explains(late.span.length())
-        });
+        // Sleepers that wait for the page that another one is fetching count no fault of their own.
+        let has_faulted = self.0.iter().any(|late| late.faulted && explains(late.span.length()));
+        let was_stopped = !has_faulted
+            && self.0.iter().any(|late| {
+                late.stopped && late.queued != Some(true) && explains(late.span.length())
+            });
         match lead.queued {
             _ if explains(lost.suspended) => Cause::Paused,
             // A sleeper that a stop signal holds uses no quota, but its neighbours may go on using it.
             _ if was_stopped && is_everywhere => Cause::Paused,
             _ if explains(lost.throttled) => Cause::Quota,
             Some(true) => Cause::OtherProgram,
-            _ if lead.faulted => Cause::Paging,
+            _ if has_faulted => Cause::Paging,
             _ if was_stopped || (is_everywhere && lead.span.length() >= PAUSE) => Cause::Paused,
             _ if explains(lost.paging) => Cause::Paging,
             _ if is_everywhere && watched > 1 => Cause::WholeMachine,

@@ -31,6 +31,8 @@ pub struct Form {
     placement: Placement,
     #[serde(skip)]
     has_assumed: bool,
+    #[serde(skip)]
+    keeps_names: bool,
 }
 
 impl Form {
@@ -61,6 +63,7 @@ impl Form {
         let mut notes = record::notes_about_this_machine(Some(benchmark));
         (notes.intent, notes.caps, notes.placement) = (self.intent(), caps, self.placement);
         notes.method = self.method.unwrap_or(notes.method);
+        notes.keeps_names = self.keeps_names;
         let command = words(self.command.trim())
             .ok_or_else(|| Failure::Plain("a quote in the command is never closed".to_owned()))?;
         Ok(Request { command, length: None, notes, keeps_stdout_free: false })
@@ -74,6 +77,8 @@ impl Form {
             let edit = edit.margin(Margin::symmetric(GAP as i8, 6)).desired_width(f32::INFINITY);
             ui.add(edit).accessible_name("Command")
         });
+        ui.checkbox(&mut self.keeps_names, "Keep programs' names")
+            .on_hover_text("Stores the names of programs that stall the machine in the recording.");
         edit.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && self.has_command()
     }
 

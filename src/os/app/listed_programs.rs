@@ -55,7 +55,7 @@ impl ThreadCounter {
         Self
     }
 
-    #[expect(clippy::unused_self, reason = "Linux reads a file that it holds")]
+    #[allow(clippy::unused_self, reason = "Linux reads a file that it holds")]
     pub fn read(&self) -> ThreadCounts {
         ThreadCounts::default()
     }
