@@ -78,6 +78,12 @@ impl Machine {
         self.processes.len() as Pid
     }
 
+    pub fn kernel_thread(&mut self, name: &str) -> Pid {
+        let pid = self.program(name, Rank::Same);
+        self.processes[pid as usize - 1].program.is_kernel = true;
+        pid
+    }
+
     /// Children must be added after all else, and in order of birth.
     pub fn child(
         &mut self,

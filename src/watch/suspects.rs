@@ -128,9 +128,12 @@ fn case(account: &Account, background: &Background) -> Option<Case> {
         return None;
     }
     let is_brief = 4 * account.cpu < background.watched;
+    // The kernel's own chores hold a core for a tick on every healthy machine, and nobody can close them.
+    let is_ordinary = account.program.rank > Rank::Lower && !account.program.is_kernel;
+    let is_heavy = account.cpu >= account.burst_count as Nanos * SAME_BURST;
     if typical >= background.fair_wait {
         Some(Case::Strong)
-    } else if is_brief && account.program.rank > Rank::Lower && share >= 0.25 {
+    } else if is_brief && is_ordinary && is_heavy && share >= 0.25 {
         period(account).map(|_| Case::Weak)
     } else {
         None

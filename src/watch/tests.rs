@@ -186,6 +186,21 @@ fn irregular_stalls_name_their_program_without_a_period() {
 }
 
 #[test]
+fn fair_waits_name_only_an_ordinary_program_with_long_regular_bursts() {
+    for (is_kernel, burst, is_named) in [(false, 10, true), (false, 4, false), (true, 10, false)] {
+        let mut machine = Machine::new(2, 6);
+        let pid = if is_kernel {
+            machine.kernel_thread("chore")
+        } else {
+            machine.program("chore", Rank::Same)
+        };
+        machine.run(pid, 0, &machine.every(500), burst);
+        machine.hold(Hold::Queue(pid), &[0], &machine.every(500), 4);
+        assert_eq!(names(&machine.watch()), &["chore"][..usize::from(is_named)]);
+    }
+}
+
+#[test]
 fn one_short_stall_accuses_nobody() {
     let mut machine = Machine::new(2, 3);
     let pid = machine.program("once", Rank::Higher);

@@ -160,7 +160,7 @@ fn words(
         Cause::OtherProgram if is_shared_fairly => (
             Kind::BusyCores,
             busy,
-            "No program's bursts line up with that. Such short waits are usual where programs share a core.",
+            "Such short waits are usual where programs share a core, so no program is named for them.",
             "If a game hitches, close what is busy beside it, so that it has cores of its own.",
         ),
         Cause::OtherProgram => (
