@@ -16,7 +16,7 @@ use crate::os::Programs;
 use crate::time::{Clock, MILLISECOND, Nanos, SECOND};
 
 /// The share of one core that looking may use.
-const ALLOWANCE: f64 = 0.011;
+const ALLOWANCE: f64 = 0.009;
 
 /// CPU time is saved up to this. The less is left, the more a look must matter.
 const SAVINGS: Nanos = 16 * MILLISECOND;
@@ -91,7 +91,7 @@ impl Lookout {
             fresh: Vec::new(),
             losses,
             log: Log::default(),
-            credit: SAVINGS,
+            credit: SAVINGS / 2,
             paid_at: start,
             looked_at: [start; 3],
             listed_at: start,

@@ -19,7 +19,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub const FULL: Self = Self { allowance: 0.028, shortest_nap: MILLISECOND };
+    pub const FULL: Self = Self { allowance: 0.024, shortest_nap: MILLISECOND };
     /// Enough for the stalls that make a frame late.
     pub const LIGHT: Self = Self { allowance: 0.007, shortest_nap: 4 * MILLISECOND };
 }
@@ -152,7 +152,7 @@ impl Sleeper {
             (cpu - std::mem::replace(&mut self.cpu_accounted, cpu)) as f64 / NAPS_PER_REVIEW as f64;
         let affordable = (each * self.sleepers as f64 / self.effort.allowance) as Nanos;
         // One dear stretch, or one step of a coarse CPU clock, moves it only a little.
-        let pull = if self.naps <= 4 * NAPS_PER_REVIEW { 2 } else { 8 };
+        let pull = (self.naps / NAPS_PER_REVIEW).min(8) as Nanos;
         self.nap = (self.nap + (affordable - self.nap) / pull)
             .clamp(self.effort.shortest_nap, LONGEST_NAP);
     }

@@ -260,7 +260,7 @@ fn many_cores_or_dear_wake_ups_lengthen_the_naps_and_not_the_cost() {
         let mut machine = Machine::new(cores, 10);
         machine.wake_cost = wake_cost * MICROSECOND;
         let watch = machine.watch();
-        assert!((2.5..3.3).contains(&watch.own_cpu_percent) && watch.nap_ms > 2.0, "{watch:?}");
+        assert!((2.1..2.8).contains(&watch.own_cpu_percent) && watch.nap_ms > 2.0, "{watch:?}");
     }
 }
 
