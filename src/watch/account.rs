@@ -64,13 +64,12 @@ impl Account {
     /// Notes that it was busy between two looks.
     pub(super) fn was_busy(&mut self, between: Span, cpu: Nanos) {
         self.exposure += between.length();
-        match self.bursts.back_mut().filter(|burst| burst.span.to == between.from) {
-            Some(burst) => (burst.span.to, burst.cpu) = (between.to, burst.cpu + cpu),
-            None => {
-                let span = Span { from: between.from.max(between.to - cpu), ..between };
-                keep_latest(&mut self.bursts, Burst { span, cpu }, MOST_KEPT);
-                self.burst_count += 1;
-            }
+        if let Some(burst) = self.bursts.back_mut().filter(|burst| burst.span.to == between.from) {
+            (burst.span.to, burst.cpu) = (between.to, burst.cpu + cpu);
+        } else {
+            let span = Span { from: between.from.max(between.to - cpu), ..between };
+            keep_latest(&mut self.bursts, Burst { span, cpu }, MOST_KEPT);
+            self.burst_count += 1;
         }
     }
 
@@ -101,7 +100,7 @@ impl Account {
             match self.hits.binary_search_by_key(&hit.span.from, |hit| hit.span.from) {
                 Ok(_) => {
                     (self.stalls, self.stalled) =
-                        (self.stalls - 1, self.stalled - hit.span.length())
+                        (self.stalls - 1, self.stalled - hit.span.length());
                 }
                 Err(place) => self.hits.insert(place, *hit),
             }

@@ -62,10 +62,7 @@ impl Machine {
 
     /// The starts of something that comes at this period.
     pub fn every(&self, period: Nanos) -> Vec<Nanos> {
-        (0..)
-            .map(|count| 370 + count * period)
-            .take_while(|at| (at + 100) * MS < self.end)
-            .collect()
+        (370..self.end / MS - 100).step_by(period as usize).collect()
     }
 
     pub fn program(&mut self, name: &str, rank: Rank) -> Pid {
@@ -120,7 +117,9 @@ impl Machine {
     /// Runs, and keeps the sleepers of these cores waiting.
     pub fn hog(&mut self, pid: Pid, cores: &[usize], starts: &[Nanos], length: Nanos) {
         self.hold(Hold::Queue(pid), cores, starts, length);
-        cores.iter().for_each(|&core| self.run(pid, core, starts, length));
+        for &core in cores {
+            self.run(pid, core, starts, length);
+        }
     }
 
     /// Always busy, and now and then keeps the core until the scheduler's next tick.
@@ -206,11 +205,11 @@ impl crate::time::HostModel for Core<'_> {
             if span.to > wake {
                 match hold {
                     Hold::Queue(_) | Hold::Quota => {
-                        counts.run_delay = counts.run_delay.map(|delay| delay + span.to - wake)
+                        counts.run_delay = counts.run_delay.map(|delay| delay + span.to - wake);
                     }
                     Hold::Fault => {
                         (counts.switches, counts.major_faults) =
-                            (counts.switches + 1, counts.major_faults + 1)
+                            (counts.switches + 1, counts.major_faults + 1);
                     }
                     Hold::Stop => counts.switches += 1,
                     Hold::Hardware | Hold::Suspend => {}

@@ -129,7 +129,9 @@ impl Session {
         self.stop();
         let mut guard = self.shared.lock();
         let (lookout, lates) = &mut *guard;
-        lates.try_iter().for_each(|late| lookout.report(late));
+        for late in lates.try_iter() {
+            lookout.report(late);
+        }
         lookout.finish(RealClock::new().now());
         drop(guard);
         let ends = self.shared.posts.iter().map(|post| post.awake_at.load(Relaxed));
@@ -199,7 +201,9 @@ impl Shared {
     fn visit(&self, clock: &mut RealClock, now: Nanos) -> Option<Nanos> {
         let (lookout, lates) = &mut *self.lookout.try_lock().ok()?;
         let heard = self.posts.iter().map(|post| post.awake_at.load(Relaxed)).min()?;
-        lates.try_iter().for_each(|late| lookout.report(late));
+        for late in lates.try_iter() {
+            lookout.report(late);
+        }
         lookout.visit(clock, now, heard)
     }
 }

@@ -143,7 +143,9 @@ mod tests {
                 (Part::Oversleep, over),
                 (Part::Present, present),
             ];
-            parts.into_iter().for_each(|(part, ms)| frames.set(part, ms * MS));
+            for (part, ms) in parts {
+                frames.set(part, ms * MS);
+            }
         }
         let hold_up = |(cause, lost): (&str, Nanos)| HoldUp {
             at: 161 * MS,

@@ -31,10 +31,10 @@ pub fn show(ui: &mut Ui, title: &str, events: &Events) {
     }
     let (mut hovered, longest) = (None, events.longest());
     for (place, series) in events.series.iter().enumerate() {
-        let foot = area.top() + ROW * (place + 1) as f32;
-        painter.hline(area.x_range(), foot, faint);
+        let base = area.top() + ROW * (place + 1) as f32;
+        painter.hline(area.x_range(), base, faint);
         let names =
-            Rect::from_x_y_ranges(area.left()..=area.left() + NAMES - GAP, foot - ROW..=foot);
+            Rect::from_x_y_ranges(area.left()..=area.left() + NAMES - GAP, base - ROW..=base);
         painter.with_clip_rect(names).text(
             names.left_center(),
             Align2::LEFT_CENTER,
@@ -50,9 +50,9 @@ pub fn show(ui: &mut Ui, title: &str, events: &Events) {
             palette.weak,
         );
         for &[at_s, ms] in &series.data {
-            let top = foot - (ROW - GAP) * Events::height(ms, longest) as f32;
+            let top = base - (ROW - GAP) * Events::height(ms, longest) as f32;
             let right = x(at_s + ms / 1e3).max(x(at_s) + 2.0);
-            let bar = Rect::from_x_y_ranges(x(at_s)..=right, top..=foot);
+            let bar = Rect::from_x_y_ranges(x(at_s)..=right, top..=base);
             painter.rect_filled(bar, 0.0, palette.nth(series.colour));
             let near = Rect::from_x_y_ranges(bar.expand(3.0).x_range(), names.y_range());
             if response.hover_pos().is_some_and(|at| near.contains(at))
