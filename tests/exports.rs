@@ -235,7 +235,7 @@ fn both_reports_show_all_the_advice_and_what_was_measured() {
         assert_has(
             &text(&measured(), id),
             &[
-                "no GPU involved",
+                "did not test the GPU",
                 "Partial run",
                 "Provisional",
                 "Fine indoors.",

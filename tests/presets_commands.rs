@@ -73,7 +73,7 @@ fn a_failed_export_says_why_and_harms_no_file() {
         ("export desktop60 --to c", 1, "did you mean `desktop-60`?"),
         ("export gone.json --to c -o mine.txt", 1, "cannot read gone.json"),
         ("export desktop-60 --to csv -o mine.txt", 1, "no measured frames"),
-        ("export mine.txt --to c -o ./mine.txt", 2, "would replace its own preset"),
+        ("export mine.txt --to c -o ./mine.txt", 2, "would overwrite the preset"),
         ("export mine.txt --to c -o no/out.h", 1, "its folder does not exist"),
     ] {
         let (stdout, stderr) = desk.run(line, code);
@@ -133,6 +133,6 @@ fn with_no_display_a_piped_preset_or_capture_is_read_once_and_printed() {
 #[test]
 fn what_is_only_good_to_know_about_an_export_is_a_note_and_no_warning() {
     let remarks = Desk::new().run("export desktop-60 --to mangohud", 0).1;
-    assert!(remarks.contains("note: MangoHud has its own limiter"), "{remarks}");
+    assert!(remarks.contains("note: Of Tickscope's methods"), "{remarks}");
     assert!(!remarks.contains("warning:"), "{remarks}");
 }

@@ -133,7 +133,7 @@ fn anything_broken_gets_its_file_line_field_and_cause() {
         (
             "\"settings\"",
             "\"setings\"",
-            "line 5: `settings` is missing; this line may have it misspelt",
+            "line 5: `settings` is missing; it may be misspelt on this line",
         ),
         ("\"fps\"", "\"fps\": 30, \"fps\"", "line 6, settings.fps: this key is given twice"),
         ("300 }", "300 }, \"work\": \"4\"", "line 7, settings.work: a duration is a number with"),

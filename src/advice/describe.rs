@@ -21,7 +21,7 @@ pub fn headline(host: &Host) -> String {
 /// Whose machine a preset from outside was measured on, as far as that can be told.
 pub fn whose(host: &Host, here: &Host) -> &'static str {
     if host.is_like(here) {
-        "Recorded earlier, on this machine or one like it"
+        "Recorded earlier, on this machine or on one of the same kind"
     } else {
         "Recorded on another machine"
     }
@@ -61,7 +61,7 @@ fn timers(facts: &TimerFacts) -> Vec<(&'static str, String)> {
         ("Governor", facts.governor.clone()),
         ("Energy preference", facts.energy_preference.clone()),
         ("Idle driver", facts.idle_driver.clone()),
-        ("Deepest idle exit", facts.idle_exit_latency_us.map(|us| format!("{us} µs"))),
+        ("Slowest wake from idle", facts.idle_exit_latency_us.map(|us| format!("{us} µs"))),
         ("CPU quota", facts.cpu_quota_cores.map(|cores| format!("{cores:.2} cores"))),
         ("Claimed timer resolution", millis(facts.timer_resolution_ns)),
         ("Measured Sleep(1)", millis(facts.shortest_sleep_ns)),
@@ -73,8 +73,8 @@ fn timers(facts: &TimerFacts) -> Vec<(&'static str, String)> {
         ("Efficiency mode opt-out", either(facts.speed_throttling_off, "granted", "refused")),
         ("Mach tick", facts.timebase_ns.map(|ns| format!("{ns:.2} ns"))),
         ("Thread QoS", facts.thread_qos.clone()),
-        ("App Nap", either(facts.app_nap_off, "held off", "allowed")),
-        ("CPU time from", facts.cpu_time_source.clone()),
+        ("App Nap", either(facts.app_nap_off, "turned off", "allowed")),
+        ("Source of CPU time", facts.cpu_time_source.clone()),
         ("CPU time step", millis(facts.cpu_time_step_ns)),
         ("Hypervisor", facts.hypervisor.clone()),
         ("Power source", either(facts.on_battery, "battery", "mains")),
@@ -97,9 +97,12 @@ pub fn run(run: &Measurements) -> Vec<(&'static str, String)> {
             "Other programs",
             conditions.and_then(|conditions| conditions.other_cpu_percent).map(of_a_core),
         ),
-        ("Steal time", conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core)),
         (
-            "Own overhead",
+            "Taken by the hypervisor",
+            conditions.and_then(|conditions| conditions.steal_percent).map(of_a_core),
+        ),
+        (
+            "Cost of measuring",
             run.overhead
                 .as_ref()
                 .map(|own| format!("{} a frame", format_duration(own.per_frame_ns))),

@@ -37,12 +37,13 @@ fn on_variable(display: Monitor, fps: Rate) -> (Rate, bool, String) {
     let (hz, highest) = (display.hz, cap_for(display));
     let reason = if fps < highest {
         format!(
-            "This cap suits your {hz} Hz variable-refresh display, as would any up to {highest}. Leave vsync on."
+            "This cap suits your {hz} Hz variable-refresh display. So does any cap up to \
+             {highest} fps. Leave vsync on."
         )
     } else {
         format!(
-            "Leave vsync on. The game then stays just under the limit of your {hz} Hz \
-             variable-refresh display, so frames neither tear nor queue up."
+            "This cap keeps the game just under the limit of your {hz} Hz variable-refresh \
+             display, so frames do not tear or wait in a queue. Leave vsync on."
         )
     };
     (fps.min(highest), true, reason)
@@ -67,13 +68,14 @@ fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     let why = if cap == fps {
         String::new()
     } else if beat >= 1.0 {
-        format!(" A cap of {fps} would hitch every {}.", format_duration(beat * 1e9))
+        format!(" At {fps} fps, motion would hitch every {}.", format_duration(beat * 1e9))
     } else if fps > hz {
-        format!(" It cannot show {fps} frames a second.")
+        format!(" The display cannot show {fps} fps.")
     } else {
         let other = divided(if cap > fps { divisor + 1.0 } else { divisor - 1.0 });
         format!(
-            " At {fps} fps, frames would stay for uneven times; {other} is the other even choice."
+            " At {fps} fps, some frames would stay longer than others. A cap of {other} fps is \
+             smooth too."
         )
     };
     (cap, true, instruction + &why)
@@ -86,7 +88,9 @@ fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
     if display.vrr && fps <= hz {
         return (
             true,
-            format!("Your {hz} Hz variable-refresh display shows that evenly. Leave vsync on."),
+            format!(
+                "Your {hz} Hz variable-refresh display shows that rate evenly. Leave vsync on."
+            ),
         );
     }
     let ratio = hz.as_f64() / rate;
@@ -97,18 +101,19 @@ fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
         return (
             true,
             format!(
-                "Your {hz} Hz display is {refreshes} times that, so motion is even. Turn vsync on."
+                "Your {hz} Hz display refreshes at {refreshes} times that rate, so motion is \
+                 even. Turn vsync on."
             ),
         );
     }
     let judder = if ratio < 1.0 {
-        format!("one frame is never shown every {}", format_duration(1e9 / (rate - hz.as_f64())))
+        format!("a frame is lost every {}", format_duration(1e9 / (rate - hz.as_f64())))
     } else if beat_hz < 1.0 {
         format!("motion will hitch every {}", format_duration(1e9 / beat_hz))
     } else {
         let stay = |refreshes: f64| format_duration(refreshes * 1e9 / hz.as_f64());
         format!(
-            "frames stay for either {} or {}, which shows as judder",
+            "some frames stay for {} and others for {}, so motion judders",
             stay(ratio.floor()),
             stay(ratio.ceil())
         )
@@ -116,8 +121,8 @@ fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
     let mode = (rate * ratio.floor().max(1.0) * 1e3).round() / 1e3;
     let variable = if display.vrr { "" } else { "turn on variable refresh or " };
     let reason = format!(
-        "On your {hz} Hz display, {judder}. For even motion, {variable}set the display to {mode} Hz. \
-         Until then, let the limiter set the pace, not vsync."
+        "On your {hz} Hz display, {judder}. For even motion, {variable}set the display to {mode} \
+         Hz. If you cannot, turn vsync off and use only the cap."
     );
     (false, reason)
 }
@@ -153,20 +158,20 @@ mod tests {
             [cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")],
             ["48", "60", "30000/1001"]
         );
-        assert!(advice("144", false, "60", false).reason.contains("72 is the other"));
+        assert!(advice("144", false, "60", false).reason.contains("72 fps is smooth too"));
         assert!(advice("59.94", false, "60", false).reason.contains("every 16.7 s"));
     }
 
     #[test]
     fn a_fixed_rate_is_its_own_cap_and_the_advice_is_about_the_display() {
         for (hz, vrr, fps, vsync, words) in [
-            ("144", false, "59.94", false, "either 13.9 ms or 20.8 ms, which shows as judder"),
+            ("144", false, "59.94", false, "13.9 ms and others for 20.8 ms, so motion judders"),
             ("144", false, "59.94", false, "set the display to 119.88 Hz"),
             ("60", false, "50", false, "set the display to 50 Hz"),
             ("60", false, "59.94", false, "hitch every 16.7 s"),
-            ("59.94", false, "60", false, "never shown every 16.7 s"),
+            ("59.94", false, "60", false, "a frame is lost every 16.7 s"),
             ("119.88", false, "60000/1001", true, "motion is even"),
-            ("60", true, "59.94", true, "shows that evenly"),
+            ("60", true, "59.94", true, "shows that rate evenly"),
         ] {
             let advice = advice(hz, vrr, fps, true);
             assert_eq!((advice.cap_fps.to_string().as_str(), advice.vsync), (fps, vsync));

@@ -23,7 +23,8 @@ pub fn reword(
             .any(|start| advice.reason.starts_with(start));
         if is_generated && ranking.pick().method == advice.method {
             advice.reason = format!(
-                "An earlier release chose it by another rule; `--goal` ranks the run again. {}",
+                "An older Tickscope chose this method. To choose by today's rule, add `--goal \
+                 balanced`. {}",
                 pick::figures(ranking.pick(), ranking.bar)
             );
         }
@@ -33,9 +34,30 @@ pub fn reword(
             *hybrid = setup::hybrid(run, ranking).unwrap_or_else(|| hybrid.clone());
         }
     }
+    for finding in findings.iter_mut() {
+        // Advice starts with a step to take.
+        if let Some(step) = finding.advice.strip_prefix("Nothing, for a player. ") {
+            finding.advice = step.to_owned();
+        }
+    }
     let corrected = [Kind::Paused, Kind::StealTime, Kind::RateNotHeld];
     let is_corrected = |finding: &Finding| corrected.iter().any(|&kind| finding.is(kind));
     findings.retain(|finding| !is_corrected(finding));
     findings
         .splice(..0, run_findings::findings(run, rankings, None).into_iter().filter(is_corrected));
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn stored_advice_starts_with_its_step() {
+        let stored = "Nothing, for a player. In code, keep a spin short.";
+        let mut findings = vec![Finding::of(Kind::WorseUnderLoad, json!({}), "", stored)];
+        reword(&Measurements::default(), &[], &mut [], &mut findings);
+        assert_eq!(findings[0].advice, "In code, keep a spin short.");
+    }
 }

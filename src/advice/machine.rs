@@ -43,10 +43,12 @@ fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
         ]
         .join(" "),
         if host.family == "windows" {
-            "If `bcdedit` lists useplatformclock, remove that setting and restart."
+            "Run `bcdedit` as an administrator. If it lists `useplatformclock`, remove that \
+             setting and restart."
         } else {
-            "Restart, and look for a firmware update if it comes back. Do not force the TSC: the \
-             kernel dropped it for a reason."
+            "Restart the machine. If the clock is still slow, look for a firmware (BIOS) update. \
+             Do not force the kernel to use the CPU's counter (TSC), because it may give wrong \
+             times."
         },
     ))
 }
@@ -57,8 +59,8 @@ fn coarse_clock(_: &Host, run: &Measurements) -> Option<Finding> {
     Some(Finding::of(
         Kind::CoarseClock,
         json!({"clock": clock.name, "step_ns": step}),
-        "{clock} moves in steps of {step_ns}, because no finer timer is in use. Games see \
-             noisy frame times, and no figure in this run is finer than that.",
+        "{clock} moves in steps of {step_ns}, because no finer timer is in use. Games then \
+         measure their frame times badly, and no figure in this run is more exact than one step.",
         "Check that the firmware, or the virtual machine, offers a high-resolution timer.",
     ))
 }
@@ -71,7 +73,7 @@ fn clock_steps_back(_: &Host, run: &Measurements) -> Option<Finding> {
         Kind::ClockStepsBack,
         json!({"clock": clock.name, "steps": steps}),
         "{clock} went backward {steps} times. This happens when the cores' counters disagree.",
-        "Update the firmware. In a game, treat a negative frame time as zero.",
+        "Update the firmware (BIOS). In a game's code, treat a negative frame time as zero.",
     ))
 }
 
@@ -84,9 +86,10 @@ fn resolution_overstated(_: &Host, run: &Measurements) -> Option<Finding> {
         Some(Finding::of(
             Kind::ResolutionOverstated,
             json!({"clock": clock.name, "claimed_ns": claimed, "step_ns": step}),
-            "{clock} claims a resolution of {claimed_ns}, but moves in steps of {step_ns}. The \
-             claim is the unit of the reading, not how often the reading changes.",
-            "Time frames with the performance counter or the monotonic clock.",
+            "{clock} claims a resolution of {claimed_ns}, but moves in steps of {step_ns}. A game \
+             that times its frames with this clock can be wrong by one step.",
+            "In a game's code, time the frames with the performance counter or the monotonic \
+             clock.",
         ))
     })
 }
@@ -98,11 +101,10 @@ fn counter_near_wrap(_: &Host, run: &Measurements) -> Option<Finding> {
     Some(Finding::of(
         Kind::CounterNearWrap,
         json!({"clock": clock.name, "wraps_in_s": seconds}),
-        "{clock} returns to zero in {wraps_in_s}, as a 32-bit count of milliseconds does \
-             after 49.7 days. A game that compares its readings directly will then race or \
-             freeze.",
-        "Restart the machine before you play for long. In code, compare differences of \
-             readings, never the readings themselves.",
+        "{clock} returns to zero in {wraps_in_s}, as a 32-bit count of milliseconds does after \
+         49.7 days. A game that compares two readings directly will then run too fast or freeze.",
+        "Restart the machine before a long game. In a game's code, subtract the readings first: \
+         write `now - start >= wait`, not `now >= start + wait`.",
     ))
 }
 
@@ -127,8 +129,8 @@ fn power_saving_governor(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::PowerSavingGovernor,
             json!({"governor": governor, "energy_preference": preference}),
-            "The CPU governor is `{governor}`. A core that has slept is then slow when the next \
-             frame begins.",
+            "The CPU governor, which sets the CPU's speed, is `{governor}`. It slows a core down \
+             while the game waits, so the next frame starts on a slow core.",
             "Choose the performance power profile while you play, or start the game with \
              GameMode.",
         )
@@ -167,10 +169,11 @@ fn timer_slack(host: &Host, run: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::TimerSlack,
             json!({"late_ns": with, "late_without_slack_ns": without, "slack_ns": slack}),
-            "A sleep of 1 ms ends {late_ns} late. Without Linux's timer slack of {slack_ns}, it \
-             ends {late_without_slack_ns} late. The usual slack is 50 µs.",
-            "In a game's code, sleep to absolute deadlines, so that the delay does not add up. \
-             `timerfd` and `adaptive` avoid it.",
+            "To save power, Linux may delay each wake-up by {slack_ns} here. This is called timer \
+             slack, and its default is 50 µs. A sleep of 1 ms ends {late_ns} late with it, and \
+             {late_without_slack_ns} late without it.",
+            "In a game's code, sleep until each frame's deadline, as `sleep-deadline` does, so \
+             that the delays do not add up. `timerfd` and `adaptive` have no timer slack.",
         )
     })
 }

@@ -37,7 +37,7 @@ pub fn advise(run: &Measurements, ranking: &Ranking) -> Option<PresentAdvice> {
     let added_latency_ms = (later.row.input_age_ms - after.row.input_age_ms).max(0.0);
     let figures = |one: &Measured| {
         format!(
-            "{:.1}% of presents were on time, and input was {:.1} ms old",
+            "{:.1}% of frames were presented on time, with input {:.1} ms old",
             one.on_time.value, one.row.input_age_ms
         )
     };
@@ -64,8 +64,9 @@ fn from_frame_starts(run: &Measurements, ranking: &Ranking) -> Option<PresentAdv
     let is_uneven = after > before.max(ranking.bar.tolerance as f64);
     let placement = if is_uneven { Placement::BeforePresent } else { Placement::AfterPresent };
     let reason = format!(
-        "Use `{placement}`. A present is usually {} off with `after-present`, and {} off with \
-         `before-present`, which makes input {added_ms:.1} ms older. This run did not try `just-in-time`.",
+        "Use `{placement}`. A frame is usually presented {} early or late with `after-present`, \
+         and {} with `before-present`. But `before-present` adds {added_ms:.1} ms of input delay. \
+         This run did not try `just-in-time`.",
         format_duration(after),
         format_duration(before),
     );

@@ -22,13 +22,13 @@ pub fn for_player(
     let decimal = cap.rounded();
     let mut reason = advice.display.as_ref().map_or_else(
         || {
-            "That is the measured rate. Give your display's rate for a cap that suits it."
+            "The run tested this rate. For a better cap, give your display's refresh rate."
                 .to_owned()
         },
         |display| display.reason.clone(),
     );
     if let Some(limit) = advice.busy_limit_fps {
-        reason = format!("{reason} While every core is busy, only {limit} fps holds.");
+        reason = format!("{reason} When all cores are busy, this machine keeps only {limit} fps.");
     } else if advice.nearest_only {
         reason += " No limiter met the goal in this run, so a lower cap may feel smoother.";
     }
@@ -43,13 +43,17 @@ pub fn for_player(
                 )
                 .join(",")
             )),
-            "Use the game's own frame limit if it has one. If not, install MangoHud and paste this into the game's launch options in Steam. On a Steam Deck in Game Mode, set the frame limit under Quick Access, Performance instead.",
+            "Use the game's own frame limit if it has one. On a Steam Deck in Game Mode, use the \
+             frame limit under Quick Access, Performance. Otherwise, install MangoHud and paste \
+             this line into the game's launch options in Steam.",
         ),
         Some("windows") => (
             Some(format!("{decimal}")),
-            "Use the game's own frame limit if it has one. If not, paste this into Framerate limit in RivaTuner (RTSS), or into your graphics driver's frame limit.",
+            "Use the game's own frame limit if it has one. If not, paste this number into the \
+             Framerate limit field of RivaTuner (RTSS), or into your graphics driver's frame \
+             limit.",
         ),
-        _ => (None, "Set it as the game's own frame limit."),
+        _ => (None, "Set this rate as the frame limit in the game's own settings."),
     };
     PlayerAdvice { headline: format!("Cap your game at {decimal} fps"), reason, config_line, place }
 }

@@ -76,8 +76,8 @@ fn disturbance(disturbance: Disturbance, busy: &[BusyProgram]) -> Finding {
         Disturbance::Throttled { ms } => Finding::of(
             Kind::CpuThrottled,
             json!({"throttled_ms": ms}),
-            "A CPU quota stopped the run for {throttled_ms}. The limit of a container or a \
-             service does that to a game too.",
+            "A CPU quota stopped the run for {throttled_ms}. A container or a service with such a \
+             limit would stop a game in the same way.",
             "Raise or remove the CPU limit (cpu.max), and measure again.",
         ),
         Disturbance::OtherLoad { percent } => other_load(percent, busy),
@@ -98,8 +98,9 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         return Some(Finding::of(
             Kind::RateNotHeld,
             json!({"target_fps": rate, "work": run.work, "busy_limit_fps": limit}),
-            "Work of {work} fits in a frame of {target_fps} fps on the idle machine, but not with \
-             every core busy. There, 9 frames in 10 would have fitted at {busy_limit_fps} fps.",
+            "With {work} of work in each frame, the idle machine keeps {target_fps} fps. When all \
+             cores are busy, frames take longer: 9 in 10 are then fast enough for \
+             {busy_limit_fps} fps.",
             "Keep a core free for the game, or cap it at {busy_limit_fps} fps.",
         ));
     }
@@ -124,7 +125,7 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         // Only the edge of a round makes any other method read too fast.
         _ if error(row) > 0.0 => return None,
         _ if row.method == Method::Sleep.id() => {
-            ("Each of its oversleeps adds to the period.", other)
+            ("Each of its sleeps ends late, and that makes every frame longer.", other)
         }
         _ if row.load_threads > 0 => (
             "It lost time while other threads had the cores.",
@@ -164,8 +165,8 @@ fn vrr_headroom(ranking: &Ranking, display: Monitor) -> Option<Finding> {
             Kind::VrrHeadroom,
             figures,
             "{too_soon_percent} of the frames ({condition}) were more than {headroom_ns} too \
-             short, because they followed a late one. That is all the room that the cap leaves, \
-             so such frames wait for the display.",
+             short, because they followed a late one. The display cannot refresh that soon, so \
+             these frames have to wait.",
             "Find what delays the late frames, and keep vsync on so that nothing tears.",
         )
     })
@@ -178,7 +179,7 @@ fn costly_pick(pick: &MethodResult) -> Option<Finding> {
             json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
             "The advised method, `{method}`, uses {cpu_percent} of a core even in an empty scene, \
              because it spins or wakes often.",
-            "A wider tolerance or a lower cap costs less.",
+            "To use less CPU, choose a wider tolerance or a lower cap.",
         )
     })
 }

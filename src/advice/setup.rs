@@ -14,11 +14,13 @@ pub fn hybrid(measurements: &Measurements, ranking: &Ranking) -> Option<HybridAd
     let spin = row.and_then(|row| row.spin.clone()).unwrap_or_else(|| Spin::Pause.id().to_owned());
     let evidence = match result {
         Some(result) => pick::figures(result, ranking.bar),
-        None => "The margin comes from the sleep curve; this run did not pace with it.".to_owned(),
+        None => "This run did not test that. The margin comes from how late its sleeps ended."
+            .to_owned(),
     };
     let margin = format_duration(margin_us * 1e3);
     let reason = format!(
-        "Sleep until {margin} before the deadline, then wait awake with `{spin}`. {evidence}"
+        "Sleep until {margin} before the deadline, then wait in a loop with `{spin}`. This is the \
+         method `hybrid`. {evidence}"
     );
     Some(HybridAdvice { margin_us, spin, reason, extra: Extra::new() })
 }
@@ -30,7 +32,7 @@ pub fn timestep(logic_hz: Rate, fps: Rate, fixed_rate: bool) -> TimestepAdvice {
         logic_hz == Rate::whole(60) || (logic_hz.as_f64() / fps.as_f64() - 1.0).abs() < 0.002;
     if fixed_rate && is_own_rate {
         let reason =
-            "Run one step of logic in each frame. The limiter then sets the speed.".to_owned();
+            "Run one logic step in each frame. The limiter then sets the game's speed.".to_owned();
         return TimestepAdvice {
             mode: "per-frame".to_owned(),
             logic_hz: fps,
@@ -46,10 +48,14 @@ pub fn timestep(logic_hz: Rate, fps: Rate, fixed_rate: bool) -> TimestepAdvice {
         Some(period) => {
             format!("motion at {fps} fps would jerk every {}", format_duration(period * 1e9))
         }
-        None if logic_hz < fps => format!("the extra frames of {fps} fps would only repeat"),
-        None => "timing noise would give some frames a step too many or too few".to_owned(),
+        None if logic_hz < fps => {
+            format!("the extra frames at {fps} fps would repeat the same picture")
+        }
+        None => "small timing errors would add or skip a step in some frames".to_owned(),
     };
-    let reason = format!("Run logic at {logic_hz} Hz and interpolate. Without that, {without}.");
+    let reason = format!(
+        "Run logic at {logic_hz} Hz and interpolate between its steps. Otherwise, {without}."
+    );
     TimestepAdvice {
         mode: "interpolated".to_owned(),
         logic_hz,

@@ -34,7 +34,8 @@ pub struct Args {
     /// A log from PresentMon, OCAT, FrameView, CapFrameX, MangoHud or FRAPS, or a column of frame
     /// times; - is standard input
     capture: PathBuf,
-    /// The stream's number, process id or name [default: the game]
+    /// Which program in the capture to judge: a stream's number, process id or name [default: the
+    /// game]
     #[arg(long)]
     stream: Option<String>,
     #[command(flatten)]
@@ -49,7 +50,7 @@ pub struct Args {
     /// Add the summary to this preset file
     #[arg(long, value_name = "FILE")]
     add_to: Option<PathBuf>,
-    /// Print JSON, with the chosen stream first
+    /// Print JSON for every stream, with the chosen one first
     #[arg(long)]
     json: bool,
 }
@@ -84,10 +85,10 @@ impl Args {
 /// Which of a stream's frames count.
 #[derive(Default, clap::Args)]
 pub struct Frames {
-    /// Use the intervals at the screen, not those at which the game presented
+    /// Use the times at which frames reached the screen, not the times at which the game sent them
     #[arg(long)]
     displayed: bool,
-    /// Use only this stretch of a capture, such as 10s..60s or 10s..
+    /// Use only this part of a capture, such as 10s..60s or 10s..
     #[arg(long, value_name = "FROM..TO")]
     range: Option<Range>,
 }
@@ -191,6 +192,6 @@ pub fn print(
 fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
     let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
     preset::edit(path, |preset| summary.add_to(&mut preset.captures))?;
-    output::note(&format!("the summary is in {}", path.display()));
+    output::note(&format!("the summary was added to {}", path.display()));
     Ok(())
 }

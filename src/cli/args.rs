@@ -23,10 +23,11 @@ pub fn open_preset(name_or_file: &str) -> anyhow::Result<Opened> {
 /// What the advice is for.
 #[derive(Default, PartialEq, clap::Args)]
 pub struct Wishes {
-    /// smooth (50 µs), balanced (250 µs, the default) or battery (1 ms)
+    /// How exact frames must be: smooth (to 50 µs), balanced (250 µs, the default) or battery
+    /// (1 ms)
     #[arg(long, value_parser = goal)]
     goal: Option<Goal>,
-    /// The error that counts as on time, in place of the goal's
+    /// How much too long or short an on-time frame may be, such as 500us [default: set by --goal]
     #[arg(long, value_name = "TIME", value_parser = crate::benchmark::parse_tolerance, allow_hyphen_values = true)]
     tolerance: Option<Nanos>,
     /// The display's refresh rate, for advice on the cap
@@ -35,10 +36,10 @@ pub struct Wishes {
     /// The display has a variable refresh rate (G-SYNC, FreeSync)
     #[arg(long)]
     vrr: bool,
-    /// The program must run at exactly its rate, as an emulator must
+    /// Never advise another frame rate. Use it for an emulator, whose speed depends on its rate
     #[arg(long)]
     fixed_rate: bool,
-    /// The game's logic rate, for advice on the timestep [default: 60]
+    /// How many times a second the game's logic runs, for advice on the timestep [default: 60]
     #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
     logic_hz: Option<Rate>,
 }
@@ -49,7 +50,8 @@ impl Wishes {
         if *self != Self::default() {
             anyhow::ensure!(
                 benchmark::can_rank(preset),
-                "this preset lacks its intervals_ns, so it cannot be ranked again"
+                "this preset has no frame times (`intervals_ns`), so its methods cannot be ranked \
+                 again; measure it with `tickscope bench --preset`"
             );
             benchmark::rank_with(preset, |settings| self.apply(settings))?;
         }

@@ -31,19 +31,21 @@ Ctrl-C, SIGTERM and SIGHUP stop the run and keep what was measured.";
 #[derive(Default, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Rates such as 60, 59.94 or 60000/1001 [default: the display's, or 60]
+    /// The frame rates to test, such as 60, 59.94 or 60000/1001 [default: the best one for the
+    /// display, or 60]
     #[arg(long, value_name = "RATES", value_parser = rates, allow_negative_numbers = true)]
     fps: Vec<Rates>,
-    /// The methods to pace with [default: all that this system has]
+    /// The limiter methods to test, with commas between them [default: all that this system has]
     #[arg(long, value_delimiter = ',', value_parser = args::method)]
     methods: Vec<Method>,
-    /// The length of the whole run, such as 90 or 2m [default: until settled, at most a minute]
+    /// The length of the whole run, such as 90 or 2m [default: until the answer is clear, at most
+    /// a minute]
     #[arg(long, value_name = "TOTAL", value_parser = parse_seconds, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// CPU work in each frame, such as 4ms or 3-5ms
+    /// CPU work to do in each frame, as your game would, such as 4ms or 3-5ms
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     work: Option<Work>,
-    /// Busy threads [default: none, and then one a core]
+    /// How many other threads keep the CPU busy [default: test with none, and with one per core]
     #[arg(long, value_name = "THREADS", allow_negative_numbers = true)]
     load: Option<u32>,
     #[command(flatten)]
@@ -60,7 +62,7 @@ pub struct Args {
     /// Print all the evidence too, not only the answer
     #[arg(long)]
     full: bool,
-    /// Print the preset in place of the report
+    /// Print the preset as JSON instead of the report
     #[arg(long)]
     json: bool,
 }
@@ -84,7 +86,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     plan.check().map_err(Usage)?;
     let mut destination = args.output.as_deref().map(Destination::check).transpose()?;
     if cfg!(debug_assertions) {
-        output::warn("this is a debug build, whose own slowness is in every figure; use --release");
+        output::warn(
+            "this is a debug build, which is slow and makes every figure worse; build with \
+             --release",
+        );
     }
 
     let (results, busy) = measure(plan)?;
@@ -99,7 +104,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut preset = nameless.clone();
     benchmark::name_programs(&mut preset, &busy);
     if existing.is_some() && preset.recommendations.is_empty() {
-        output::warn("no method was paced, so the existing file is left as it is");
+        output::warn("no method was measured, so the existing file was not changed");
         destination = None;
     }
     if preset.measurements.as_ref().is_some_and(|run| run.partial) {
@@ -135,7 +140,10 @@ fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> anyhow::R
 fn measure(plan: BenchmarkPlan) -> anyhow::Result<((Host, Measurements), Vec<BusyProgram>)> {
     let bound = if plan.stops_when_decided { "at most " } else { "" };
     if !std::io::stderr().is_terminal() {
-        output::note(&format!("measuring for {bound}{} s; leave the machine alone", plan.seconds));
+        output::note(&format!(
+            "measuring for {bound}{} s; do not use the machine until it ends",
+            plan.seconds
+        ));
     }
     let worker = Worker::start(plan, None).context("cannot start the measuring thread")?;
     let (cancel, mut first) = (worker.cancel.clone(), None);

@@ -27,10 +27,10 @@ pub struct Args {
     /// The games' target rate, and the rate at which presets are compared [default: one that all presets have measured]
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
-    /// The presets' method to compare [default: each one's own]
+    /// The limiter method to compare [default: the one named in each preset's settings]
     #[arg(long)]
     method: Option<String>,
-    /// Compare the presets under load, not idle
+    /// Compare the presets' results with busy cores, not those on the idle machine
     #[arg(long)]
     loaded: bool,
     /// How far from its target a frame may be and still count as on time [default: the first run's, or 1ms]

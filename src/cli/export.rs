@@ -52,9 +52,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let (Some(destination), Origin::File(source)) = (&destination, &opened.origin)
         && destination.is(source)
     {
-        return Err(
-            Usage("the export would replace its own preset; name another file".into()).into()
-        );
+        return Err(Usage(
+            "the export would overwrite the preset that it is made from; give -o another file"
+                .into(),
+        )
+        .into());
     }
     let export = args.to.export(&opened.preset)?;
     match &destination {

@@ -31,7 +31,7 @@ pub struct Judging {
     fps: Option<Rate>,
     #[command(flatten)]
     screen: Screen,
-    /// Exit with 3 if the pacing is poor, and with 1 if it cannot be judged
+    /// Exit with code 3 if the pacing is poor, and with code 1 if it cannot be judged
     #[arg(long)]
     check: bool,
 }

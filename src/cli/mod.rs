@@ -25,9 +25,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 const EXAMPLES: &str = "\
 Examples:
   tickscope                                  open the window
-  tickscope bench --fps 60 -o mine.json      measure this machine, keep a preset
+  tickscope bench --fps 60 -o mine.json      measure this machine, save a preset
   tickscope mine.json                        open that run in the window
-  tickscope export mine.json --to mangohud   turn it into a config file";
+  tickscope export mine.json --to mangohud   turn it into a config file
+
+A limiter makes a game wait between frames, so that it keeps a steady rate.
+A preset is a JSON file with settings and the results of a benchmark.
+A capture is a log of a real game's frame times.";
 
 /// Finds how a game should pace its frames on this machine.
 #[derive(Parser)]

@@ -9,8 +9,8 @@ use crate::report::{Report, Section, Tone};
 
 const EXAMPLES: &str = "\
 Examples:
-  tickscope presets                            list the shipped and the saved ones
-  tickscope presets save mine.json --as tower  keep a file's preset under a name
+  tickscope presets                            list the shipped and saved presets
+  tickscope presets save mine.json --as tower  save a file's preset under a name
   tickscope presets rename tower desk
   tickscope presets delete desk
 
@@ -29,7 +29,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Keep a preset under a name that every command takes
+    /// Save a preset under a name, which you can then use instead of its file
     #[command(
         after_help = "Example:\n  tickscope bench --json | tickscope presets save - --as tower"
     )]
@@ -47,7 +47,7 @@ enum Action {
     /// Give a saved preset another name
     #[command(after_help = "Example:\n  tickscope presets rename tower desk")]
     Rename {
-        /// Its name now
+        /// The preset's current name
         name: String,
         /// A name that no other preset has
         new_name: String,
@@ -55,7 +55,7 @@ enum Action {
     /// Delete a saved preset
     #[command(after_help = "Example:\n  tickscope presets delete desk")]
     Delete {
-        /// Its name
+        /// The preset's name
         name: String,
     },
 }
@@ -120,7 +120,7 @@ fn list(as_json: bool) -> anyhow::Result<()> {
         }
         let none = presets
             .is_empty()
-            .then_some("None yet. `tickscope presets save FILE --as NAME` keeps one.");
+            .then_some("None yet. To save one, run `tickscope presets save FILE --as NAME`.");
         report.add(Section::new(heading).facts(facts).say(Tone::Plain, none));
     }
     output::report(&report)

@@ -14,7 +14,7 @@ Examples:
   tickscope show mine.json --goal smooth   rank the same run for another goal
   tickscope show - < issue.md              a preset pasted in a code fence";
 
-/// Print a preset
+/// Print a preset's advice, results and settings
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
     /// Print all the evidence too, not only the answer
     #[arg(long)]
     full: bool,
-    /// Print the preset itself
+    /// Print the preset as JSON instead of the report
     #[arg(long)]
     json: bool,
 }

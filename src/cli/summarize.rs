@@ -15,9 +15,9 @@ use crate::time::Rate;
 const EXAMPLES: &str = "\
 Examples:
   tickscope summarize reports --fps 59.94
-  tickscope summarize reports --reporter anna.json      where one of them stands
+  tickscope summarize reports --reporter anna.json      compare one with the rest
   tickscope summarize reports --to csv -o machines.csv
-  tickscope export reports/anna.json --to reply         an answer for the thread";
+  tickscope export reports/anna.json --to reply         a reply to that person";
 
 /// Find one default limiter from many people's presets
 #[derive(clap::Args)]
@@ -29,10 +29,11 @@ pub struct Args {
     /// The rate that your program runs at [default: the one that most machines measured]
     #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
     fps: Option<Rate>,
-    /// What counts as good: smooth, balanced or battery [default: balanced]
+    /// How exact frames must be: smooth (to 50 µs), balanced (250 µs) or battery (1 ms) [default:
+    /// balanced]
     #[arg(long, value_parser = args::goal)]
     goal: Option<Goal>,
-    /// Also say where this reporter stands among the rest
+    /// Also compare the machine in this file with the others
     #[arg(long, value_name = "FILE", conflicts_with = "json")]
     reporter: Option<PathBuf>,
     /// Write the report in this format; csv is the table of machines
@@ -68,7 +69,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             && source.open().is_ok()
     };
     if sources.iter().any(is_replaced) {
-        bail!(Usage("the summary would replace one of its presets; name another file".into()));
+        bail!(Usage(
+            "the summary would overwrite one of the presets that it reads; give -o another file"
+                .into()
+        ));
     }
     let summary =
         Summary::of(&sources, Question { fps: args.fps, goal: args.goal.unwrap_or_default() });

@@ -13,10 +13,10 @@ pub fn open(files: Vec<PathBuf>) -> anyhow::Result<()> {
     }
     let cause = if os::has_display() { "this build has no window" } else { "there is no display" };
     if files.is_empty() {
-        output::note(&format!("{cause}, so running `tickscope bench`"));
+        output::note(&format!("{cause}, so `tickscope bench` runs in the terminal instead"));
         return bench::run(&bench::Args::default());
     }
-    output::note(&format!("{cause}, so printing the files"));
+    output::note(&format!("{cause}, so the files are printed here instead"));
     if files.iter().any(|file| file.is_dir()) {
         return summarize::run(&summarize::Args::of(files));
     }

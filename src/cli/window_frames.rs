@@ -18,13 +18,13 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// vsync, uncapped, or a limiter method
+    /// What sets the window's rate: `vsync`, `uncapped`, or a limiter method such as `adaptive`
     #[arg(long, default_value = "vsync", value_parser = pace)]
     pace: WindowPace,
-    /// The rate for a limiter method
+    /// The frame rate, if --pace is a limiter method
     #[arg(long, value_name = "RATE", default_value = "60", allow_negative_numbers = true)]
     fps: Rate,
-    /// How early hybrid wakes
+    /// How long before each deadline the method `hybrid` wakes
     #[arg(long, value_name = "TIME", default_value = "250us", value_parser = crate::time::parse_duration)]
     margin: Nanos,
     /// How long to record, from 1 to 60
@@ -40,7 +40,7 @@ fn pace(id: &str) -> Result<WindowPace, String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    ensure!(args.fps >= Rate::whole(1), Usage("a window is paced at 1 fps or more".to_owned()));
+    ensure!(args.fps >= Rate::whole(1), Usage("--fps must be 1 or more for a window".to_owned()));
     ensure!(os::has_display(), "there is no display to open a window on");
     let _guard = MeasuringGuard::hold();
     let tuning = Tuning { margin: args.margin, ..Tuning::default() };

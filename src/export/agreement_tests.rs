@@ -85,7 +85,7 @@ fn check_sentences(preset: &Preset, advice: &Recommendation, text: &str) {
     assert_eq!(text.contains("the run was disturbed"), is_disturbed);
     assert_eq!(text.contains("Settled:"), !advice.provisional);
     for finding in preset.findings.iter().filter(|finding| finding.is(Kind::RateNotHeld)) {
-        let is_slow = ["lost time", "too late", "does not fit", "oversleeps"]
+        let is_slow = ["lost time", "too late", "does not fit", "ends late"]
             .iter()
             .any(|words| finding.message.contains(words));
         let achieved = finding.figures.get("achieved_fps").and_then(serde_json::Value::as_f64);

@@ -114,7 +114,7 @@ impl Dialog {
                     ui.label(RichText::new("That file exists.").color(palette(ui).caution))
                 }
                 None if verb == "Open" => caption(ui, other_ways_to_open()),
-                None => caption(ui, "The file is written whole or not at all."),
+                None => caption(ui, "If saving fails, no file is changed."),
             };
             let row = ui.horizontal(|ui| {
                 (primary(ui, verb).clicked() || entered, ui.add(Button::new("Cancel")).clicked())

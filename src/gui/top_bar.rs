@@ -73,8 +73,10 @@ fn actions(ui: &mut Ui, shared: &mut SharedState, remembered: &mut Remembered) -
             }
         }
         ui.separator();
-        ui.checkbox(&mut shared.still, "Keep previews still")
-            .on_hover_text("Objects stay put. Their marks still show the motion.");
+        ui.checkbox(&mut shared.still, "Keep previews still").on_hover_text(
+            "Stops the objects in the previews from moving. Their marks still show how they \
+                 would move.",
+        );
         help |= ui
             .add(
                 Button::new("Keyboard shortcuts")
@@ -88,7 +90,7 @@ fn actions(ui: &mut Ui, shared: &mut SharedState, remembered: &mut Remembered) -
     };
     if action(
         "Export preset…",
-        "Save the run and settings on show, to attach to a bug report",
+        "Save the results and settings that you see, as a file for a bug report",
         shortcuts::SAVE,
     ) {
         let file_name = format!("{}.json", file_stem(&shared.preset.name));

@@ -33,7 +33,7 @@ impl PacingThread {
         let (reply, result) = mpsc::channel();
         // A job that is never done drops `reply`, which ends the wait with an error.
         let _ = self.0.send(Box::new(move || drop(reply.send(job()))));
-        result.recv().map_err(|_| io::Error::other("a pacing thread ended in mid-run"))
+        result.recv().map_err(|_| io::Error::other("a measuring thread ended before the run did"))
     }
 }
 

@@ -109,22 +109,24 @@ impl BenchmarkPlan {
             return Err("a run needs at least one rate, one method and one condition".to_owned());
         }
         if !(self.seconds > 0.0 && self.seconds <= MOST_SECONDS) {
-            return Err(format!("a run lasts more than 0 and at most {MOST_SECONDS} seconds"));
+            return Err(format!("a run must last more than 0 and at most {MOST_SECONDS} seconds"));
         }
         if self.loads.iter().any(|&threads| threads > MOST_LOAD_THREADS) {
-            return Err(format!("the load is at most {MOST_LOAD_THREADS} threads"));
+            return Err(format!("the load must be at most {MOST_LOAD_THREADS} threads"));
         }
         let least = self.least_pacing() + LEAST_SURVEY;
         if self.duration() < least {
             let least = (least as f64 / 1e8).ceil() / 10.0;
             return Err(format!(
-                "these methods and rates need at least {least} seconds; allow more time, or measure fewer"
+                "these methods and rates need at least {least} seconds; allow more time, or \
+                 choose fewer methods or rates"
             ));
         }
         let most = most_seconds(&self.rates);
         if self.seconds > most {
             return Err(format!(
-                "a run records at most a million frames, which is {most} seconds at its highest rate"
+                "a run records at most a million frames, which is {most} seconds at its highest \
+                 rate; choose a shorter run"
             ));
         }
         let refusals: Vec<String> = self

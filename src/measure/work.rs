@@ -68,7 +68,9 @@ impl FromStr for Work {
             .or_else(|error| parse_duration(&[least, unit].concat()).or(Err(error)))?;
         let most = parse_duration(most)?;
         if least > most {
-            return Err("a range of work goes from less to more, such as 2ms..6ms".to_owned());
+            return Err(
+                "a range of work must start with the shorter time, such as 2ms..6ms".to_owned()
+            );
         }
         if most > SECOND {
             return Err("a frame's work must be at most 1 s".to_owned());

@@ -73,8 +73,8 @@ pub fn edit(path: &Path, change: impl FnOnce(&mut Preset)) -> Result<(), Error> 
     let bytes = fs::read(path).map_err(failed)?;
     if serde_json::from_str::<serde::de::IgnoredAny>(&decode::text(&bytes).0).is_err() {
         return Err(failed(io::Error::other(format!(
-            "it holds comments or other text, and saving would lose them. Make a plain copy \
-             with `tickscope show {} --json`, and change that",
+            "it holds comments or other text, and saving would lose them. Make a plain copy with \
+             `tickscope show {} --json`, and use that copy instead",
             shown(path)
         ))));
     }

@@ -38,7 +38,7 @@ pub fn to_preset(root: &Node) -> Result<(Preset, Vec<Remark>), Remark> {
         remark.cause = format!("{key} is missing");
         let misspelt = warnings.iter().find(|at| at.cause.ends_with(&format!("{key}?")));
         remark.offset = misspelt.map_or(remark.offset, |at| at.offset);
-        remark.cause.extend(misspelt.map(|_| "; this line may have it misspelt"));
+        remark.cause.extend(misspelt.map(|_| "; it may be misspelt on this line"));
     } else if message.starts_with("invalid type: null") {
         "this needs a value, but it is null".clone_into(&mut remark.cause);
     } else if let Some((_, expected)) = message.rsplit_once(", expected ") {

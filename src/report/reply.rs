@@ -18,7 +18,7 @@ pub fn report(preset: &Preset) -> Report {
     let preset = &*as_shown(preset);
     let mut report = Report::default();
     let (Some(run), Some(advice)) = (&preset.measurements, preset.recommendation()) else {
-        let cause = "This preset has no measured answer, so it does not show what is wrong.";
+        let cause = "This preset has no benchmark result, so it does not show what is wrong.";
         report.add(Section::new("What is wrong on your machine").text(cause));
         report.add(Section::new("What to send").text(MEASURE));
         return report;
@@ -57,7 +57,8 @@ fn faults(preset: &Preset, run: &Measurements, advice: &Recommendation) -> Secti
         lines.push(format!("There are {rest} more findings, which `tickscope show` lists."));
     } else if lines.is_empty() && run.is_whole() {
         lines.push(
-            "The run found nothing wrong with its timers. It did not test the GPU or the game."
+            "The run found nothing wrong with your machine's timers. It did not test the GPU or \
+             the game."
                 .to_owned(),
         );
     } else if lines.is_empty() {
@@ -76,7 +77,7 @@ fn late_sleeps(preset: &Preset, advice: &Recommendation) -> Option<String> {
     let fails = matches!(ranking.rank(plain), Rank::Uneven | Rank::OffRate) || advice.nearest_only;
     fails.then(|| {
         format!(
-            "A plain sleep does not keep frames even there. {}",
+            "A plain sleep does not keep frames steady on your machine. {}",
             advice::figures(plain, ranking.bar)
         )
     })
@@ -85,10 +86,12 @@ fn late_sleeps(preset: &Preset, advice: &Recommendation) -> Option<String> {
 fn next_step(preset: &Preset, run: &Measurements) -> String {
     let more = match preset.host.as_ref().map(|host| host.family.as_str()) {
         Some("linux" | "windows") => {
-            "Play with `tickscope record -o game.csv -- PROGRAM` until it stutters, and attach `game.csv`."
+            "Start the game with `tickscope record -o game.csv -- PROGRAM`, where PROGRAM is the \
+             game's command. Play until it stutters, then quit and attach `game.csv`."
         }
         _ => {
-            "Run `tickscope watch --add-to report.json` on your preset while you play, and attach it again."
+            "While you play, run `tickscope watch --add-to report.json`, where `report.json` is \
+             the file that you sent. Then attach that file again."
         }
     };
     if is_disturbed(run) || !run.is_whole() { format!("{MEASURE} {more}") } else { more.to_owned() }

@@ -5,8 +5,8 @@ use crate::measure::{Measurements, WindowFrames};
 use crate::time::format_duration;
 
 /// Why a window's frames say so little under Wayland.
-pub const WAYLAND: &str = "Under Wayland the compositor paces every redraw, so a window cannot test \
-    vsync or a limiter. To test them under XWayland, start Tickscope with WAYLAND_DISPLAY unset.";
+pub const WAYLAND: &str = "Under Wayland the compositor decides when a window draws, so a window cannot test vsync or a \
+     limiter. To test them under XWayland, start Tickscope with WAYLAND_DISPLAY unset.";
 
 pub fn report(frames: &WindowFrames) -> Report {
     let mut report = Report::new(format!("Window frames, {}, measured", frames.mode));
@@ -22,18 +22,25 @@ pub fn describe(frames: &WindowFrames, run: Option<&Measurements>) -> String {
         (Some(hz), _) => format!("Vsync works: the display refreshes at {hz:.2} Hz."),
         (None, _) if frames.mode == "vsync" => {
             format!(
-                "Vsync does not hold this window: it drew {fps:.1} fps, so no refresh rate was measured."
+                "Vsync does not limit this window: it drew {fps:.1} fps, so no refresh rate was \
+                 measured."
             )
         }
-        (None, Some(target)) => format!("The window drew {fps:.2} fps, with {target} asked."),
-        (None, None) => format!("With vsync asked to be off, the window drew {fps:.1} fps."),
+        (None, Some(target)) => {
+            format!("The window drew {fps:.2} fps. Its target was {target} fps.")
+        }
+        (None, None) => format!("The window asked for no vsync, and drew {fps:.1} fps."),
     };
     let errors = frames.error_us().map(|error| {
         let (count, median, worst) = (frames.intervals_ns.len(), time(error.p50), time(error.max));
         format!(" Over {count} frames, the median error was {median} and the worst {worst}.")
     });
     let in_loop = frames.target_fps.zip(run).and_then(|(rate, run)| run.row(&frames.mode, rate, 0));
-    let beside = in_loop
-        .map(|row| format!(" With nothing drawn, the median was {}.", time(row.error_us.p50)));
+    let beside = in_loop.map(|row| {
+        format!(
+            " In the benchmark, which draws nothing, the median error was {}.",
+            time(row.error_us.p50)
+        )
+    });
     verdict + &errors.unwrap_or_default() + &beside.unwrap_or_default()
 }

@@ -20,8 +20,8 @@ fn timer_leeway(_: &Host, run: &Measurements) -> Option<Finding> {
     let critical = point_near(run, Primitive::Precise, long.requested_us)
         .map(|point| point.error_us.p50)
         .filter(|&late| late < long.error_us.p50 / 2.0);
-    let advice = ["Size a spin margin from a sleep as long as a frame, never from a short one, or sleep \
-             in slices.",
+    let advice = ["In a game's code, use several short sleeps, as `sliced` does. Or wake early by the delay \
+         of a sleep as long as a frame, not by that of a short one.",
 critical.map_or("", |_| " The critical kqueue timer that `adaptive` uses ends only {critical_late_us} late.")];
     Some(Finding::of(
         Kind::TimerLeeway,
@@ -31,8 +31,7 @@ critical.map_or("", |_| " The critical kqueue timer that `adaptive` uses ends on
             "critical_late_us": critical,
         }),
         "A sleep of {short_us} ends {short_late_us} late, but one of {long_us} ends \
-             {long_late_us} late. To save power, macOS lets a timer slip by a share of its \
-             length.",
+         {long_late_us} late. To save power, macOS delays a long sleep more than a short one.",
         &advice.concat(),
     ))
 }
@@ -43,10 +42,11 @@ fn background_qos(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::BackgroundQos,
             json!({"class": class}),
-            "The measuring thread had the {class} QoS class, taken from whatever started it. \
-             macOS lets such a thread's sleeps end tens of milliseconds late.",
-            "Start Tickscope from Terminal or Finder, and measure again. Give a game's paced \
-             thread the user-interactive class.",
+            "The measuring thread had a low priority (the QoS class `{class}`), which it got from \
+             the program that started Tickscope. macOS lets such a thread's sleeps end tens of \
+             milliseconds late.",
+            "Start Tickscope from Terminal or Finder, and measure again. In a game's code, give \
+             the thread that runs the frames the class `user-interactive`.",
         )
     })
 }
@@ -56,10 +56,11 @@ fn app_nap(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::AppNap,
             json!({}),
-            "This run held off App Nap. Without that, macOS slows the timers of a silent program \
-             whose window is hidden.",
-            "If a game must keep its pace while hidden, have it hold a user-initiated activity \
-             from NSProcessInfo.",
+            "macOS slows the timers of a program that plays no sound and whose window is hidden. \
+             This is called App Nap. Tickscope turned it off for itself, so it did not affect \
+             this run.",
+            "If a game must keep its rate while hidden, its code should begin a user-initiated \
+             activity with `NSProcessInfo`.",
         )
     })
 }

@@ -32,14 +32,15 @@ fn compatibility_layer(host: &Host, _: &Measurements) -> Option<Finding> {
     let layer = one_line(host.timers.compatibility_layer.as_deref()?);
     let (effect, advice) = if host.family == "windows" {
         (
-            "It imitates the Windows timers with another system's, so none of these figures is a \
+            "It imitates the Windows timers on another system, so none of these figures is a \
              measurement of Windows.",
-            "Use them only for a game that runs under it too. For Windows, measure on Windows.",
+            "Use these figures only for a game that runs in the same way. To learn about Windows, \
+             measure on Windows.",
         )
     } else {
         (
-            "It translates Intel code and rescales the clocks, so a native game will see other \
-             read costs and CPU use.",
+            "It translates Intel code and rescales the clocks, so a native game will differ in \
+             its CPU use and in the time that it takes to read a clock.",
             "Measure with the Apple Silicon build, unless the game is translated too.",
         )
     };
@@ -55,10 +56,9 @@ fn coarse_cpu_time(host: &Host, _: &Measurements) -> Option<Finding> {
     Some(Finding::of(
         Kind::CoarseCpuTime,
         json!({"step_ns": host.timers.cpu_time_step_ns?}),
-        "A thread's CPU time moves in steps of {step_ns} here, because the system does not \
-             count its cycles. A light method may read as zero.",
-        "Compare light methods by their wake-ups per frame, or measure for longer with \
-             --seconds.",
+        "A thread's CPU time moves in steps of {step_ns} here, because the system does not count \
+         its cycles. A method that uses little CPU may show 0%.",
+        "Compare such methods by their wake-ups per frame, or measure for longer with `--seconds`.",
     ))
 }
 

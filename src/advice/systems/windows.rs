@@ -54,8 +54,8 @@ fn sleep_ticks(host: &Host, run: &Measurements) -> Option<Finding> {
         raised.map_or("", |_| " After timeBeginPeriod(1), Sleep(1) takes {raised_us}."),
     ];
     let timer = match host.timers.high_resolution_timer {
-        Some(false) => "Call",
-        _ => "Wait on a high-resolution waitable timer, as `hybrid` and `adaptive` do, or call",
+        Some(false) => "call",
+        _ => "wait on a high-resolution waitable timer, as `hybrid` and `adaptive` do, or call",
     };
     Some(Finding::of(
         Kind::SleepTicks,
@@ -65,8 +65,8 @@ fn sleep_ticks(host: &Host, run: &Measurements) -> Option<Finding> {
         }),
         &message.concat(),
         &format!(
-            "{timer} timeBeginPeriod(1) in the game. A player can turn the game's cap off and set \
-             one in the graphics driver."
+            "Turn the game's cap off, and set one in the graphics driver. In a game's code, \
+             {timer} timeBeginPeriod(1)."
         ),
     ))
 }
@@ -79,10 +79,10 @@ fn resolution_per_process(host: &Host, run: &Measurements) -> Option<Finding> {
             Kind::TimerResolutionPerProcess,
             json!({"claimed_us": claimed, "sleep_us": measured}),
             "Windows claims a timer resolution of {claimed_us}, yet Sleep(1) takes {sleep_us}. \
-             Another program raised it, and since Windows 10 2004 that helps only the programs \
-             that ask.",
-            "The game must ask for itself. A timer resolution tool that runs beside it changes \
-             the number and not the game's sleeps.",
+             Another program raised the resolution. Since Windows 10 version 2004, that helps \
+             only the programs that ask for it themselves.",
+            "In a game's code, call timeBeginPeriod(1). A separate timer resolution tool does not \
+             help: it changes the resolution that Windows reports, but not the game's sleeps.",
         )
     })
 }
@@ -90,21 +90,22 @@ fn resolution_per_process(host: &Host, run: &Measurements) -> Option<Finding> {
 fn resolution_borrowed(host: &Host, run: &Measurements) -> Option<Finding> {
     let measured = plain_sleep_us(host, run).filter(|&length| length <= TICK_BOUND_US)?;
     let cause = if host.timers.global_timer_requests == Some(true) {
-        "GlobalTimerResolutionRequests is set, so any program's request holds for all"
+        "GlobalTimerResolutionRequests is set, so when one program raises it, all programs get it"
     } else if build(host).is_some_and(|build| build < FIRST_BUILD_OF_2004) {
-        "Before Windows 10 2004, any program's request holds for all"
+        "Before Windows 10 version 2004, when one program raises it, all programs get it"
     } else {
-        "Something loaded into this process, such as a graphics driver or an overlay, probably did"
+        "Something loaded into this process, such as a graphics driver or an overlay, probably \
+         raised it"
     };
     Some(Finding::of(
         Kind::TimerResolutionBorrowed,
         json!({"sleep_us": measured}),
         &format!(
             "Sleep(1) takes only {{sleep_us}}, although Tickscope did not raise the timer \
-             resolution. {cause}. On most machines it takes about 15.6 ms."
+             resolution. {cause}. On most machines, Sleep(1) takes about 15.6 ms."
         ),
-        "Do not ship `win-sleep` because of this run. Choose a method that sets its own \
-             resolution or needs none.",
+        "Choose a method that raises the resolution itself, or that does not depend on it. \
+         `win-sleep` will do worse on other machines than in this run.",
     ))
 }
 
@@ -113,10 +114,11 @@ fn resolution_ignored(_: &Host, run: &Measurements) -> Option<Finding> {
     Some(Finding::of(
         Kind::TimerResolutionIgnored,
         json!({"sleep_us": measured}),
-        "Sleep(1) takes {sleep_us} even after timeBeginPeriod(1). Windows accepts the request \
-             and ignores it when it throttles a program, as it does one whose window is hidden.",
-        "Measure again with the window in view and on mains power. In a game, prefer a \
-             high-resolution waitable timer, which needs no raised resolution.",
+        "Sleep(1) takes {sleep_us} even after timeBeginPeriod(1). Windows ignores that request \
+         when it slows a program down to save power, for example while the program's window is \
+         hidden.",
+        "Measure again with the window in view and the machine plugged in. In a game's code, \
+         prefer a high-resolution waitable timer, which needs no raised resolution.",
     ))
 }
 
@@ -125,8 +127,9 @@ fn no_high_resolution_timer(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::NoHighResolutionTimer,
             json!({}),
-            "A high-resolution waitable timer could not be created; they came with Windows 10 \
-             1803. No sleep here is finer than about 1 ms, so accurate frames cost more spinning.",
+            "A high-resolution waitable timer could not be created. It needs Windows 10 version \
+             1803 or later. Without it, sleeps are exact only to about 1 ms, so accurate frames \
+             cost more CPU.",
             "Update Windows, or use `adaptive`, which raises the timer resolution instead.",
         )
     })
@@ -140,16 +143,19 @@ fn timer_throttling(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::TimerThrottling,
             json!({}),
-            &format!("This run opted out of timer throttling. Without that, {cause}."),
-            "If a game must keep its pace while hidden, have it turn off \
-             PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION with SetProcessInformation. A \
+            &format!(
+                "{cause}. Tickscope turned this throttling off for itself, so it did not affect \
+                 this run."
+            ),
+            "If a game must keep its rate while hidden, its code should turn off \
+             `PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION` with `SetProcessInformation`. A \
              graphics driver may cap background programs too, which this run cannot see.",
         )
     } else {
         Finding::of(
             Kind::TimerThrottlingRefused,
             json!({}),
-            &format!("The request to opt out of timer throttling was refused. {cause}."),
+            &format!("{cause}. Tickscope asked to turn this throttling off, but Windows refused."),
             "Keep the window in view for the whole run, or the `win-sleep-1ms` figures will be \
              wrong.",
         )
@@ -161,7 +167,7 @@ fn power_saver_plan(host: &Host, _: &Measurements) -> Option<Finding> {
         Finding::of(
             Kind::PowerSaverPlan,
             json!({}),
-            "The Power saver plan keeps cores slow and parked for longer. A thread then wakes \
+            "The Power saver plan keeps cores slow or asleep for longer. A thread then wakes \
              later, and a frame's work takes longer.",
             "Choose Balanced in Control Panel, Power Options, and measure again.",
         )

@@ -185,7 +185,8 @@ impl Form {
                 }
             },
         );
-        let tip = "Tick this for an emulator, or any game whose speed depends on its frame rate. The advice is then about the display, and never a different cap.";
+        let tip = "Tick this for an emulator, or any game whose speed depends on its frame rate. \
+             Tickscope then keeps this rate, and tells you how to set the display for it.";
         if ui
             .checkbox(&mut self.fixed_rate, "It must run at exactly this rate")
             .on_hover_text(tip)
@@ -220,7 +221,8 @@ impl Form {
         field(
             ui,
             "Frame work",
-            "Real CPU work in each frame: steady, as 4ms, or varying, as 3-5ms.",
+            "How long your game computes in each frame. The benchmark does that much real work. \
+             Type one time, such as 4ms, or a range, such as 3-5ms.",
             |ui| {
                 parsed_field(
                     ui,
@@ -235,13 +237,15 @@ impl Form {
         field(
             ui,
             "Logic rate, Hz",
-            "How often your game's logic steps, for the advice on the timestep.",
+            "How many times a second your game's logic runs. It is used for the advice on the \
+             timestep.",
             |ui| rate_field(ui, "Logic rate", &mut self.logic_hz),
         );
         field(
             ui,
             "Tolerance",
-            "How far from its period a frame may be and still be on time. It overrides the goal's.",
+            "How much too long or too short a frame may be and still count as on time. It \
+             replaces the value that the goal sets.",
             |ui| {
                 let mut tolerance = benchmark::tolerance(&self.settings(None));
                 let show = |nanos: &i64| format!("{} µs", *nanos as f64 / 1e3);
@@ -272,18 +276,25 @@ impl Form {
                 parsed_field(ui, "More rates", &mut self.more_fps, show, parse, |_, _| false)
             },
         );
-        field(ui, "CPU budget", "The most of one core that adaptive may spin away.", |ui| {
-            let mut percent = self.settings(None).limiter.tuning().cpu_budget * 100.0;
-            if slider(ui, "CPU budget", &mut percent, 0.0..=100.0, "%") {
-                self.cpu_budget_percent = Some(percent);
-            }
-        });
+        field(
+            ui,
+            "CPU budget",
+            "How much of one core the method `adaptive` may use while it waits. More can make \
+             frames steadier, but uses more power.",
+            |ui| {
+                let mut percent = self.settings(None).limiter.tuning().cpu_budget * 100.0;
+                if slider(ui, "CPU budget", &mut percent, 0.0..=100.0, "%") {
+                    self.cpu_budget_percent = Some(percent);
+                }
+            },
+        );
         self.run_controls(ui, shared);
     }
 
     /// How long the run lasts, and what it covers.
     fn run_controls(&mut self, ui: &mut Ui, shared: &SharedState) {
-        let tip = "Leave it empty to stop as soon as the answer is settled, and within a minute.";
+        let tip = "How long to measure. If you leave it empty, the run stops when the answer is \
+                   clear, or after a minute at most.";
         field(ui, "Length, seconds", tip, |ui| {
             let show = |length: &Option<f64>| {
                 length.map(|seconds| seconds.to_string()).unwrap_or_default()
@@ -302,12 +313,21 @@ impl Form {
         field(
             ui,
             "Conditions",
-            "A ranking can flip when a game's other threads keep every core busy.",
+            "Whether to measure with the CPU idle, busy or both. The best method on an idle \
+             machine may fail when a game keeps every core busy.",
             |ui| {
                 let options = [
-                    (None, "Both", "Recommends only what holds in both."),
-                    (Some(0), "Idle", "Nothing else runs."),
-                    (Some(Load::every_core()), "Busy", "One busy thread a core."),
+                    (
+                        None,
+                        "Both",
+                        "Measure idle and busy, and judge each method by its worse result.",
+                    ),
+                    (Some(0), "Idle", "Measure with no extra load on the CPU."),
+                    (
+                        Some(Load::every_core()),
+                        "Busy",
+                        "Measure while other threads keep every core busy.",
+                    ),
                 ];
                 segmented(ui, &mut self.load_threads, &options)
             },

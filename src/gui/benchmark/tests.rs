@@ -40,7 +40,7 @@ fn another_goal_ranks_the_run_again() {
     let mut harness = with_own_run(None);
     click(&mut harness, "Smooth");
     assert_eq!(harness.state().shared.preset.recommendations[0].tolerance_us, Some(50.0));
-    harness.get_by_label_contains("(on time is within 50 µs)");
+    harness.get_by_label_contains("(on time: error up to 50 µs)");
 }
 
 #[test]

@@ -59,7 +59,8 @@ impl Section {
             heading(ui, "A real window's frames");
             caption(
                 ui,
-                "The benchmark times a loop that draws nothing. This opens a small window for six seconds and times that, GPU and compositor included.",
+                "The benchmark times a loop that draws nothing. This test opens a small window \
+                 for six seconds and times its frames, so it includes the GPU and the compositor.",
             );
 
             if self.is_busy() {
@@ -79,7 +80,11 @@ impl Section {
                 "vsync",
                 "Finds whether vsync works, and the display's true refresh rate.",
             ),
-            (WindowPace::Uncapped, "uncapped", "As fast as it can draw."),
+            (
+                WindowPace::Uncapped,
+                "uncapped",
+                "The window draws as fast as it can, with no limiter and no vsync.",
+            ),
         ];
         options.extend(
             shared

@@ -7,8 +7,8 @@ use crate::ranking::is_disturbed;
 use crate::report::{Anchor, Block, Section, Table, Tone, Value};
 use crate::time::Rate;
 
-const SCOPE: &str = "This measured how the CPU waits, with no GPU involved. It cannot see a cap \
-    that a driver or a compositor sets.";
+const SCOPE: &str = "The run tested only how exactly the CPU waits. It did not test the GPU, or any cap that a \
+     driver or a compositor sets.";
 
 pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
     let tips = advice::for_player(preset.host.as_ref(), advice, preset.placement());
@@ -20,7 +20,7 @@ pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
 
 pub fn for_developer(preset: &Preset, advice: &Recommendation) -> Section {
     let ties: Vec<String> = advice.ties.iter().map(|tie| format!("`{tie}`")).collect();
-    let equals = if advice.bar_percent.is_some() { "Just as good" } else { "Tied by that rule" };
+    let equals = if advice.bar_percent.is_some() { "Just as good" } else { "Tied with it" };
     let facts = [
         (equals, Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
         ("Timestep", advice.timestep.as_ref().map(|advice| advice.reason.clone())),
@@ -42,12 +42,12 @@ fn certainty(preset: &Preset, advice: &Recommendation) -> (Tone, String) {
     } else if advice.provisional {
         let next = run
             .and_then(benchmark::longer_seconds)
-            .map(|seconds| format!(" A run of {seconds} seconds may settle it."));
+            .map(|seconds| format!(" Measure for {seconds} seconds to check."));
         format!("another method may be better.{}", next.unwrap_or_default())
     } else {
         return (
             Tone::Good,
-            "Settled: no other method is better by an amount that matters.".to_owned(),
+            "Settled: the run shows that no other method is much better.".to_owned(),
         );
     };
     (Tone::Caution, format!("Provisional: {doubt}"))

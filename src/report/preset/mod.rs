@@ -79,12 +79,13 @@ pub fn so_far(preset: &Preset) -> Report {
 fn lead(preset: &Preset, here: Option<&Host>) -> Section {
     let run = preset.measurements.as_ref();
     let whose = preset.host.as_ref().zip(here).map(|(host, here)| describe::whose(host, here));
-    let unmeasured = "This preset holds settings only. `tickscope bench --preset` measures them.";
+    let unmeasured = "This preset has settings but no measurements. To measure them, give it to `tickscope \
+         bench --preset`.";
     let stopped = run.filter(|run| run.partial).map(|run| {
         if run.pacing.is_empty() {
             "Partial run: it was stopped before any method was tried, so it has no answer."
         } else {
-            "Partial run: it was stopped before its end, so its figures rest on fewer frames."
+            "Partial run: it was stopped before its end, so its figures come from fewer frames."
         }
     });
     let notes: Vec<String> = preset.notes.trim().lines().map(one_line).collect();
@@ -99,7 +100,8 @@ fn findings(preset: &Preset) -> Section {
     let is_whole = preset.measurements.as_ref().is_some_and(Measurements::is_whole);
     let has_fault = preset.findings.iter().any(|finding| finding.severity() > Severity::Note);
     let heading = if has_fault { "What is wrong" } else { "About this machine" };
-    let clear = (is_whole && !has_fault).then_some("The run found nothing wrong with its timers.");
+    let clear = (is_whole && !has_fault)
+        .then_some("The run found nothing wrong with this machine's timers.");
     Section::new(heading).say(Tone::Plain, clear).findings(&preset.findings)
 }
 
@@ -113,15 +115,22 @@ fn evidence(report: &mut Report, preset: &Preset, run: &Measurements, only: Opti
     }
     let highest = Table::of(&run.highest_rates)
         .column("Method", "", |held| Value::code(&held.method))
-        .column("Modelled fps", "The highest usual rate that the sleep curve allows.", |held| {
-            held.predicted_fps
-        })
-        .column("Measured fps", "The highest of those that a short trial held.", |held| {
-            held.confirmed_fps
-        });
+        .column(
+            "Modelled fps",
+            "The highest of the common frame rates that it should hold, calculated from how late \
+             this machine's sleeps end.",
+            |held| held.predicted_fps,
+        )
+        .column(
+            "Measured fps",
+            "The highest rate that it held in a short real test, up to the modelled one.",
+            |held| held.confirmed_fps,
+        );
     report.add(
-        Section::detail("The highest rate held within 1%, on the idle machine")
-            .table(highest.build()),
+        Section::detail(
+            "The highest rate that each method holds to within 1%, on the idle machine",
+        )
+        .table(highest.build()),
     );
     report.add(timers::sleep_plots(run));
     report.add(timers::sleeps(run));

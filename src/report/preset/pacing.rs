@@ -16,8 +16,9 @@ use crate::time::{MILLISECOND, Nanos, Rate, format_duration};
 /// The methods in the short table.
 const LEADING: usize = 5;
 
-const ON_TIME: &str = "The share of frames whose length is within the tolerance of the period.";
-const CPU: &str = "The share of one core that waiting used.";
+const ON_TIME: &str =
+    "The share of frames that were as long as they should be, give or take the tolerance.";
+const CPU: &str = "The CPU time that the limiter used while it waited. 100% is one whole core.";
 
 /// A rank in a word or two, and what it means.
 fn words(rank: Rank) -> (&'static str, &'static str) {
@@ -26,12 +27,18 @@ fn words(rank: Rank) -> (&'static str, &'static str) {
         Rank::Tie => ("as good", "It meets the goal too, for about the same CPU."),
         Rank::Rival => (
             "may be better",
-            "It meets the goal, but the frames do not prove that it is better than the pick.",
+            "It meets the goal and may be better than the pick, but there were too few frames to \
+             be sure.",
         ),
         Rank::Costly => ("more CPU", "It meets the goal, but uses more CPU than the pick."),
-        Rank::Unsure => ("unsure", "It missed the goal, but on too few frames to be sure."),
+        Rank::Unsure => {
+            ("unsure", "It missed the goal in this run, but there were too few frames to be sure.")
+        }
         Rank::Uneven => ("uneven", "Too few of its frames were on time for the goal."),
-        Rank::OffRate => ("off rate", "It does not run at the rate that was asked for."),
+        Rank::OffRate => (
+            "off rate",
+            "It ran faster or slower than the rate that you asked for, in at least one condition.",
+        ),
         Rank::Partial => ("partial", "It was not measured in every condition."),
     }
 }
@@ -52,10 +59,15 @@ fn by_method<'a, 'b>(
             let known = result.method.parse().map(Method::summary);
             Cell::new(Value::code(result.method), Tone::Plain, known.unwrap_or_default())
         })
-        .column("Rank", "How it compares with the pick, over all conditions.", |result| {
-            let (word, meaning) = words(ranking.rank(result));
-            Cell::new(word, Tone::Plain, meaning)
-        })
+        .column(
+            "Rank",
+            "How it compares with the advised method (the pick). The rank is for the whole run, \
+             so it is the same in the idle and the busy table.",
+            |result| {
+                let (word, meaning) = words(ranking.rank(result));
+                Cell::new(word, Tone::Plain, meaning)
+            },
+        )
 }
 
 pub fn overview(preset: &Preset, rate: Rate) -> Section {
@@ -71,7 +83,7 @@ pub fn overview(preset: &Preset, rate: Rate) -> Section {
     let table = table.column("Mean CPU", CPU, |result| Value::Quantity(result.cpu.value, 2, "%"));
     let within = format_duration(tolerance as f64);
     Section::new(format!(
-        "The leading methods, measured at {rate} fps (on time is within {within})"
+        "The leading methods, measured at {rate} fps (on time: error up to {within})"
     ))
     .table(table.build())
 }
@@ -88,41 +100,43 @@ pub fn tables(preset: &Preset, rate: Rate) -> Vec<Section> {
             &ranking,
             ranking.methods.iter().filter(|result| result.under(load).is_some()),
         )
-        .column("fps", "Frames over total time.", of_row(|row| Value::Number(row.achieved_fps, 2)))
+        .column(
+            "fps",
+            "The number of frames, divided by the total time.",
+            of_row(|row| Value::Number(row.achieved_fps, 2)),
+        )
         .column("On time %", ON_TIME, |result| {
             result.under(load).map(|condition| Value::Share(condition.on_time))
         })
         .column("CPU %", CPU, of_row(|row| Value::Number(row.cpu_percent, 2)))
-        .column(
-            "Frames",
-            "The frames that the row rests on.",
-            of_row(|row| Value::Count(row.frames)),
-        )
+        .column("Frames", "How many frames were measured.", of_row(|row| Value::Count(row.frames)))
         .column(
             "p50 µs",
-            "Half of the frames were nearer to the period than this.",
+            "Half of the frames had a smaller error than this.",
             of_row(|row| Value::Number(row.error_us.p50, 0)),
         )
         .column(
             "p99 µs",
-            "99 frames in 100 were nearer to the period than this.",
+            "99 frames in 100 had a smaller error than this.",
             of_row(|row| Value::p99(&row.error_us)),
         )
         .column(
             "Worst µs",
-            "The furthest that a frame was from the period.",
+            "The largest error of any frame.",
             of_row(|row| Value::Number(row.error_us.max, 0)),
         )
         .column(
-            "Wakes",
-            "How often the thread woke in a frame.",
+            "Wake-ups",
+            "How many times the limiter woke from a sleep in each frame. More wake-ups use more \
+             power.",
             of_row(|row| row.wakeups_per_frame.map(|wakeups| Value::Number(wakeups, 1)).into()),
         );
         Section::detail(format!("Every method at {rate} fps, {}, measured", condition_name(load)))
             .table(table.build())
             .aside(format!(
-                "On time is within {}, with its 95% interval of confidence in brackets. p50, p99 and \
-                 the worst are distances from the period. No frame is left out.",
+                "A frame's error is how much too long or too short it was. It is on time if the \
+                 error is at most {}. The brackets give the 95% confidence interval. p50 is the \
+                 median error, and 99% of errors are below p99. No frame is left out.",
                 format_duration(tolerance as f64)
             ))
     };
@@ -143,12 +157,15 @@ pub fn placements(preset: &Preset, rate: Rate) -> Section {
         })
         .column("Method", "", |row| Value::code(&row.method))
         .column("Condition", "", |row| condition_name(row.load_threads))
-        .column("On time %", "The share of presents within the tolerance.", |row| {
-            row.on_time(tolerance).map(Value::Share)
-        })
+        .column(
+            "On time %",
+            "The share of frames that were presented (handed to the display) on time.",
+            |row| row.on_time(tolerance).map(Value::Share),
+        )
         .column(
             "Input age ms",
-            "From the start of a frame's work to its present, on average.",
+            "The average time from the start of a frame's work, when it reads the input, until it \
+             is presented. Lower is better.",
             |row| Value::Number(row.input_age_ms, 1),
         )
         .column("Frames", "", |row| Value::Count(row.intervals_ns.len() as u64));
@@ -183,8 +200,8 @@ fn cost(rows: &[&Pacing], pick: &str, when: &str) -> Plot {
         legend: FAMILIES.into_iter().enumerate().collect(),
         ..Chart::new([Axis::LogPercent, Axis::LogTime], rows.iter().map(point).collect())
     };
-    let caption = "Up: the error that 9 frames in 10 stay under. Across: the CPU that waiting used. \
-        Lower left is better, and the large dot is the pick.";
+    let caption = "A higher dot has larger errors: 9 frames in 10 stay under that value. A dot further \
+         right uses more CPU. Lower left is best, and the large dot is the advised method.";
     Plot::new(format!("Error against CPU, {when}"), caption, Shape::Chart(chart))
 }
 
@@ -195,7 +212,7 @@ fn frame_times(rows: &[&Pacing], rate: Rate, tolerance: Nanos, when: &str) -> Pl
         Series::new(&row.method, method_colour(&row.method), counts)
     });
     let histograms = Histograms { series: counted.collect(), target: rate.period_ns(), tolerance };
-    let caption = "The band is on time. Counts are on a log scale, and the numbers at the sides \
-        count the frames that are off the axis.";
+    let caption = "Frames inside the band are on time. Bar heights are on a log scale. The numbers at the \
+         sides count the frames that are too short or too long for the plot.";
     Plot::new(format!("Frame times, {when}"), caption, Shape::Histograms(histograms))
 }

@@ -5,13 +5,18 @@ use crate::report::{Axis, Chart, Plot, Section, Series, Shape, Table, Value};
 
 pub fn clocks(run: &Measurements) -> Section {
     let table = Table::of(&run.clocks)
-        .column("Clock", "The first one timed everything else.", |clock| clock.name.clone())
-        .column("Claimed step", "The resolution that the system gives for it.", |clock| {
-            Value::Time(clock.claimed_resolution_ns)
+        .column("Clock", "Tickscope used the first clock for all its measurements.", |clock| {
+            clock.name.clone()
         })
         .column(
+            "Claimed step",
+            "The smallest step of this clock, according to the system.",
+            |clock| Value::Time(clock.claimed_resolution_ns),
+        )
+        .column(
             "Seen step",
-            "The smallest change seen. It is never shorter than one reading takes.",
+            "The smallest step that was measured. It cannot be shorter than the time that one \
+             reading takes.",
             |clock| clock.observed_step_ns.map(Value::Time),
         )
         .column("Cost of a read", "How long it takes to ask this clock the time.", |clock| {
@@ -46,12 +51,16 @@ pub fn sleeps(run: &Measurements) -> Section {
                 at.ok().map(|at| &curve[at].error_us)
             };
             table = table
-                .column(format!("{primitive} p50"), "Half of the sleeps ended sooner.", |us| {
-                    error(us).map(|error| Value::Number(error.p50, 0))
-                })
-                .column(format!("{primitive} p99"), "99 sleeps in 100 ended sooner.", |us| {
-                    error(us).map(Value::p99)
-                });
+                .column(
+                    format!("{primitive} p50"),
+                    "Half of the sleeps were less late than this.",
+                    |us| error(us).map(|error| Value::Number(error.p50, 0)),
+                )
+                .column(
+                    format!("{primitive} p99"),
+                    "99 sleeps in 100 were less late than this.",
+                    |us| error(us).map(Value::p99),
+                );
         }
         section = section.table(table.build());
     }
@@ -66,11 +75,11 @@ pub fn sleep_plots(run: &Measurements) -> Section {
             Series::new(primitive, colour, points.collect())
         };
         let lines = run.primitives(0).into_iter().take(8).enumerate().map(line).collect();
-        let caption =
-            "Up: how late a sleep ends on the idle machine. Across: the length that was asked for.";
+        let caption = "Each line shows how late one kind of sleep ends on the idle machine, from short \
+             sleeps on the left to long ones on the right. Lower is better.";
         Plot::new(title, caption, Shape::Chart(Chart::new([Axis::LogTime, Axis::Time], lines)))
     };
     Section::detail("")
         .plot(plot("Sleep curve: the median sleep", |point| point.error_us.p50))
-        .plot(plot("Sleep curve: the latest sleep", |point| point.error_us.max))
+        .plot(plot("Sleep curve: the worst sleep", |point| point.error_us.max))
 }
