@@ -36,7 +36,7 @@ pub struct Wishes {
     /// The display has a variable refresh rate (G-SYNC, FreeSync)
     #[arg(long)]
     vrr: bool,
-    /// Never advise another frame rate. Use it for an emulator, whose speed depends on its rate
+    /// The program must run at exactly its rate, as an emulator must. The cap then stays that rate
     #[arg(long)]
     fixed_rate: bool,
     /// How many times a second the game's logic runs, for advice on the timestep [default: 60]

@@ -95,7 +95,7 @@ fn a_raised_resolution_that_changes_nothing_is_reported() {
 fn a_missing_timer_is_reported_and_not_advised() {
     let findings = windows_10(&json!({"high_resolution_timer": false}), &[TICKS]);
     assert_eq!(ids(&findings), ["sleep-ticks", "no-high-resolution-timer"]);
-    assert!(findings[0].advice.starts_with("Call timeBeginPeriod(1)"));
+    assert!(findings[0].advice.ends_with("code, call timeBeginPeriod(1)."));
     assert_eq!(windows_10(&json!({"high_resolution_timer": true}), &[]), []);
 }
 
