@@ -180,6 +180,7 @@ fn a_trial_picks_the_highest_cap_that_is_smooth() {
     assert_eq!(caps, [(None, 6), (Some(40.0), 6), (Some(80.0), 6), (Some(141.0), 6)]);
     assert_eq!((found.best().unwrap().cap_fps, found.is_sure), (Some(80.0), true), "{found:?}");
     assert!(found.headline.starts_with("Smoother with a cap of 80 than with no cap"), "{found:?}");
+    assert!(found.reason.starts_with("It runs at 80 fps "), "{found:?}");
 }
 
 #[test]

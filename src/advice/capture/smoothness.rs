@@ -7,8 +7,8 @@ use crate::frames::{Evenness, stutters};
 use crate::stats::Estimate;
 use crate::time::Nanos;
 
-/// Under this rate, even frames no longer look like motion.
-const LOWEST_SMOOTH_FPS: f64 = 20.0;
+/// Under this rate, even frames no longer look like motion. It leaves room for a cap of 20.
+pub const LOWEST_SMOOTH_FPS: f64 = 19.8;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -88,7 +88,7 @@ impl Steadiness {
         });
         let (low, high) =
             (old.average_fps.min(new.average_fps), old.average_fps.max(new.average_fps));
-        let crawl = (low < LOWEST_SMOOTH_FPS * 0.99 && high > 1.25 * low).then(|| {
+        let crawl = (low < LOWEST_SMOOTH_FPS && high > 1.25 * low).then(|| {
             let is_better = new.average_fps > old.average_fps;
             let words = format!(
                 "the rate {} from {:.0} to {:.0} fps",

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::smoothness::LOWEST_SMOOTH_FPS;
 use super::{Analysis, Smoothness, Steadiness, Verdict};
 use crate::capture::{Capture, Excerpt};
 use crate::frames::Evenness;
@@ -44,7 +45,8 @@ pub struct Trials {
     pub reason: String,
 }
 
-struct Entrant {
+/// One cap, with what is needed to choose among them.
+struct Candidate {
     trial: Trial,
     steadiness: Option<Steadiness>,
     /// The roughness of each of its turns.
@@ -57,7 +59,7 @@ fn roughness(evenness: Evenness) -> f64 {
     evenness.scores[0].value + evenness.scores[1].value
 }
 
-impl Entrant {
+impl Candidate {
     fn of(analysis: &Analysis, excerpt: &Excerpt<'_>) -> Option<Self> {
         let (recorded, figures) = (excerpt.stream.recorded.as_deref()?, &analysis.figures);
         let inside =
@@ -102,31 +104,31 @@ impl Trials {
         let window =
             |it: &Analysis| Some(capture.streams[it.selection.stream].recorded.as_ref()?.window);
         let chosen = window(streams.first()?)?;
-        let mut entrants: Vec<Entrant> = streams
+        let mut candidates: Vec<Candidate> = streams
             .iter()
             .filter(|analysis| window(analysis) == Some(chosen))
-            .filter_map(|it| Entrant::of(it, &capture.excerpt(it.selection).ok()?))
+            .filter_map(|it| Candidate::of(it, &capture.excerpt(it.selection).ok()?))
             .collect();
-        entrants.sort_by_key(|entrant| entrant.trial.stream);
-        if entrants.len() < 2 {
+        candidates.sort_by_key(|candidate| candidate.trial.stream);
+        if candidates.len() < 2 {
             return None;
         }
         let mut trials = Self {
-            all: entrants.iter().map(|entrant| entrant.trial.clone()).collect(),
+            all: candidates.iter().map(|candidate| candidate.trial.clone()).collect(),
             best: None,
             smoothness: Smoothness::Unknown,
             is_sure: false,
             headline: "The caps cannot be compared yet.".to_owned(),
             reason: "Too few frames ran under them. Record for longer.".to_owned(),
         };
-        let judged: Vec<Judged<'_>> = entrants
+        let judged: Vec<Judged<'_>> = candidates
             .iter()
             .enumerate()
             .filter_map(|(at, it)| Some((at, it, it.steadiness?)))
             .collect();
         if let Some((best, rival)) = best_and_rival(&judged) {
-            for (trial, entrant) in trials.all.iter_mut().zip(&entrants) {
-                trial.rounds_lost = entrant.losses_to(best.1).0;
+            for (trial, candidate) in trials.all.iter_mut().zip(&candidates) {
+                trial.rounds_lost = candidate.losses_to(best.1).0;
             }
             trials.conclude(best, rival);
         }
@@ -175,8 +177,8 @@ impl Trials {
     }
 }
 
-/// An entrant with enough frames, and its place.
-type Judged<'a> = (usize, &'a Entrant, Steadiness);
+/// A candidate with enough frames, and its place.
+type Judged<'a> = (usize, &'a Candidate, Steadiness);
 
 /// The best is the fastest of those that are as smooth as the smoothest. Caps that suit the display
 /// come first, and then those with good pacing. Its rival is no cap, or else the next smoothest.
@@ -185,7 +187,7 @@ fn best_and_rival<'a>(judged: &[Judged<'a>]) -> Option<(Judged<'a>, Judged<'a>)>
         among.min_by(|a, b| roughness(a.2.evenness).total_cmp(&roughness(b.2.evenness))).copied()
     };
     let class = |it: &Judged<'_>| {
-        let is_motion = it.2.evenness.average_fps >= 19.8;
+        let is_motion = it.2.evenness.average_fps >= LOWEST_SMOOTH_FPS;
         (is_motion, it.1.suits_display, it.1.trial.pacing == Verdict::Good)
     };
     let top = judged.iter().map(class).max()?;
