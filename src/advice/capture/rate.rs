@@ -36,6 +36,18 @@ pub fn off_target(evidence: &Evidence<'_>) -> Option<Finding> {
             "Cap the game at a rate that the display can show, or raise the display's refresh \
              rate. In the game's code, draw no more frames than the display shows.",
         )
+    } else if fps < meant && frame < period * (1.0 - RATE_TOLERANCE) {
+        (
+            "So most frames are fast enough, and the slow frames pull the average down.",
+            "Look for the cause of the slow frames. In the game's code, profile the frames that \
+             take longest.",
+        )
+    } else if fps > meant && frame > (period * (1.0 - RATE_TOLERANCE)).max(1.005e9 / fps) {
+        (
+            "So the average is high only because some frames are much shorter than the rest.",
+            "Use the cap in the driver, MangoHud or RTSS, which holds every frame. In the game's \
+             code, wait in every frame, and do not hurry after a late one.",
+        )
     } else if fps < meant && frame < period * (1.0 + RATE_TOLERANCE) {
         (
             "So most frames are on time, and the slow frames pull the average down.",
@@ -106,5 +118,30 @@ fn limiter_cause(frame: f64, period: f64, refresh: Option<f64>) -> (&'static str
              not, lower the settings. In the game's code, add one frame time to a deadline each \
              frame, and sleep until that deadline.",
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::advice::capture::Analysis;
+    use crate::capture::{self, Input, Intent, Progress, Selection};
+    use crate::time::Rate;
+
+    #[test]
+    fn the_cause_agrees_with_the_usual_frame_when_rare_frames_set_the_average() {
+        for (usual, rare, cause) in [
+            ("8.3", "600.1", "most frames are fast enough"),
+            ("16.667", "100.1", "most frames are on time"),
+            ("16.667", "1.1", "some frames are much shorter"),
+        ] {
+            let log = (format!("{usual}\n").repeat(49) + rare + "\n").repeat(20);
+            let progress = Progress::default();
+            let input = Input::new("log", log.as_bytes(), &progress).unwrap();
+            let intent = Intent { fps: Some(Rate::whole(60)), ..Intent::default() };
+            let selection = Selection { intent, ..Selection::default() };
+            let analysis = Analysis::of(&capture::read(input).unwrap(), selection).unwrap();
+            let said = &analysis.judgement.findings[0].message;
+            assert!(said.contains(cause), "{said}");
+        }
     }
 }
