@@ -1,7 +1,8 @@
 //! What the exports of settings and code share: their heading, warnings and measured evidence.
 
 use super::{Export, Target};
-use crate::advice::describe;
+use crate::advice::{cap_for, describe};
+use crate::benchmark::display;
 use crate::limiter::{Method, Placement};
 use crate::measure::Pacing;
 use crate::preset::{Preset, Settings};
@@ -135,9 +136,13 @@ impl<'a> ExportBuilder<'a> {
         (advice.cap_fps == self.settings.fps).then_some(advice.vsync)
     }
 
-    /// The cap for a target that takes whole numbers. Rounding up could leave a VRR display's range.
+    /// The cap for a target that takes whole numbers. It is rounded down where rounding up could
+    /// leave a VRR display's range.
     pub fn whole_cap(&mut self) -> u64 {
-        self.whole("frame cap", self.settings.fps, if self.vrr() { f64::floor } else { f64::round })
+        let fps = self.settings.fps;
+        let has_room = display(self.settings)
+            .is_some_and(|display| fps.as_f64().round() <= cap_for(display).as_f64());
+        self.whole("frame cap", fps, if self.vrr() && !has_room { f64::floor } else { f64::round })
     }
 
     pub fn whole_logic_rate(&mut self) -> u64 {
@@ -223,4 +228,21 @@ pub fn inert(text: &str) -> String {
     let short = one_line(cut.as_deref().unwrap_or(text));
     let plain = short.replace('\\', "/").replace('{', "(").replace('}', ")").replace('"', "'");
     plain.replace("*/", "* /").replace("/*", "/ *").replace("?/", "? /")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::preset::DisplaySettings;
+
+    #[test]
+    fn a_whole_cap_is_rounded_down_only_at_the_top_of_a_variable_displays_range() {
+        for (fps, hz, cap) in [("59.94", 144, 60), ("59.94", 60, 59), ("138.9", 144, 138)] {
+            let hz = Some(Rate::whole(hz));
+            let display = Some(DisplaySettings { hz, vrr: true, ..DisplaySettings::default() });
+            let settings = Settings { fps: fps.parse().unwrap(), display, ..Settings::default() };
+            let preset = Preset::new("", settings);
+            assert_eq!(ExportBuilder::new(Target::SUMMARY, &preset).whole_cap(), cap, "{fps}");
+        }
+    }
 }
