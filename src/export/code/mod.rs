@@ -9,6 +9,7 @@ use self::game_loop::GameLoop;
 use self::wait::{Margin, PortableWait};
 use super::builder::{ExportBuilder, inert};
 use super::{Export, Group, Target};
+use crate::fleet::only_on;
 use crate::limiter::Method;
 use crate::preset::Preset;
 use crate::time::Spin;
@@ -141,16 +142,10 @@ impl LibraryWait {
                 .warn(format!("This release has no method `{name}`, so the code uses `adaptive`."));
             Method::Adaptive
         });
-        let system = match method {
-            Method::Timerfd => Some("linux"),
-            Method::WinSleep | Method::WinSleep1ms | Method::WaitableTimer => Some("windows"),
-            Method::MachWait => Some("macos"),
-            _ => None,
-        };
         builder.quote(method);
         Self {
             method,
-            system,
+            system: only_on(method),
             margin: Margin::of(builder, preset),
             yields: limiter.tuning().spin == Spin::Yield,
             cpu_budget: limiter.cpu_budget_percent,
