@@ -29,6 +29,7 @@ pub use player::for_player;
 pub use earlier::reword;
 pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
 pub use run_findings::disturbances;
+pub use setup::timestep;
 
 use crate::measure::{Host, Measurements};
 use crate::ranking::Ranking;

@@ -78,6 +78,13 @@ pub fn as_shown(preset: &Preset) -> Cow<'_, Preset> {
     let mut shown = preset.clone();
     advice::reword(run, &rankings, &mut shown.recommendations, &mut shown.findings);
     shown.settings.fps = preset.cap();
+    // That release worked out the timestep's advice for the measured rate, and not for the cap.
+    for advice in shown.recommendations.iter_mut().filter(|it| it.cap() != it.target_fps) {
+        let cap = advice.cap();
+        if let Some(step) = advice.timestep.as_mut().filter(|it| it.mode == "interpolated") {
+            *step = advice::timestep(step.logic_hz, cap, false);
+        }
+    }
     Cow::Owned(shown)
 }
 

@@ -85,3 +85,17 @@ fn a_new_goal_ranks_a_preset_anew_and_moves_its_settings() {
         assert_eq!(row.intervals_ns, before.intervals_ns);
     }
 }
+
+#[test]
+fn the_first_releases_advice_on_the_timestep_is_shown_for_its_cap() {
+    let display = DisplaySettings { hz: Some(Rate::whole(144)), vrr: true, ..Default::default() };
+    let settings = Settings { display: Some(display), ..Settings::default() };
+    let run = measure(&BenchmarkPlan { seconds: 2.0, ..plan(144) }, FINE);
+    let mut preset = preset(&settings, (Host::default(), run), None);
+    let stored = &mut preset.recommendations[0];
+    stored.bar_percent = None;
+    stored.timestep = Some(advice::timestep(Rate::whole(60), Rate::whole(144), false));
+    let shown = as_shown(&preset);
+    let said = &shown.recommendations[0].timestep.as_ref().unwrap().reason;
+    assert!(said.contains("138 fps") && !said.contains("144"), "{said}");
+}
