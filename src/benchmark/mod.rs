@@ -224,18 +224,25 @@ pub fn rank(preset: &mut Preset) {
     }
 }
 
-/// Changes a stored run's settings and ranks it again. A run that was made at its display's limit
+/// Changes a preset's settings and ranks its run again. A preset that was at its display's limit
 /// goes on following the display.
 pub fn rank_with<E>(
     preset: &mut Preset,
     change: impl FnOnce(&mut Settings) -> Result<(), E>,
 ) -> Result<(), E> {
     let measured = preset.recommendation().map(|advice| advice.target_fps);
-    let limit = display(&preset.settings).map(cap_for);
-    let was_at_limit = measured.zip(limit).is_some_and(|(measured, limit)| measured >= limit);
-    let before = display(&preset.settings);
-    change(&mut preset.settings)?;
-    preset.settings.fps_follows_display |= was_at_limit && display(&preset.settings) != before;
+    let settings = &mut preset.settings;
+    let before = display(settings);
+    let was_at_limit = before.is_some_and(|old| measured.unwrap_or(settings.fps) >= cap_for(old));
+    change(settings)?;
+    if let Some(limit) = display(settings).filter(|&new| Some(new) != before).map(cap_for) {
+        settings.fps_follows_display |= was_at_limit;
+        // With no run, there is no advice that would move the cap.
+        if measured.is_none() && !settings.fixed_rate {
+            settings.fps =
+                if settings.fps_follows_display { limit } else { settings.fps.min(limit) };
+        }
+    }
     rank(preset);
     Ok(())
 }

@@ -99,3 +99,23 @@ fn the_first_releases_advice_on_the_timestep_is_shown_for_its_cap() {
     let said = &shown.recommendations[0].timestep.as_ref().unwrap().reason;
     assert!(said.contains("138 fps") && !said.contains("144"), "{said}");
 }
+
+#[test]
+fn the_cap_of_a_preset_with_no_run_suits_a_new_display_unless_its_rate_is_fixed() {
+    let on = |hz: u64| {
+        Some(DisplaySettings { hz: Some(Rate::whole(hz)), vrr: true, ..DisplaySettings::default() })
+    };
+    let cases =
+        [(138, false, 120, 116), (138, false, 165, 157), (90, false, 165, 90), (90, false, 60, 59)];
+    for (fps, fixed_rate, hz, cap) in cases.into_iter().chain([(138, true, 120, 138)]) {
+        let fps = Rate::whole(fps);
+        let settings = Settings { fps, fixed_rate, display: on(144), ..Settings::default() };
+        let mut preset = Preset::new("", settings);
+        rank_with(&mut preset, |settings| {
+            settings.display = on(hz);
+            Ok::<_, ()>(())
+        })
+        .unwrap();
+        assert_eq!(preset.cap(), Rate::whole(cap), "{fps} fps on {hz} Hz");
+    }
+}
