@@ -1,6 +1,6 @@
 //! Did it help? Each side against the first, in one word and one sentence.
 
-use super::{Change, Figure, Quantity, Side};
+use super::{Figure, Quantity, Side};
 use crate::advice::capture::{Difference, Smoothness, Verdict};
 
 #[derive(Debug, Clone, Default)]
@@ -12,45 +12,55 @@ pub struct Answer {
 }
 
 /// The word for each side, and the sentences for each that is not the baseline.
-pub fn answers(sides: &[Side], figures: &[Figure]) -> Vec<(Smoothness, Answer)> {
+pub fn answers(sides: &[Side]) -> Vec<(Smoothness, Answer)> {
     let first = sides.iter().position(|side| side.steadiness.is_some());
-    let answer = |(at, side): (usize, &Side)| match first.filter(|_| side.steadiness.is_some()) {
-        Some(first) if first == at => (Smoothness::Baseline, Answer::default()),
-        Some(first) => against([first, at], sides, figures),
-        None => {
-            let why = match &side.judgement {
-                Some(judgement) => judgement.verdict.clone(),
-                None if side.frames > 0 => "It holds too few frames.".to_owned(),
-                None => format!("It has no frames to compare ({}).", side.shows),
-            };
-            let headline = format!("The smoothness of {} is unknown.", side.label);
-            (Smoothness::Unknown, Answer { headline, rest: why })
-        }
+    let baseline = first.unwrap_or(0);
+    let answer = |(at, side): (usize, &Side)| match side.steadiness {
+        Some(_) if at == baseline => (Smoothness::Baseline, Answer::default()),
+        Some(_) => against(&sides[baseline], side),
+        None => (Smoothness::Unknown, unknown(&sides[baseline], side)),
     };
     sides.iter().enumerate().map(answer).collect()
 }
 
-fn against(places: [usize; 2], sides: &[Side], figures: &[Figure]) -> (Smoothness, Answer) {
-    let [before, after] = places.map(|at| &sides[at]);
+/// The two values of a figure, if they differ by more than the noise.
+fn changed(quantity: Quantity, before: &Side, after: &Side) -> Option<(f64, f64)> {
+    let (old, new) = before.estimate(quantity).zip(after.estimate(quantity))?;
+    Figure::of(quantity, [Some(old), Some(new)].into_iter())
+        .differs()
+        .then_some((old.value, new.value))
+}
+
+/// A row with too few frames to show its smoothness may still show what it costs.
+fn unknown(baseline: &Side, side: &Side) -> Answer {
+    let why = match &side.judgement {
+        Some(judgement) => judgement.verdict.clone(),
+        None if side.frames > 0 => "It holds too few frames.".to_owned(),
+        None => format!("It has no frames to compare ({}).", side.shows),
+    };
+    let cpu = changed(Quantity::CpuPercent, baseline, side).map(|(old, new)| {
+        format!(" It uses {new:.1}% of a core, and {} uses {old:.1}%.", baseline.label)
+    });
+    Answer {
+        headline: format!("The smoothness of {} is unknown.", side.label),
+        rest: why + &cpu.unwrap_or_default(),
+    }
+}
+
+fn against(before: &Side, after: &Side) -> (Smoothness, Answer) {
     let Some((old, new)) = before.steadiness.zip(after.steadiness) else {
         return Default::default();
-    };
-    // The two values of a figure, if they differ by more than the noise.
-    let changed = |quantity| {
-        let figure = figures.iter().find(|figure| figure.quantity == quantity)?;
-        let (old, new) = figure.values[places[0]].zip(figure.values[places[1]])?;
-        matches!(new.change, Change::Higher | Change::Lower).then_some((old.value, new.value))
     };
     let mut differences = new.differences(&old);
     differences.extend(fault_on_one_side(before, after));
     // A benchmark's frames are far more even than a game's, so finer differences count.
     let are_presets = before.method.is_some() && after.method.is_some();
-    let on_time = changed(Quantity::OnTimePercent).filter(|_| are_presets);
+    let on_time = changed(Quantity::OnTimePercent, before, after).filter(|_| are_presets);
     differences.extend(on_time.map(|(old, new)| Difference {
         is_better: new > old,
         words: format!("{new:.1}% of its frames are on time instead of {old:.1}%"),
     }));
-    let cpu = changed(Quantity::CpuPercent).map(|(old, new)| {
+    let cpu = changed(Quantity::CpuPercent, before, after).map(|(old, new)| {
         let more = if new > old { "more" } else { "less" };
         format!("It uses {more} CPU: {new:.1}% of a core instead of {old:.1}%.")
     });

@@ -8,6 +8,8 @@ mod figure;
 mod methods;
 mod names;
 mod side;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 
@@ -83,7 +85,7 @@ impl Comparison {
         let figures = Figure::all(&sides);
         let methods = methods::shared(&files, tolerance);
         let (smoothness, answers): (Vec<_>, Vec<Answer>) =
-            answer::answers(&sides, &figures).into_iter().unzip();
+            answer::answers(&sides).into_iter().unzip();
         let said = answers.iter().flat_map(|answer| [&answer.headline, &answer.rest]);
         let said = said.filter(|text| !text.is_empty()).cloned();
         Self {

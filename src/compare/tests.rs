@@ -1,0 +1,42 @@
+//! Presets whose runs are thin, disturbed or from the first release.
+
+use super::*;
+use crate::measure::{Pacing, Round};
+use crate::preset::{Preset, Settings};
+
+/// A run of even frames at 60 fps, in four rounds.
+fn run(name: &str, frames: u32, cpu_percent: Nanos) -> Preset {
+    let (rate, each) = (Rate::whole(60), frames / 4);
+    let cpu_ns = Nanos::from(each) * rate.period_ns() * cpu_percent / 100;
+    let rounds = vec![Round { frames: each, cpu_ns, ..Round::default() }; 4];
+    let intervals = vec![rate.period_ns(); frames as usize];
+    let pacing = Pacing::new("adaptive", rate, 0, intervals, rounds, MILLISECOND);
+    let run = Measurements { pacing: pacing.into_iter().collect(), ..Measurements::default() };
+    Preset { measurements: Some(run), ..Preset::new(name, Settings::default()) }
+}
+
+fn compare<const N: usize>(presets: [Preset; N]) -> Comparison {
+    let entries = presets.map(Entry::under_own_name);
+    let chosen = entries.each_ref().map(|entry| (entry, Selection::default()));
+    Comparison::of(&chosen, &Options::default(), 7)
+}
+
+#[test]
+fn the_cpu_of_a_thin_row_is_part_of_the_answer() {
+    for presets in [
+        [run("calm", 200, 1), run("hot", 12, 62)],
+        [run("calm", 12, 1), run("hot", 12, 62)],
+        [run("hot", 12, 62), run("calm", 200, 1)],
+    ] {
+        let said = compare(presets).verdict;
+        assert!(said.contains("It uses 62.0% of a core, and calm uses 1.0%."), "{said}");
+    }
+}
+
+#[test]
+fn a_change_is_tested_against_the_side_that_the_sentence_names() {
+    let found = compare([run("thin", 12, 62), run("calm", 200, 1), run("hot", 200, 62)]);
+    assert_eq!(found.answers[2].rest, "It uses more CPU: 62.0% of a core instead of 1.0%.");
+    let found = compare([run("thin", 12, 62), run("calm", 200, 1), run("alike", 200, 1)]);
+    assert_eq!(found.answers[2].rest, "");
+}
