@@ -24,6 +24,7 @@ pub use self::side::Side;
 use crate::advice::capture::{FEWEST_FRAMES, Smoothness};
 use crate::capture::Selection;
 use crate::measure::Measurements;
+use crate::ranking::is_disturbed;
 use crate::time::{MILLISECOND, Nanos, Rate};
 
 /// Which of a preset's measured rows stands for it. What is not set is chosen to suit all presets.
@@ -124,6 +125,9 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
     let stopped = runs().filter(|(_, run)| run.partial);
     let mut cautions: Vec<String> =
         stopped.map(|(name, _)| format!("The run in {name} was stopped before its end.")).collect();
+    cautions.extend(runs().filter(|(_, run)| is_disturbed(run)).map(|(name, _)| {
+        format!("The run in {name} was disturbed, so its figures may be worse than usual.")
+    }));
     let work: Vec<_> = runs().map(|(_, run)| run.work.unwrap_or_default()).collect();
     if work.array_windows().any(|[a, b]| a != b) {
         cautions.push("The runs had different amounts of work in their frames.".to_owned());

@@ -6,6 +6,7 @@ use super::figure::bare;
 use super::{Contents, Entry, Options, Quantity};
 use crate::advice::Finding;
 use crate::advice::capture::{Analysis, Judgement, Steadiness, Verdict};
+use crate::benchmark::as_shown;
 use crate::capture::{Capture, Selection, Series};
 use crate::frames::{
     self, FrameFigures, Timeline, landmarks, parts, percentile_curve, stutters, total,
@@ -96,7 +97,7 @@ impl Side {
         options: &Options,
         tolerance: Nanos,
     ) -> Result<Vec<Nanos>, String> {
-        (self.kind, self.findings) = ("preset", preset.findings.clone());
+        (self.kind, self.findings) = ("preset", as_shown(preset).findings.clone());
         let run = preset.measurements.as_ref().ok_or("settings only: nothing was measured")?;
         self.note(Quantity::OversleepUs, oversleep(run, options.loaded));
         let row = chosen_row(preset, run, options)?;

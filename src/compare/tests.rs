@@ -1,6 +1,7 @@
 //! Presets whose runs are thin, disturbed or from the first release.
 
 use super::*;
+use crate::advice::{Finding, Kind};
 use crate::measure::{Pacing, Round};
 use crate::preset::{Preset, Settings};
 
@@ -39,4 +40,25 @@ fn a_change_is_tested_against_the_side_that_the_sentence_names() {
     assert_eq!(found.answers[2].rest, "It uses more CPU: 62.0% of a core instead of 1.0%.");
     let found = compare([run("thin", 12, 62), run("calm", 200, 1), run("alike", 200, 1)]);
     assert_eq!(found.answers[2].rest, "");
+}
+
+#[test]
+fn a_disturbed_run_gets_a_caution() {
+    let mut busy = run("busy", 200, 1);
+    let conditions = &mut busy.measurements.as_mut().unwrap().conditions;
+    conditions.get_or_insert_default().other_cpu_percent = Some(146.0);
+    assert_eq!(
+        compare([run("calm", 200, 1), busy]).cautions,
+        ["The run in busy was disturbed, so its figures may be worse than usual."]
+    );
+}
+
+#[test]
+fn a_stored_finding_that_the_figures_deny_is_not_repeated() {
+    let mut earlier = run("earlier", 200, 1);
+    crate::benchmark::rank(&mut earlier);
+    earlier.recommendations[0].bar_percent = None;
+    let figures = serde_json::json!({});
+    earlier.findings = vec![Finding::of(Kind::RateNotHeld, figures, "It lost time.", "")];
+    assert_eq!(compare([run("calm", 200, 1), earlier]).sides[1].findings, []);
 }
