@@ -5,6 +5,8 @@
 
 #[cfg(probe)]
 mod hooks;
+#[cfg(any(probe, test))]
+mod name;
 #[allow(dead_code, reason = "each side uses its own end of the ring")]
 pub mod ring;
 #[cfg(any(probe, test))]

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use crate::probe::name::program_name;
 use crate::probe::ring::{NAME_BYTES, Ring, WORDS};
 use crate::probe::{LIBRARY_NAME, RING_VARIABLE};
 
@@ -83,9 +84,5 @@ pub fn name() -> [u8; NAME_BYTES] {
         let path = program_invocation_name;
         if path.is_null() { c"" } else { std::ffi::CStr::from_ptr(path) }
     };
-    // A program may rewrite its first argument to hold its options too.
-    let path = path.to_bytes();
-    let path = &path[..path.windows(2).position(|pair| pair == b" -").unwrap_or(path.len())];
-    let file = path.rsplit(|byte| b"/\\".contains(byte)).next().unwrap_or_default();
-    std::array::from_fn(|at| file.get(at).copied().unwrap_or(0))
+    program_name(path.to_bytes())
 }

@@ -127,8 +127,8 @@ fn whole_name<'a>(cut: &'a [u8], command_line: &'a [u8]) -> &'a [u8] {
     // A program that rewrites its command line joins its arguments with spaces, and they are private.
     let mut whole = files.filter_map(|file| Some((file, file.strip_prefix(cut)?)));
     whole.next().map_or(cut, |(file, rest)| {
-        let is_option = |pair: &[u8]| pair == b" -";
-        &file[..cut.len() + rest.windows(2).position(is_option).unwrap_or(rest.len())]
+        let is_option = |bytes: &[u8]| matches!(bytes, [b' ', b'-', next] if *next != b' ');
+        &file[..cut.len() + rest.windows(3).position(is_option).unwrap_or(rest.len())]
     })
 }
 
@@ -198,6 +198,7 @@ mod tests {
             (b"python3\0/opt/a-very-long-prose.py\0", b"a-very-long-prose.py"),
             (b"C:\\Games\\a-very-long-proton.exe\0", b"a-very-long-proton.exe"),
             (b"a-very-long-program --token=secret", b"a-very-long-program"),
+            (b"a-very-long-program - 2.exe\0", b"a-very-long-program - 2.exe"),
             (b"other\0", b"a-very-long-pro"),
         ] {
             assert_eq!(whole_name(b"a-very-long-pro", command), name);
