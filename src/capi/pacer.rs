@@ -150,8 +150,9 @@ pub extern "C" fn tickscope_pacer_allow_thread_settings(
 /// Locks the presents to a display, so that each comes `ahead_ns` before a vblank.
 ///
 /// `vblank_ns` is the time of any recent vblank, on the clock of `tickscope_now_ns`. Call it on every
-/// frame; the lock ends 5 s after the last call. `locked`, which may be NULL, gets whether it can
-/// lock: the period must be within 2% of whole refreshes, and the method must wait for deadlines.
+/// frame; the lock ends 5 s after the last vblank that it was given. `locked`, which may be NULL, gets
+/// whether it can lock: the period must be within 2% of whole refreshes, and the method must wait for
+/// deadlines.
 #[unsafe(no_mangle)]
 pub extern "C" fn tickscope_pacer_lock_to_vblank(
     pacer: Option<&mut TickscopePacer>,

@@ -112,8 +112,8 @@ impl Pacer {
     ///
     /// `vblank` is the time of any recent vblank, and `ahead` is what the GPU and the compositor
     /// need after the present. Call it on every frame; if `refresh` is exact, once a second is
-    /// enough. The lock ends 5 s after the last call. Under [`Placement::AfterPresent`], it is
-    /// the frames' starts that are locked.
+    /// enough. The lock ends 5 s after the last vblank that it was given. Under
+    /// [`Placement::AfterPresent`], it is the frames' starts that are locked.
     ///
     /// Returns whether it can lock. The pacer's period must be within 2% of a whole number of
     /// refreshes, and its method must be one that waits for deadlines.
