@@ -58,7 +58,8 @@ impl Experiment {
         Self {
             name: "The price in latency",
             look_for: "Look at Input to display. Interpolation adds one logic step to it. Now set \
-                       the place of the wait to `just-in-time`, and both lanes gain about 11 ms.",
+                       the place of the wait to `just-in-time`, and it falls by about 11 ms in both \
+                       lanes.",
             fps: 60,
             modes: &[Fixed, Interpolated],
             change: |lab| {
