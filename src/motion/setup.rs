@@ -44,7 +44,6 @@ pub struct Knobs {
     pub hitch: Nanos,
     /// The time from one hitch to the next, or 0 if they do not repeat.
     pub hitch_every: Nanos,
-
     /// In the steady and camera scenes, lengths of the track a second.
     pub speed: f64,
 }
@@ -58,7 +57,6 @@ impl Default for Knobs {
             jitter: 0,
             hitch: 0,
             hitch_every: 0,
-
             speed: 0.5,
         }
     }

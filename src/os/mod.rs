@@ -1,6 +1,7 @@
-//! What each system offers for reading time and waiting. Unsafe code is only here and in `capi`.
+//! What each system offers for reading time and waiting. Unsafe code is only here, in `capi` and in
+//! `probe`.
 //!
-//! Every back end exports the same names, and makes no decisions of its own: those are in
+//! Every back end exports the same names. What can be decided without a system call is in
 //! `portable`, whose tests run on every system.
 #![allow(unsafe_code, clippy::disallowed_methods)]
 

@@ -1,4 +1,4 @@
-//! The POSIX clocks, which Linux and macOS share.
+//! The POSIX clocks, which all Unix systems share.
 
 use super::Nanos;
 

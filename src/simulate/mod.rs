@@ -5,7 +5,6 @@ mod faults;
 mod judder_map;
 mod machine;
 mod models;
-
 mod replay;
 mod scenario;
 mod simulation;

@@ -1,7 +1,6 @@
 //! A game loop on a virtual machine, one frame at a time.
 
 use super::machine::Sleeps;
-
 use super::{Machine, Refusal, faults};
 use crate::limiter::Pace;
 use crate::motion::{Frame, GameLoop, Knobs, Logic, Setup, Snapshot};

@@ -1,5 +1,4 @@
-//! The decisions of the Windows and macOS back ends. They make no system call, so their tests run
-//! on every system.
+//! The decisions of the back ends. They make no system call, so their tests run on every system.
 
 #[cfg(any(test, windows))]
 pub mod cycles;

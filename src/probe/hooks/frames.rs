@@ -37,7 +37,6 @@ thread_local! {
             polls: Cell::new(0),
             number: Cell::new(0),
             tally: Cell::new(None),
-
             last_image: Cell::new(None),
         }
     };
@@ -137,6 +136,7 @@ fn is_echo(path: Path, at: Nanos) -> bool {
     static LAST: [AtomicI64; Path::ALL.len()] = [const { AtomicI64::new(-MEMORY) }; _];
     let level = path as usize;
     LAST[level].store(at, Relaxed);
+    // GLX comes before EGL, but is never built on it.
     path != Path::Egl && LAST[..level].iter().any(|last| at - last.load(Relaxed) < MEMORY)
 }
 

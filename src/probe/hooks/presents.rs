@@ -111,10 +111,10 @@ hooks! {
     glFinish() -> () = |call| driver_wait(call);
 
     // SDL2 and SDL3 return different types from these, in the same register.
-    SDL_RenderPresent(renderer: Handle) -> c_int = |call| present(Path::Sdl,renderer, call);
-    SDL_UpdateWindowSurface(window: Handle) -> c_int = |call| present(Path::Sdl,window, call);
+    SDL_RenderPresent(renderer: Handle) -> c_int = |call| present(Path::Sdl, renderer, call);
+    SDL_UpdateWindowSurface(window: Handle) -> c_int = |call| present(Path::Sdl, window, call);
     SDL_UpdateWindowSurfaceRects(window: Handle, areas: Handle, count: c_int) -> c_int =
-        |call| present(Path::Sdl,window, call);
+        |call| present(Path::Sdl, window, call);
 
     XPutImage(
         display: Handle, window: Handle, context: Handle, image: Handle, from_x: c_int,

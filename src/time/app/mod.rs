@@ -1,4 +1,4 @@
-//! Times as only the application needs them: as text and as JSON.
+//! Times as only the application needs them: as text, as JSON, and rounded as people say them.
 
 mod duration;
 mod nearly;
