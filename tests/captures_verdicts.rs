@@ -367,3 +367,13 @@ fn display_times_for_only_a_part_of_the_log_clear_nothing() {
     };
     assert_eq!([judged(200), judged(990)], [Verdict::Unknown, Verdict::Good]);
 }
+
+#[test]
+fn a_log_that_is_slow_for_most_of_its_start_is_not_cleared() {
+    for mut game in games(&[60.0, 144.0]) {
+        let (period, fast) = (game.period, (3.0 * game.fps) as usize);
+        game.count = 3 * fast;
+        let frames = game.frames(|at, _| period * if at < 2 * fast { 2.1 } else { 1.0 });
+        assert_poor(&game, &plain(&frames), "slowdown", &[]);
+    }
+}

@@ -61,7 +61,9 @@ pub fn slowdown(frames: &[Nanos]) -> Option<Finding> {
         let levels = moments.windows(5).map(|run| run.iter().map(|moment| moment.level).max());
         let (best, at) = levels.flatten().zip(0..).min()?;
         let is_usual_slow = usual as f64 > 1.5 * best as f64;
-        fall(&moments[at..], best, 1.5, total(frames)).filter(|_| is_usual_slow)
+        let after = fall(&moments[at..], best, 1.5, total(frames));
+        // A later scene may only be lighter, so a slow start must be slower still.
+        after.or_else(|| fall(&moments, best, 1.8, total(frames))).filter(|_| is_usual_slow)
     };
     has_fallen.then(from_opening).flatten().or_else(from_usual).or_else(from_best)
 }
@@ -93,10 +95,17 @@ fn fall(moments: &[Moment], base: Nanos, times: f64, elapsed: f64) -> Option<Fin
         "slow_fps": (slow_fps * 10.0).round() / 10.0, "at_seconds": (longest[0].start / 1e8).round() / 10.0,
         "length_ns": length(longest), "slow_percent": slow_percent,
     });
+    let fallen = "At about {at_seconds} s, the rate has fallen from {usual_fps} to {slow_fps} fps, and it stays low";
+    let seen = if longest[0].start <= 0.0 {
+        "The first {length_ns} of the log run at {slow_fps} fps, but later the game keeps {usual_fps} fps.".to_owned()
+    } else {
+        format!(
+            "{fallen} {}",
+            if reaches_end { "to the end of the log." } else { "for {length_ns}." }
+        )
+    };
     let message = [
-        "At about {at_seconds} s, the rate has fallen from {usual_fps} to {slow_fps} fps, and it \
-         stays low",
-        if reaches_end { "to the end of the log." } else { "for {length_ns}." },
+        &seen,
         "Several causes fit. If it happens at the same place every time, it is a heavy scene, a \
          menu or a loading screen. If it happens after a while in any place, it is heat or full \
          video memory. If it ends when you click on the game, it is a cap for background \
