@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use super::vblank::FORGET_AFTER;
 use super::{PacerCore, Placement, Present};
 use crate::limiter::{Method, Tuning};
 use crate::time::{Clock, Nanos, Rate, RealClock, Spin, Unavailable, to_duration, to_nanos};
@@ -116,7 +117,8 @@ impl Pacer {
     /// [`Placement::AfterPresent`], it is the frames' starts that are locked.
     ///
     /// Returns whether it can lock. The pacer's period must be within 2% of a whole number of
-    /// refreshes, and its method must be one that waits for deadlines.
+    /// refreshes, its method must be one that waits for deadlines, and `vblank` must be within 5 s
+    /// of now.
     #[expect(clippy::disallowed_methods, reason = "the caller's vblank is an `Instant`")]
     pub fn lock_to_vblank(&mut self, vblank: Instant, refresh: Rate, ahead: Duration) -> bool {
         let (now, instant) = (self.clock.now(), Instant::now());
@@ -127,7 +129,9 @@ impl Pacer {
 
     /// The same on the library's own clock.
     pub(crate) fn lock_to(&mut self, vblank: Nanos, refresh: Rate, ahead: Duration) -> bool {
-        self.core.lock_to(vblank - to_nanos(ahead) % refresh.period_ns(), refresh)
+        // A time that is far from now is out of date, or was read from another clock.
+        vblank.abs_diff(self.clock.now()) < FORGET_AFTER.unsigned_abs()
+            && self.core.lock_to(vblank - to_nanos(ahead) % refresh.period_ns(), refresh)
     }
 
     /// How the frames have gone since the pacer was made or its statistics were reset.
@@ -222,5 +226,14 @@ mod tests {
             max_input_age: Duration::from_millis(7),
         };
         assert_eq!(tally.stats(), expected);
+    }
+
+    #[test]
+    fn a_vblank_from_another_clock_is_refused() {
+        let (rate, ahead) = (Rate::whole(60), Duration::ZERO);
+        let mut pacer = Pacer::new(rate);
+        let now = pacer.clock.now();
+        let offsets = [0, -100 * FORGET_AFTER, 100 * FORGET_AFTER];
+        assert_eq!(offsets.map(|by| pacer.lock_to(now + by, rate, ahead)), [true, false, false]);
     }
 }

@@ -10,7 +10,7 @@ const SMOOTHING: f64 = 4.0;
 const MISMATCH: f64 = 0.02;
 
 /// With no report for this long, the display may have changed, and the lock ends.
-const FORGET_AFTER: Nanos = 5 * SECOND;
+pub const FORGET_AFTER: Nanos = 5 * SECOND;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Vblanks {

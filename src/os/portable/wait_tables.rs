@@ -58,6 +58,7 @@ pub const LINUX: WaitTable = table! {
     best Deadline;
     Sleep => Standard,
     Deadline => Absolute,
+    // Where it may, the back end removes the thread's slack instead, which has the same effect.
     Precise => TimerDescriptor,
     Timerfd => TimerDescriptor,
 };
