@@ -255,7 +255,25 @@ impl App {
         if page != self.page {
             self.live.leave();
             self.motion.leave();
+            self.share_display();
             self.page = page;
+        }
+    }
+
+    /// Benchmark and Game both ask for the display, and one answer serves both.
+    fn share_display(&mut self) {
+        let (benchmark, game) = (&mut self.benchmark.form, &mut self.game.form);
+        let detected = self.shared.refresh;
+        match self.page {
+            Page::Benchmark => {
+                (game.display_hz, game.vrr) =
+                    (benchmark.display_hz.or(game.display_hz), benchmark.vrr);
+            }
+            Page::Game if game.display_hz.is_some() => {
+                (benchmark.display_hz, benchmark.vrr) =
+                    (game.display_hz.filter(|&hz| Some(hz) != detected), game.vrr);
+            }
+            _ => {}
         }
     }
 

@@ -22,6 +22,7 @@ pub struct Remembered {
     /// Whether the cap in those was chosen. Until then it follows the display.
     pub live_cap_chosen: bool,
     pub benchmark: Form,
+    #[serde(skip_serializing_if = "super::game::Form::is_unused")]
     pub game: super::game::Form,
     #[serde(flatten)]
     pub extra: Extra,

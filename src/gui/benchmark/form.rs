@@ -23,8 +23,8 @@ const UNSET_SECONDS: f64 = 42.0;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Form {
-    display_hz: Option<Rate>,
-    vrr: bool,
+    pub display_hz: Option<Rate>,
+    pub vrr: bool,
     fps: Option<Rate>,
     more_fps: Vec<Rate>,
     goal: String,

@@ -55,6 +55,11 @@ impl Form {
         }
     }
 
+    /// Whether it holds nothing to keep.
+    pub fn is_unused(&self) -> bool {
+        self.command.is_empty() && self.display_hz.is_none() && !self.vrr
+    }
+
     pub fn has_command(&self) -> bool {
         !self.command.trim().is_empty()
     }

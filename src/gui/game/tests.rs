@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::capture::RecordingNotes;
 use crate::gui::App;
-use crate::gui::shared::Page;
+use crate::gui::shared::{Page, Request};
 use crate::gui::testing::{click, window};
 use crate::preset::Store;
 use crate::record::Shelf;
@@ -58,4 +58,16 @@ fn a_command_is_split_as_a_shell_would() {
     assert_eq!(words("game --level 'two words'").unwrap(), "game|--level|two words");
     assert_eq!(words("FAST=1 game").unwrap(), "env|FAST=1|game");
     assert_eq!(words("game 'open"), None);
+}
+
+#[test]
+fn the_display_is_asked_for_only_once() {
+    let mut harness = window(Page::Game, None);
+    let display = (Some(Rate::whole(165)), true);
+    let app = harness.state_mut();
+    (app.game.form.display_hz, app.game.form.vrr) = display;
+    app.shared.ask(Request::Go(Page::Benchmark));
+    harness.run_steps(3);
+    let form = &harness.state().benchmark.form;
+    assert_eq!((form.display_hz, form.vrr), display);
 }
