@@ -23,6 +23,7 @@ pub struct Tally {
     pub good_on: usize,
     /// Where it missed the goal on too few frames to be sure.
     pub unsure_on: usize,
+    pub off_rate_on: usize,
     pub median_on_time_percent: f64,
     pub median_cpu_percent: f64,
     pub highest_cpu_percent: f64,
@@ -39,6 +40,7 @@ pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<Tally> {
             measured_on: own.len(),
             good_on: own.iter().filter(|cell| cell.is_good()).count(),
             unsure_on: own.iter().filter(|cell| cell.verdict == Verdict::Unsure).count(),
+            off_rate_on: own.iter().filter(|cell| cell.verdict == Verdict::OffRate).count(),
             median_on_time_percent: float_median(
                 own.iter().map(|cell| cell.on_time_percent).collect(),
             )?,

@@ -46,6 +46,8 @@ pub struct Cell {
     pub achieved_fps: f64,
     pub frames: u64,
     pub is_busy: bool,
+    /// Whether no condition with busy cores was judged.
+    pub is_idle_only: bool,
     /// The mean over the conditions.
     pub cpu_percent: f64,
     /// Whether it comes from a replay of the machine's sleeps, and so was not measured.
@@ -85,6 +87,7 @@ impl Cell {
             achieved_fps: worst.row.achieved_fps,
             frames: worst.row.frames,
             is_busy: worst.row.load_threads > 0,
+            is_idle_only: result.judged().iter().all(|one| one.row.load_threads == 0),
             cpu_percent: result.cpu.value,
             is_modelled: false,
         })

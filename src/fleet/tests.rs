@@ -176,6 +176,7 @@ fn neither_a_whole_core_nor_one_thin_row_displaces_a_simpler_default() {
                 achieved_fps: 60.0,
                 frames: 30,
                 is_busy: false,
+                is_idle_only: true,
                 cpu_percent,
                 is_modelled: false,
             })
@@ -190,4 +191,15 @@ fn neither_a_whole_core_nor_one_thin_row_displaces_a_simpler_default() {
     assert_eq!(beside(Method::Sliced, 2.0, 9, Verdict::Uneven), Method::Sliced);
     assert_eq!(beside(Method::Sliced, 2.0, 8, Verdict::Unsure), Method::SleepDeadline);
     assert_eq!(beside(Method::Sliced, 2.0, 7, Verdict::Unsure), Method::Sliced);
+}
+
+#[test]
+fn a_machine_that_was_never_busy_is_not_passed_off_as_one_that_was() {
+    let mut preset = on("linux", "60", HOPELESS, 1);
+    preset.measurements.as_mut().unwrap().pacing.retain(|row| row.load_threads == 0);
+    let summary =
+        summary(&[Source::of("idle", preset), Source::of("both", on("linux", "60", FINE, 2))]);
+    let idle_only =
+        summary.reporters.iter().map(|one| one.cell(Method::Hybrid).unwrap().is_idle_only);
+    assert_eq!(idle_only.collect::<Vec<_>>(), [true, false]);
 }

@@ -77,7 +77,7 @@ fn conclusion(summary: &Summary, default: &Tally) -> Section {
         .say(Tone::Caution, costly(summary, default)).say(Tone::Plain, only)
         .say(Tone::Plain, not_counted(summary, default))
         .aside(format!(
-            "Good means that it holds the rate, and that {}% of its frames are within {} of the period, idle and busy. That is the goal `{}`.",
+            "Good means that it holds the rate, and that {}% of its frames are within {} of the period, in each condition. That is the goal `{}`.",
             bar.percent,
             format_duration(bar.tolerance as f64),
             summary.goal.id()
@@ -108,7 +108,12 @@ fn not_counted(summary: &Summary, default: &Tally) -> Vec<String> {
         1 => Some("1 file was set aside; the reason is at the end.".to_owned()),
         count => Some(format!("{count} files were set aside; the reasons are at the end.")),
     };
-    modelled.into_iter().chain(skipped).collect()
+    let measured = summary.reporters.iter().filter_map(|one| one.measured(default.method));
+    let idle_only =
+        Some(measured.filter(|cell| cell.is_idle_only).count()).filter(|&count| count > 0);
+    let idle_only = idle_only
+        .map(|count| format!("For {}, only the idle figures could be judged.", machines(count)));
+    idle_only.into_iter().chain(modelled).chain(skipped).collect()
 }
 
 fn nothing_measured(summary: &Summary) -> Section {

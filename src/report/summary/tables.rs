@@ -69,6 +69,9 @@ pub fn methods(summary: &Summary) -> Section {
         .column("Good on", "The machines where it met the goal.", |tally| {
             Value::Count(tally.good_on as u64)
         })
+        .column("Wrong rate on", "The machines where it ran too fast or too slowly.", |tally| {
+            Value::Count(tally.off_rate_on as u64)
+        })
         .column("Measured on", "", |tally| Value::Count(tally.measured_on as u64))
         .column("Median on time", "", |tally| Value::percent(tally.median_on_time_percent))
         .column("Median CPU", CPU, |tally| Value::percent(tally.median_cpu_percent))
@@ -82,14 +85,15 @@ pub fn groups(summary: &Summary) -> Section {
     let table = Table::of(summary.groups.iter().filter(differs))
         .column("Group", "", |group| group.name)
         .column("Machines", "", |group| count(group.machines))
-        .column("Default good on", "", |group| count(group.default_good_on))
-        .column("Best there", "", |group| Value::code(group.best.method.id()))
-        .column("Best good on", "", |group| count(group.best.good_on));
-    let alike = summary.groups.iter().filter(|group| !differs(group)).map(|group| group.name);
+        .column("Served by the default", "", |group| count(group.default_good_on))
+        .column("Its best method", "", |group| Value::code(group.best.method.id()))
+        .column("Served by that", "", |group| count(group.best.good_on));
+    let alike = summary.groups.iter().filter(|group| !differs(group));
+    let alike = alike.map(|group| format!("{} ({})", group.by.name(), group.name));
     let alike = alike.collect::<Vec<_>>().join("; ");
     Section::detail("Groups of machines").table(table.build()).say(
         Tone::Plain,
-        (!alike.is_empty()).then(|| format!("All machines are in these groups: {alike}.")),
+        (!alike.is_empty()).then(|| format!("The machines do not differ in these ways: {alike}.")),
     )
 }
 
