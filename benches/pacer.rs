@@ -18,7 +18,7 @@ const MS: f64 = 1e6;
 
 #[derive(Parser)]
 struct Args {
-    /// A PresentMon log, whose MsCPUBusy column is one more trace
+    /// A `PresentMon` log, whose `MsCPUBusy` column is one more trace
     #[arg(long, requires = "application")]
     capture: Option<PathBuf>,
     /// The program in that log

@@ -32,7 +32,7 @@ struct Args {
     /// The least number of intervals for each wait; 0 only prints what was kept
     #[arg(long, default_value_t = 3_000)]
     frames: u32,
-    /// The margins of spin_sleep to run, in microseconds, with a pausing spin; 0 is its defaults
+    /// The margins of `spin_sleep` to run, in microseconds, with a pausing spin; 0 is its defaults
     /// [default: those that cost about as much as ours: 150,200 when idle, and 75,100 under load]
     #[arg(long, value_delimiter = ',')]
     margins: Option<Vec<u32>>,

@@ -44,10 +44,10 @@ pub fn recommend(run: &Measurements, ranking: &Ranking, wishes: &Wishes) -> Reco
 pub fn figures(result: &MethodResult, bar: Bar) -> String {
     let worst = result.worst();
     let condition =
-        if worst.row.load_threads == 0 { "on the idle machine" } else { "with the cores busy" };
-    let which = if result.judged().len() > 1 { ", its worse case" } else { "" };
+        if worst.row.load_threads == 0 { "On the idle machine" } else { "With the cores busy" };
+    let which = if result.judged().len() > 1 { ", where it did worst" } else { "" };
     format!(
-        "{:.1}% of {} frames were within {} of the period {condition}{which}, at {:.2} fps and {:.2}% of a core.",
+        "{condition}{which}, {:.1}% of {} frames were on time (within {}). It ran at {:.2} fps and used {:.2}% of a core.",
         worst.on_time.value,
         worst.row.frames,
         format_duration(bar.tolerance as f64),

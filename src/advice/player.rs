@@ -30,7 +30,13 @@ pub fn for_player(
     if let Some(limit) = advice.busy_limit_fps {
         reason = format!("{reason} When all cores are busy, this machine keeps only {limit} fps.");
     } else if advice.nearest_only {
-        reason += " No limiter met the goal in this run, so a lower cap may feel smoother.";
+        reason += " No limiter met the goal in this run. If the game allows it, try a lower cap.";
+    }
+    if cap.as_f64() > 1.01 * advice.target_fps.as_f64() {
+        reason = format!(
+            "{reason} This run tested {} fps. Measure again to test this cap.",
+            advice.target_fps
+        );
     }
     let (config_line, place) = match host.map(|host| host.family.as_str()) {
         Some("linux") => (

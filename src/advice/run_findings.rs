@@ -101,7 +101,8 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
             "With {work} of work in each frame, the idle machine keeps {target_fps} fps. When all \
              cores are busy, frames take longer: 9 in 10 are then fast enough for \
              {busy_limit_fps} fps.",
-            "Keep a core free for the game, or cap it at {busy_limit_fps} fps.",
+            "Keep a core free for the game. If you cannot, and the game may run at any rate, cap it \
+             at {busy_limit_fps} fps.",
         ));
     }
     if ranking.methods.iter().any(MethodResult::holds_rate) {
@@ -119,7 +120,7 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         _ if error(row).abs() <= 0.001 => return None,
         Some(_) if error(row) < 0.0 => (
             "Work of {work} does not fit in a frame of {period_ns}.",
-            "Lower the cap, or do less work in a frame.",
+            "Do less work in a frame, or lower the cap if the game allows it.",
         ),
         _ if row.method.starts_with("ms-") => ("It counts in whole milliseconds.", other),
         // Only the edge of a round makes any other method read too fast.
@@ -129,11 +130,11 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         }
         _ if row.load_threads > 0 => (
             "It lost time while other threads had the cores.",
-            "Lower the cap, or leave a core free.",
+            "Leave a core free, or lower the cap if the game allows it.",
         ),
         _ => (
             "Its waits ended too late for frames of {period_ns}.",
-            "Lower the cap, or use a method whose highest rate is above it.",
+            "Use a method that spins, such as `adaptive`, or lower the cap if the game allows it.",
         ),
     };
     let evidence = "No method held {target_fps} fps. The nearest, `{method}`, reached {achieved_fps} fps ({condition}).";
@@ -179,7 +180,7 @@ fn costly_pick(pick: &MethodResult) -> Option<Finding> {
             json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
             "The advised method, `{method}`, uses {cpu_percent} of a core even in an empty scene, \
              because it spins or wakes often.",
-            "To use less CPU, choose a wider tolerance or a lower cap.",
+            "To use less CPU, choose a wider tolerance, or a lower cap if the game allows it.",
         )
     })
 }
@@ -208,7 +209,7 @@ fn short_frames(result: &MethodResult) -> Option<Finding> {
 fn yield_under_load(result: &MethodResult) -> Option<Finding> {
     let yields =
         [Method::SpinSleep, Method::Yield].iter().any(|method| method.id() == result.method);
-    let (idle, busy) = (result.conditions.first()?, result.conditions.last()?);
+    let (idle, busy) = (result.judged().first()?, result.judged().last()?);
     (yields && busy.on_time.high < idle.on_time.low).then(|| {
         Finding::of(
             Kind::WorseUnderLoad,
@@ -232,7 +233,7 @@ fn budget_limited(row: &Pacing) -> Option<Finding> {
             json!({"target_fps": row.target_fps, "on_time_percent": row.on_time_percent}),
             "At {target_fps} fps on the idle machine, `adaptive` had {on_time_percent} of its \
              frames on time. Sleeps here vary by more than its CPU budget can hide.",
-            "Raise its CPU budget, or lower the cap.",
+            "Raise its CPU budget, or lower the cap if the game allows it.",
         )
     })
 }

@@ -2,6 +2,7 @@
 
 use super::output::{self, Usage};
 use crate::benchmark;
+use crate::limiter::Placement;
 use crate::preset::{self, Opened, Preset, Settings};
 use crate::ranking::Goal;
 use crate::text;
@@ -11,6 +12,11 @@ pub use crate::benchmark::parse_method as method;
 
 pub fn goal(id: &str) -> Result<Goal, String> {
     id.parse().map_err(|_| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
+}
+
+pub fn placement(id: &str) -> Result<Placement, String> {
+    let known: Vec<&str> = Placement::ALL.iter().map(|placement| placement.id()).collect();
+    id.trim().parse().map_err(|_| text::unknown("placement", id, &known))
 }
 
 /// Opens a preset by name or path, and prints its warnings.

@@ -14,7 +14,7 @@ use crate::capture::{self, Input, Progress, parse_cap};
 use crate::limiter::{Method, Placement};
 use crate::preset::{Destination, Store};
 use crate::record::{self, ANTI_CHEAT, Control, Request, Shelf};
-use crate::time::{Nanos, Rate, SECOND};
+use crate::time::{Nanos, Rate, SECOND, parse_seconds};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, requires = "caps", value_parser = super::args::method)]
     method: Option<Method>,
     /// Where it waits: after-present, before-present or just-in-time [default: just-in-time]
-    #[arg(long, requires = "caps", value_parser = placement)]
+    #[arg(long, requires = "caps", value_parser = super::args::placement)]
     placement: Option<Placement>,
     /// Write the recording here [default: among the recordings in the config folder]
     #[arg(short, long, value_name = "FILE")]
@@ -67,7 +67,7 @@ pub struct Args {
 struct Caps(Vec<Option<Rate>>);
 
 fn seconds(text: &str) -> Result<Nanos, String> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
+    let seconds = parse_seconds(text).ok().filter(|seconds| (0.1..=86_400.0).contains(seconds));
     Ok((seconds.ok_or("it must be a number from 0.1 to 86400")? * SECOND as f64) as Nanos)
 }
 
@@ -79,11 +79,6 @@ fn caps(text: &str) -> Result<Caps, String> {
         return Err(format!("name from 2 to {MOST_CAPS} different caps, such as off,60,141"));
     }
     Ok(Caps(caps))
-}
-
-fn placement(id: &str) -> Result<Placement, String> {
-    let known: Vec<&str> = Placement::ALL.iter().map(|placement| placement.id()).collect();
-    id.parse().map_err(|_| crate::text::unknown("placement", id, &known))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {

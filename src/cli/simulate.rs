@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "M", default_value = "adaptive", value_parser = args::method)]
     method: Method,
     /// Where in a frame the loop waits: after-present, before-present or just-in-time
-    #[arg(long, value_name = "P", default_value = "after-present", value_parser = placement)]
+    #[arg(long, value_name = "P", default_value = "after-present", value_parser = super::args::placement)]
     placement: Placement,
     /// The frame cap [default: the display's rate, or 60]
     #[arg(long, value_name = "R")]
@@ -118,11 +118,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-fn placement(id: &str) -> Result<Placement, String> {
-    let known: Vec<&str> = Placement::ALL.iter().map(|placement| placement.id()).collect();
-    id.trim().parse().map_err(|_| text::unknown("placement", id, &known))
 }
 
 fn fault(id: &str) -> Result<Fault, String> {

@@ -57,7 +57,7 @@ fn quotes_one_row(sentence: &str, row: &Pacing) -> bool {
     [
         format!("{:.1}% of {} frames", row.on_time_percent, row.frames),
         if row.load_threads == 0 { "idle machine" } else { "cores busy" }.to_owned(),
-        format!("{:.2} fps and {:.2}% of a core", row.achieved_fps, row.cpu_percent),
+        format!("{:.2} fps and used {:.2}% of a core", row.achieved_fps, row.cpu_percent),
     ]
     .iter()
     .all(|part| sentence.contains(part))
