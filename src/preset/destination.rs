@@ -11,6 +11,7 @@ use super::error::shown;
 use super::open::bounded;
 use super::{Error, Preset, looks_like_preset, open_path, to_json};
 use crate::text::decode;
+use crate::time::{Clock, MILLISECOND, Primitive, RealClock};
 
 /// A path that could be written when it was checked.
 #[derive(Debug, Clone)]
@@ -66,9 +67,11 @@ impl Destination {
 /// change is lost.
 pub fn edit(path: &Path, change: impl FnOnce(&mut Preset)) -> Result<(), Error> {
     let failed = |cause| Error::io("change", path, cause);
-    let file = path.canonicalize().map_err(|cause| Error::io("read", path, cause))?;
+    let _lock = patiently(|| {
+        let file = path.canonicalize().map_err(|cause| Error::io("read", path, cause))?;
+        Lock::on(&file).map_err(failed)
+    })?;
     let destination = Destination::check(path)?;
-    let _lock = Lock::on(&file).map_err(failed)?;
     let mut preset = open_path(path)?.preset;
     let bytes = fs::read(path).map_err(failed)?;
     if serde_json::from_str::<serde::de::IgnoredAny>(&decode::text(&bytes).0).is_err() {
@@ -79,7 +82,23 @@ pub fn edit(path: &Path, change: impl FnOnce(&mut Preset)) -> Result<(), Error> 
         ))));
     }
     change(&mut preset);
-    destination.write(to_json(&preset).as_bytes())
+    let json = to_json(&preset);
+    patiently(|| destination.write(json.as_bytes()))
+}
+
+/// Windows denies access for a moment while another program looks at a file, or removes it.
+fn patiently<T>(attempt: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+    let mut clock = RealClock::new();
+    for _ in 0..50 {
+        match attempt() {
+            Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::PermissionDenied => {
+                let later = clock.now() + 10 * MILLISECOND;
+                clock.sleep_until(Primitive::Sleep, later);
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 /// A lock on a file beside the preset, since each write replaces the preset's own file.
