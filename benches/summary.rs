@@ -51,10 +51,10 @@ fn main() -> ExitCode {
             fs::write(folder.path().join(format!("{number}.json")), to_json(&preset)).unwrap();
         }
         written = count;
-        let tries = if count == 1_000 { 3 } else { 1 };
-        let peer = child::measure("json", folder.path(), count, tries).0;
+
+        let peer = child::measure("json", folder.path(), count, 3).0;
         for job in ["summarize", "replay"].into_iter().take(if count == 1_000 { 2 } else { 1 }) {
-            let (seconds, megabytes) = child::measure(job, folder.path(), count, tries);
+            let (seconds, megabytes) = child::measure(job, folder.path(), count, 3);
             println!(
                 "{count:>7}   {job:<9} {seconds:>9.2} {megabytes:>9.0} {:>18.2}",
                 seconds / peer

@@ -48,7 +48,10 @@ fn a_failure_under_steam_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
     Shelf::of(&store).note_failure("quake is a 32-bit program");
-    let harness = window(Page::Game, Some(store));
+    let mut harness = window(Page::Game, Some(store));
+    // A system that cannot record would say that instead.
+    harness.state_mut().game.unavailable = None;
+    harness.run_steps(2);
     harness.get_by_label("The last recording failed: quake is a 32-bit program.");
 }
 
