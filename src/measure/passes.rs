@@ -176,8 +176,10 @@ fn play_pass(
             break;
         }
         let trial = trials.remove(index);
+        let before = session.now();
         session.host.set_load(trial.load)?;
         let now = session.now();
+        session.note_delay(now - before, session.plan.loads.iter().copied().max().unwrap_or(0));
         let shared = i128::from(end - now - learning_left);
         let time = (shared * i128::from(trial.weight) / i128::from(weight_left)) as Nanos;
         weight_left -= trial.weight;
@@ -189,8 +191,13 @@ fn play_pass(
             unhurried: session.plan.duration() >= UNHURRIED * session.plan.least_pacing(),
             cancel: session.cancel.clone(),
         };
+        let round_end = round.end;
         let trial = on_thread(session.host, index, move |clock| trial.take(&round, clock))??;
-        session.note_delay(trial.samples.longest_delay, trial.load);
+        // A pause may also come while the round is handed to its thread, where no frame sees it.
+        let longest_round = Nanos::from(4 * OPENING_FRAMES) * session.plan.frame_time(trial.rate);
+        let overrun =
+            session.now() - round_end.max(now) - Nanos::from(trial.load + 1) * longest_round;
+        session.note_delay(trial.samples.longest_delay.max(overrun), trial.load);
         session.report_progress(&format!("Pacing: {}", trial.method));
         trials.insert(index, trial);
     }

@@ -113,7 +113,7 @@ impl Loop<'_> {
         };
 
         let (mut start, mut owed) = (self.restart(samples), false);
-        let mut before_debt = self.mark(0);
+        let (mut before_debt, mut debt) = (self.mark(0), 0);
         let mut first = before_debt;
         for turn in 0..warm_up + extra {
             if turn > 0 && self.cancel.is_set() || turn >= warm_up && !owed {
@@ -122,7 +122,9 @@ impl Loop<'_> {
             let frame = self.frame(start, samples);
             frames.push(frame);
             (start, owed, first) = (frame.end, owes_after(&frame, owed), self.mark(frames.len()));
-            before_debt = if owed { before_debt } else { first };
+            // A frame may repay only a part of what the earlier ones owe.
+            debt = (debt + frame.end - frame.start - frame_time).max(0);
+            before_debt = if debt > LATE { before_debt } else { first };
         }
 
         let (mut count, mut overtime) = (0_usize, 0);
@@ -211,11 +213,13 @@ mod tests {
 
     #[test]
     fn a_round_never_reads_faster_than_its_cap_however_late_the_frames_before_it() {
-        for (late_frames, rest) in
-            (0..6).flat_map(|late| (0..25).map(move |rest| (late, rest * MS)))
+        let cases = (0..6).flat_map(|late| (0..25).map(move |rest| (late, rest * MS)));
+        for ((late_frames, rest), is_gradual) in
+            cases.flat_map(|case| [(case, false), (case, true)])
         {
             let mut clock = VirtualClock::new(move |_: Nanos, deadline: Nanos| {
-                deadline + if deadline < rest + late_frames * 10 * MS { 4 * MS } else { 0 }
+                let left = (rest + late_frames * 10 * MS - deadline).max(0);
+                deadline + if is_gradual { left / 8 } else { left.signum() * 4 * MS }
             });
             let mut pace = Method::SleepDeadline.start(Rate::whole(100), &mut clock).unwrap();
             let mut samples = Samples::resting_since(0);
@@ -230,13 +234,13 @@ mod tests {
                 work: Work::default(),
                 rng,
                 cancel,
-                unhurried: false,
+                unhurried: is_gradual,
             }
             .run(1, 8, 0, &mut samples);
             let intervals = samples.frames.intervals();
             assert!(
                 intervals.len() >= 8
-                    && intervals.iter().sum::<Nanos>() >= intervals.len() as Nanos * 10 * MS,
+                    && intervals.iter().sum::<Nanos>() >= intervals.len() as Nanos * 10 * MS - LATE,
                 "{intervals:?}"
             );
         }
