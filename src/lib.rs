@@ -119,6 +119,7 @@ pub use timestep::FixedTimestep;
 pub mod internal;
 
 /// The parts that the library is made of, for Tickscope's own programs. Nothing here is promised.
+/// The application uses more of them than the library does, so without this they would be dead code there.
 #[doc(hidden)]
 pub mod parts {
     pub use crate::limiter::{Pace, PacerCore, Present, Tuning};
