@@ -78,7 +78,14 @@ fn best(all: &[Tally]) -> Option<usize> {
             if only_on(tally.method).is_none() { machines - tally.measured_on } else { 0 };
         tally.good_on + (tally.unsure_on + untried).min(machines / FORGIVEN)
     };
-    let leading = candidates.filter(|(_, tally)| at_best(tally) >= most - most / NOISE);
+    // Doubt excuses no method that surely fails on more machines than the best one does.
+    let failures = |tally: &Tally| tally.measured_on - tally.good_on - tally.unsure_on;
+    let foremost = candidates.clone().filter(|(_, tally)| tally.good_on == most);
+    let allowed = foremost.map(|(_, tally)| failures(tally)).max()? + most / NOISE;
+    let enough = most - most / NOISE;
+    let leading = candidates.filter(|(_, tally)| {
+        tally.good_on >= enough || at_best(tally) >= enough && failures(tally) <= allowed
+    });
     let least =
         leading.clone().map(|(_, tally)| tally.median_cpu_percent).min_by(f64::total_cmp)?;
     let affordable = leading.filter(|(_, tally)| tally.median_cpu_percent <= least + CPU_SAVING);

@@ -191,6 +191,14 @@ fn neither_a_whole_core_nor_one_thin_row_displaces_a_simpler_default() {
     assert_eq!(beside(Method::Sliced, 2.0, 9, Verdict::Uneven), Method::Sliced);
     assert_eq!(beside(Method::Sliced, 2.0, 8, Verdict::Unsure), Method::SleepDeadline);
     assert_eq!(beside(Method::Sliced, 2.0, 7, Verdict::Unsure), Method::Sliced);
+    // On twenty machines, one method is unsure on two, and the simpler one also fails on one.
+    let rows = [
+        (Method::SleepDeadline, 0.3, 8, Verdict::Unsure),
+        (Method::SleepDeadline, 0.3, 9, Verdict::OffRate),
+        (Method::Adaptive, 0.6, 8, Verdict::Unsure),
+        (Method::Adaptive, 0.6, 10, Verdict::Unsure),
+    ];
+    assert_eq!(default(&rows), Method::Adaptive);
 }
 
 #[test]

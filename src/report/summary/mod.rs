@@ -74,6 +74,7 @@ fn conclusion(summary: &Summary, default: &Tally) -> Section {
         .say(tone, [format!("{subject} is good on {good_on} of the {} that measured it. It usually costs {median_cpu_percent:.1}% of a core, and at most {highest_cpu_percent:.1}%.",
             machines(measured_on)
         )])
+        .say(Tone::Plain, passed_over(summary, default))
         .say(Tone::Caution, costly(summary, default)).say(Tone::Plain, only)
         .say(Tone::Plain, not_counted(summary, default))
         .aside(format!(
@@ -82,6 +83,17 @@ fn conclusion(summary: &Summary, default: &Tally) -> Section {
             format_duration(bar.tolerance as f64),
             summary.goal.id()
         ))
+}
+
+/// Says why a method that is good on more machines is not the default.
+fn passed_over(summary: &Summary, default: &Tally) -> Option<String> {
+    let other = summary.methods.iter().find(|other| other.good_on > default.good_on)?;
+    let reason = if other.median_cpu_percent > COSTLY_PERCENT {
+        format!("it usually costs {:.0}% of a core", other.median_cpu_percent)
+    } else {
+        "that lead is too small, or rests on too few frames, to be sure".to_owned()
+    };
+    Some(format!("`{}` is good on {}, but {reason}.", other.method, machines(other.good_on)))
 }
 
 /// A method can be good on a machine only because it spins there.

@@ -26,6 +26,21 @@ fn the_conclusion_comes_first_and_markdown_folds_the_rest() {
 }
 
 #[test]
+fn the_conclusion_says_why_a_method_that_is_good_on_more_machines_was_passed_over() {
+    let mut summary = Summary::of(&fifteen(), Question::default());
+    assert!(!plain(&report(&summary, None), 200).contains("is good on 15"));
+    for (median_cpu_percent, reason) in
+        [(99.0, "it usually costs 99%"), (3.0, "that lead is too small")]
+    {
+        let method = crate::limiter::Method::Spin;
+        summary.methods[1] =
+            Tally { method, good_on: 15, median_cpu_percent, ..summary.methods[0] };
+        let text = plain(&report(&summary, None), 200);
+        assert!(text.contains(&format!("`spin` is good on 15 machines, but {reason}")), "{text}");
+    }
+}
+
+#[test]
 fn a_strangers_text_stays_text_in_every_output() {
     let text = "=cmd|x;+1 <script>[a](http://b.example) @me \x1b[2J";
     let mut preset = (*fifteen()[14].open().unwrap()).clone();
