@@ -98,7 +98,7 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         return Some(Finding::of(
             Kind::RateNotHeld,
             json!({"target_fps": rate, "work": run.work, "busy_limit_fps": limit}),
-            "With {work} of work in each frame, the idle machine keeps {target_fps} fps. When all \
+            "With `{work}` of work in each frame, the idle machine keeps {target_fps} fps. When all \
              cores are busy, frames take longer: 9 in 10 are then fast enough for \
              {busy_limit_fps} fps.",
             "Keep a core free for the game. If you cannot, and the game may run at any rate, cap it \

@@ -15,12 +15,15 @@ use crate::record::{self, LiveView};
 use crate::report::recording::{PARTS, caps_in_force};
 use crate::time::{Nanos, Rate};
 
-/// The window shares the machine with the game, so it is drawn no more often than this.
-const REPAINT: Duration = Duration::from_millis(100);
+/// The window shares the machine with the game, so it is drawn seldom, and more seldom while the
+/// person plays. Each pause is from one to three times this long.
+const REPAINT: Duration = Duration::from_millis(60);
+const REPAINT_BEHIND_GAME: Duration = Duration::from_millis(700);
 const HEIGHT: f32 = 132.0;
 
 pub fn show(ui: &mut Ui, run: &Run) {
-    ui.ctx().request_repaint_after(REPAINT);
+    let is_in_front = ui.input(|input| input.focused);
+    super::repaint_unevenly(ui.ctx(), if is_in_front { REPAINT } else { REPAINT_BEHIND_GAME });
     let (view, lost) = {
         let live = run.control.live();
         (LiveView::of(&live.frames), live.lost_frames)

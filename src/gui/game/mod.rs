@@ -10,6 +10,7 @@ mod tests;
 mod welcome;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use eframe::egui::{Context, Label, RichText, Sides, Ui};
 
@@ -33,6 +34,11 @@ pub struct GamePage {
     reading: Option<Reading>,
     failure: Option<Failure>,
     shelf: ShelfView,
+}
+
+/// Painting can delay a game's frame. At uneven times, that cannot be mistaken for a periodic stutter.
+fn repaint_unevenly(ctx: &Context, least: Duration) {
+    ctx.request_repaint_after(least.mul_f64(1.0 + 2.0 * fastrand::f64()));
 }
 
 impl GamePage {

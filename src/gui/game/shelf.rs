@@ -11,7 +11,7 @@ use crate::gui::widgets::term;
 use crate::record::{Shelf, Shelved, newest_mangohud_log};
 use crate::text::one_line;
 
-/// Another Tickscope may add a recording at any time, so the folder is read this often.
+/// Another Tickscope may add a recording at any time, so the folder is read again after this long.
 const REFRESH: Duration = Duration::from_secs(3);
 const MOST_LISTED: usize = 50;
 
@@ -33,7 +33,7 @@ impl ShelfView {
                 (folder.list(), folder.last_failure(), Some(now));
             self.mangohud_log = std::env::home_dir().and_then(|home| newest_mangohud_log(&home));
         }
-        ctx.request_repaint_after(REFRESH);
+        super::repaint_unevenly(ctx, REFRESH);
     }
 
     /// Returns the recording that was chosen.

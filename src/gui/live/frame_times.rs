@@ -156,10 +156,18 @@ pub fn histogram_card(ui: &mut Ui, live: &Live, height: f32, log: &mut bool) {
             *log,
         );
         ui.spacing_mut().interact_size.y = 18.0;
+        let Series { bins, p99, .. } = &series[0];
+        let target = settings.fps.period_ns();
+        let dashes = match p99 {
+            Some(p99) if target - p99 >= bins.start && target + p99 <= bins.end() => {
+                "99% of frames are between the dashes."
+            }
+            _ => "",
+        };
         let toggle = Checkbox::new(log, RichText::new("Log scale").size(SMALL));
         Sides::new().show(
             ui,
-            |ui| caption(ui, "99% of frames are between the dashes."),
+            |ui| caption(ui, dashes),
             |ui| {
                 ui.add(toggle)
                     .on_hover_text("Stretch the short bars, so that rare frames can be seen.")

@@ -6,7 +6,7 @@ use eframe::egui::{
 };
 
 use super::Tone;
-use crate::gui::theme::{GAP, HEADING, PAD, RADIUS, SECTION, SIDEBAR, palette};
+use crate::gui::theme::{BODY, GAP, HEADING, PAD, RADIUS, SECTION, SIDEBAR, palette};
 
 /// The column of controls at the left of a page. Call it before [`page`].
 pub fn sidebar(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
@@ -80,7 +80,7 @@ pub fn banner(ui: &mut Ui, tone: Tone, message: &str, actions: impl FnOnce(&mut 
         ui.set_width(ui.available_width());
         Sides::new().shrink_left().wrap().show(
             ui,
-            |ui| ui.label(RichText::new(message).color(palette.strong)),
+            |ui| ui.label(super::prose(message, BODY, palette.strong)),
             actions,
         );
     });
