@@ -95,7 +95,7 @@ fn a_recurring_hitch_is_given_its_period_even_among_stray_ones() {
         let findings = analyse(&text).judgement.findings;
         assert_eq!((findings.len(), findings[0].id.as_str()), (1, "periodic-stutter"), "{every}");
         let period = ((every - 1) as f64 * SIXTY + 50.0) / 1e3;
-        assert!((findings[0].extra["period_s"].as_f64().unwrap() / period - 1.0).abs() < 0.01);
+        assert!((findings[0].period_s.unwrap() / period - 1.0).abs() < 0.01);
     }
 }
 

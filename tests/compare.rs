@@ -160,7 +160,9 @@ fn a_summary_goes_into_a_preset_once_and_changes_nothing_else() {
         assert_eq!(tickscope(&folder, "analyze game.csv --range 2s.. --add-to mine.json").0, 0);
     }
     let text = fs::read_to_string(folder.path().join("mine.json")).unwrap();
-    let mut preset: Preset = serde_json::from_str(&text).unwrap();
+    let opened = tickscope::internal::presets::parse(text.as_bytes(), "mine.json").unwrap();
+    assert!(opened.warnings.is_empty(), "{:?}", opened.warnings);
+    let mut preset = opened.preset;
     let summary = preset.captures.pop().unwrap();
     assert_eq!((summary.frames, summary.findings[0].id.as_str()), (400, "whole-ms-limiter"));
     assert_eq!(to_json(&preset), to_json(&run(1, 100, 2, 250)));

@@ -40,6 +40,9 @@ pub struct Finding {
     /// The values that the message and the advice quote. A key's suffix is its unit.
     #[serde(default, skip_serializing_if = "Extra::is_empty")]
     pub figures: Extra,
+    /// For `periodic-stutter`, the time from one hitch to the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub period_s: Option<f64>,
     #[serde(flatten)]
     pub extra: Extra,
 }
@@ -59,6 +62,7 @@ impl Finding {
             message: fill(message, &figures),
             advice: fill(advice, &figures),
             figures,
+            period_s: None,
             extra: Extra::new(),
         }
     }

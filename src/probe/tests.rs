@@ -38,6 +38,11 @@ impl<'a> ModelGame<'a> {
         self.tally.sleep(Asked::For(asked), asked + late);
     }
 
+    pub fn sleep_to_deadline(&mut self, length: Nanos) {
+        self.clock.stall(length);
+        self.tally.sleep(Asked::Until(length), length);
+    }
+
     pub fn spin(&mut self, length: Nanos) {
         self.tally.mark(self.clock.now());
         for _ in 0..length / (10 * US) {

@@ -44,7 +44,7 @@ pub fn uneven(game: &mut ModelGame<'_>, count: i64) {
     game.clock.work(3 * MS + count % 2 * 8 * MS);
 }
 
-fn read(file: &[u8]) -> Capture {
+pub fn read(file: &[u8]) -> Capture {
     capture::read(Input::new("test", file, &Progress::default()).unwrap()).unwrap()
 }
 
@@ -128,6 +128,28 @@ fn each_way_of_waiting_gets_its_style() {
             "{found}"
         );
     }
+}
+
+#[test]
+fn a_preset_opens_with_no_warning_about_the_recordings_that_were_added_to_it() {
+    let caps = vec![None, Some(Rate::whole(80))];
+    let file = recording(&RecordingNotes { caps, ..RecordingNotes::default() }, |game, count| {
+        game.sleep(2 * MS, 0);
+        game.clock.work(if count % 20 == 0 { 30 * MS } else { 5 * MS });
+    });
+    let (capture, mut preset) =
+        (read(&file), crate::preset::Preset::new("mine", crate::preset::Settings::default()));
+    for stream in Analysis::of_all(&capture, Intent::default()) {
+        stream.summary(&capture).unwrap().add_to(&mut preset.captures);
+    }
+    let text = crate::preset::to_json(&preset);
+    let opened = crate::preset::parse(text.as_bytes(), "mine.json").unwrap();
+    assert!(opened.warnings.is_empty(), "{:?}", opened.warnings);
+    assert_eq!(opened.preset.captures, preset.captures);
+    assert!(
+        ["cap_fps", "waits", "periodic-stutter"].iter().all(|key| text.contains(key)),
+        "{text}"
+    );
 }
 
 #[test]

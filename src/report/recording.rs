@@ -63,6 +63,8 @@ pub fn late_frames(analysis: &Analysis) -> Section {
         shown.map(|(_, (count, cause, _))| format!("{count} from {cause}")).collect();
     let names: Vec<_> = late.programs.iter().map(|name| format!("`{name}`")).collect();
     let frames = if late.total() == 1 { "frame was" } else { "frames were" };
+    let chief = causes.iter().max_by_key(|cause| cause.0).filter(|cause| !cause.2.is_empty());
+    let needs_a_cure = analysis.judgement.pacing != Verdict::Good;
     Section::new("Why frames were late")
         .text(format!("{} {frames} late: {}.", late.total(), counts.join(", ")))
         .say(
@@ -70,7 +72,7 @@ pub fn late_frames(analysis: &Analysis) -> Section {
             (!names.is_empty())
                 .then(|| format!("The machine's stalls line up with {}.", names.join(", "))),
         )
-        .text(causes.iter().max_by_key(|cause| cause.0).map_or("", |cause| cause.2))
+        .say(Tone::Plain, chief.filter(|_| needs_a_cure).map(|cause| cause.2))
 }
 
 /// Where the time of an average frame went, and what its sleeps asked for and got.
@@ -133,7 +135,8 @@ pub fn trials(trials: &Trials) -> Section {
         .table(table.build())
 }
 
-/// The one cap to set: the best that was tried, or one that held, or else the one to try.
+/// The one cap to set: the best that was tried, or one that held, or else the one to try. A game
+/// that already holds that rate well needs none.
 pub fn cap_to_set(
     capture: &Capture,
     chosen: &Analysis,
@@ -145,9 +148,12 @@ pub fn cap_to_set(
     }
     let is_good = chosen.judgement.pacing == Verdict::Good;
     let advised = chosen.judgement.advised_cap_fps.and_then(|fps| Rate::try_from(fps).ok());
+    let runs_at = |cap: Rate| {
+        chosen.figures.average_fps.is_some_and(|fps| (fps / cap.as_f64() - 1.0).abs() < 0.002)
+    };
     match recorded.cap {
         Some(cap) if is_good || advised.is_none_or(|advised| advised == cap) => Some((cap, true)),
-        _ => advised.map(|cap| (cap, false)),
+        _ => advised.filter(|cap| !(is_good && runs_at(*cap))).map(|cap| (cap, false)),
     }
 }
 
@@ -223,4 +229,33 @@ pub fn other_ways(is_out_of_reach: bool) -> Report {
         );
     }
     report
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::capture::{Intent, RecordingNotes};
+    use crate::record::tests::{read, recording};
+    use crate::report::draw;
+    use crate::time::{Clock, MILLISECOND as MS};
+
+    #[test]
+    fn a_good_just_in_time_loop_is_described_as_it_is_and_told_to_change_nothing() {
+        let file = recording(&RecordingNotes::default(), |game, count| {
+            for work in [5 * MS, 22_222] {
+                game.sleep_to_deadline(911_111);
+                game.clock.work(work + i64::from(count == 500) * 3 * MS);
+            }
+        });
+        let capture = read(&file);
+        let streams = Analysis::of_all(&capture, Intent::default());
+        let found = &streams[0];
+        let waits = found.waits.as_ref().unwrap();
+        assert!(waits.summary.starts_with("This game sleeps 2 times a frame,"), "{waits:?}");
+        assert_eq!(waits.nearest_method, Some("sleep-deadline"));
+        assert_eq!(found.judgement.advised_cap_fps, Some(144.0));
+        let text = draw::markdown(&for_the_window(&capture, &streams, false));
+        assert!(text.contains("1 frame was late") && text.contains("pacing is good"), "{text}");
+        assert!(!text.contains("Try a cap") && !text.contains("Lower the"), "{text}");
+    }
 }

@@ -6,7 +6,7 @@ use super::{CaptureSummary, Judgement, LateFrames, Waits};
 use crate::capture::{Capture, Format, Intent, Range, Selection, Series};
 use crate::frames::FrameFigures;
 use crate::measure::Extra;
-use crate::time::Nanos;
+use crate::time::{Nanos, Rate};
 
 /// One entry of `streams` in `analyze --json`.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -101,18 +101,9 @@ impl Analysis {
     /// log has none.
     pub fn summary(&self, capture: &Capture) -> Result<CaptureSummary, String> {
         let average_fps = self.figures.average_fps.filter(|_| capture.sampling.is_none());
-        let mut extra = Extra::new();
-        extra.insert("series".to_owned(), self.series.into());
-        extra.insert("pacing".to_owned(), self.judgement.pacing.to_string().into());
-        if self.selection.range != Range::default() {
-            extra.insert("range".to_owned(), self.selection.range.to_string().into());
-        }
+        let range = Some(self.selection.range).filter(|range| *range != Range::default());
         let stream = &capture.streams[self.selection.stream];
         let cap = stream.recorded.as_ref().and_then(|recorded| recorded.cap);
-        extra.extend(cap.map(|cap| ("cap_fps".to_owned(), cap.as_f64().into())));
-        extra.extend(
-            self.waits.as_ref().map(|waits| ("waits".to_owned(), serde_json::json!(waits))),
-        );
         let name = stream.name();
         Ok(CaptureSummary {
             application: if capture.simulated { "Simulated frames" } else { name }.to_owned(),
@@ -123,7 +114,12 @@ impl Analysis {
             p99_ms: self.figures.p99_ms,
             max_ms: self.figures.max_ms,
             findings: self.judgement.findings.clone(),
-            extra,
+            series: Some(self.series.to_owned()),
+            pacing: Some(self.judgement.pacing.to_string()),
+            range: range.map(|range| range.to_string()),
+            cap_fps: cap.map(Rate::as_f64),
+            waits: serde_json::json!(self.waits).as_object().cloned(),
+            extra: Extra::new(),
         })
     }
 }

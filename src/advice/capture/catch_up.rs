@@ -7,8 +7,8 @@ use crate::advice::{Finding, Kind};
 use crate::frames::{blocks, total};
 use crate::time::Nanos;
 
-/// `catch-up`.
-pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
+/// `catch-up`. `is_our_cap` says that Tickscope's own cap held the game.
+pub fn catch_up(frames: &[Nanos], is_our_cap: bool) -> Option<Finding> {
     let mean = total(frames) / frames.len() as f64;
     let medians =
         blocks(frames).flat_map(|(block, median)| block.iter().map(move |_| median as f64));
@@ -29,8 +29,13 @@ pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
         "{repaid} of {long} long frames ({long_ns} on average) are followed at once by short \
          ones ({short_ns}) that make up the lost time. The average of {average_fps} fps looks \
          right, but motion stops and then jumps ahead.",
-        "Use the cap in the driver, MangoHud or RTSS instead. In the game's code, wake early and \
-         spin until the deadline. After a late frame, restart the schedule instead of hurrying.",
+        if is_our_cap {
+            "Tickscope's cap keeps its schedule after a late frame, so the long frames are the \
+             fault. Try a lower cap, or lower the game's settings."
+        } else {
+            "Use the cap in the driver, MangoHud or RTSS instead. In the game's code, wake early \
+             and spin until the deadline. After a late frame, restart the schedule instead of hurrying."
+        },
     ))
 }
 

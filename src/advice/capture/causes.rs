@@ -84,7 +84,8 @@ fn limiter_and_display(evidence: &Evidence<'_>, refresh: Option<Refresh>, found:
         let is_unseen =
             found.has(&[Kind::VsyncHalving, Kind::CapMismatch]) || display::is_even(excerpt);
         if !is_unseen && !follows_refresh {
-            found.add(catch_up::catch_up(frames));
+            let is_our_cap = excerpt.stream.recorded.as_ref().is_some_and(|it| it.cap.is_some());
+            found.add(catch_up::catch_up(frames, is_our_cap));
         }
     }
     if found.has(&[Kind::AlternatingFrames]) {

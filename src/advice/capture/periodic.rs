@@ -65,7 +65,7 @@ pub fn stutter(frames: &[Nanos], explained: f64, evidence: &Evidence<'_>) -> Opt
         "Look for what runs every {period_s}. Close hardware monitors, RGB tools and overlays one at \
          a time. In the game's code, suspect autosave, garbage collection and polling for devices.",
     );
-    finding.extra.insert("period_s".to_owned(), (beat.period / 1e9).into());
+    finding.period_s = Some(beat.period / 1e9);
     // A hitch is hard to see if it is both short and rare.
     let shows = beat.length as f64 - usual >= 8e6 || beat.length as f64 >= 0.01 * beat.period;
     let is_problem = shows && is_slow(beat.length, usual as Nanos);

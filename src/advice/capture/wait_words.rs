@@ -62,9 +62,11 @@ fn manner(waits: &Waits, habits: &Habits) -> String {
     } else {
         ""
     };
+    let count = waits.sleeps_per_frame.unwrap_or(0.0);
+    let often = if count < 1.5 { "once".to_owned() } else { format!("{count:.0} times") };
     match (waits.style, habits.unseen) {
         (WaitStyle::OneSleep, _) => format!(
-            "{game} sleeps once a frame{whole}, usually for {asked}. It wakes {usually} late, and \
+            "{game} sleeps {often} a frame{whole}, usually for {asked}. It wakes {usually} late, and \
              one time in a hundred {worst} late or more."
         ),
         (WaitStyle::Sliced, _) => {
@@ -73,8 +75,7 @@ fn manner(waits: &Waits, habits: &Habits) -> String {
             } else {
                 "so a frame can start a whole sleep late".to_owned()
             };
-            let count = waits.sleeps_per_frame.unwrap_or(0.0);
-            format!("{game} sleeps {count:.0} times a frame, for {asked} each time, {then}.")
+            format!("{game} sleeps {often} a frame, for {asked} each time, {then}.")
         }
         (WaitStyle::SleepSpin, _) => format!(
             "{game} sleeps{whole}, usually for {asked}, and then spins until the frame is due. \

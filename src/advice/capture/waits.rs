@@ -160,7 +160,10 @@ impl<'a> Split<'a> {
             4.. => WaitStyle::Sliced,
             3 if is_short => WaitStyle::Sliced,
             _ if spin >= LEAST_SPIN => WaitStyle::SleepSpin,
-            2.. if is_short => WaitStyle::Sliced,
+            // A just-in-time loop sleeps to one deadline before its work, and to one after it.
+            2.. if is_short && self.share_of_sleeps(|it| it.to_deadline) <= 0.5 => {
+                WaitStyle::Sliced
+            }
             _ => WaitStyle::OneSleep,
         })
     }

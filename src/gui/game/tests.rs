@@ -37,8 +37,7 @@ fn an_earlier_trial_ends_in_a_sentence_a_line_and_the_preset() {
     wait_for(&mut harness, "record --cap 80 -- %command%");
     click(&mut harness, "Add to preset");
     let captures = &harness.state().shared.preset.captures;
-    let added: Vec<_> =
-        captures.iter().map(|it| (it.extra.get("cap_fps"), &it.extra["pacing"])).collect();
+    let added: Vec<_> = captures.iter().map(|it| (it.cap_fps, &it.pacing)).collect();
     assert_eq!(serde_json::json!(added), serde_json::json!([[null, "poor"], [80.0, "good"]]));
     assert!(captures[0].figures().contains("This game does not wait"));
 }
