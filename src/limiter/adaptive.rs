@@ -86,11 +86,12 @@ impl Adaptive {
 
     /// Takes the early wake-ups on the way to `deadline`, if there are any, and returns the time.
     fn approach(&mut self, clock: &mut dyn Clock, mut now: Nanos, deadline: Nanos) -> Nanos {
-        let mut left = deadline - now;
-        if !(self.wake_times.fine_timers && self.hold_ups.defends(left)) {
+        if !self.wake_times.fine_timers {
             return now;
         }
-        while let Some(ahead) = self.hold_ups.next_wake(left) {
+        let length = deadline - now;
+        let mut left = length;
+        while let Some(ahead) = self.hold_ups.next_wake(length, left) {
             now = self.sleep(clock, now, deadline - ahead);
             // A sleep that ends early must not be repeated for ever.
             left = ahead.min(deadline - now);

@@ -53,16 +53,34 @@ impl HoldUps {
         self.slept_since.is_some()
     }
 
-    /// Whether a wait of `length` gets early wake-ups. In a wait that is shorter than a tick, even
-    /// the first of them can make it late, so they are not worth their CPU time.
-    pub fn defends(&self, length: Nanos) -> bool {
-        self.reach > 0 && length >= LEAST_REACH
-    }
-
-    /// With `left` to go, how long before the deadline the next early wake-up is, if there is one.
-    pub fn next_wake(&self, left: Nanos) -> Option<Nanos> {
+    /// With `left` to go in a wait of `length`, how long before the deadline the next early wake-up
+    /// is, if there is one. A wait that is shorter than a tick has at most one, because a second
+    /// costs CPU time there and gains nothing.
+    pub fn next_wake(&self, length: Nanos, left: Nanos) -> Option<Nanos> {
+        let nearest = LEAST_REACH / if length < LEAST_REACH { 2 } else { 4 };
         std::iter::successors(Some(self.reach), |ahead| Some(ahead / 2))
-            .take_while(|&ahead| ahead >= LEAST_REACH / 4)
+            .take_while(|&ahead| ahead >= nearest)
             .find(|ahead| left - ahead >= SHORTEST_SLEEP)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::time::MILLISECOND as MS;
+
+    #[test]
+    fn a_wait_shorter_than_a_tick_has_at_most_one_early_wake_up() {
+        let mut hold_ups = HoldUps::default();
+        let wakes = |hold_ups: &HoldUps, length: Nanos| -> Vec<Nanos> {
+            let first = hold_ups.next_wake(length, length);
+            std::iter::successors(first, |&left| hold_ups.next_wake(length, left)).collect()
+        };
+        hold_ups.record(4 * MS, 3 * MS);
+        assert_eq!(wakes(&hold_ups, 16 * MS), []);
+        hold_ups.record(4 * MS, 3 * MS);
+        assert_eq!(wakes(&hold_ups, 16 * MS), [4_300_000, 2_150_000, 1_075_000]);
+        assert_eq!(wakes(&hold_ups, 4 * MS), [2_150_000]);
+        assert_eq!(wakes(&hold_ups, 2 * MS), []);
     }
 }
