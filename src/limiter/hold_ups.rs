@@ -77,10 +77,10 @@ mod tests {
             std::iter::successors(first, |&left| hold_ups.next_wake(length, left)).collect()
         };
         hold_ups.record(4 * MS, 3 * MS);
-        assert_eq!(wakes(&hold_ups, 16 * MS), []);
+        assert_eq!(wakes(&hold_ups, 16 * MS), [0; 0]);
         hold_ups.record(4 * MS, 3 * MS);
         assert_eq!(wakes(&hold_ups, 16 * MS), [4_300_000, 2_150_000, 1_075_000]);
         assert_eq!(wakes(&hold_ups, 4 * MS), [2_150_000]);
-        assert_eq!(wakes(&hold_ups, 2 * MS), []);
+        assert_eq!(wakes(&hold_ups, 2 * MS), [0; 0]);
     }
 }
