@@ -63,6 +63,28 @@ fn frame_times_are_found_under_many_headings() {
 }
 
 #[test]
+fn the_s_of_a_plural_is_not_seconds() {
+    for fps in [5.0, 60.0, 500.0] {
+        for (header, per_ms) in [
+            ("frames,frametime_ms", 1.0),
+            ("frames,ms", 1.0),
+            ("frame,deltas", 1.0),
+            ("frame,Durations", 1.0),
+            ("x,frame_intervals", 1.0),
+            ("x,frametimes_us", 1e3),
+            ("x,Frame times in s", 1e-3),
+            ("x,frametime_s", 1e-3),
+            ("frame,delta (s)", 1e-3),
+        ] {
+            let lines = rows(fps, |at, ms, _| format!("{at},{:.7}", ms * per_ms));
+            assert_rate(&capture(&table(header, lines)), fps, 300);
+        }
+        let dated = rows(fps, |at, _, now| format!("{at},{now:.4}"));
+        assert_rate(&capture(&table("frame,ts", dated)), fps, 299);
+    }
+}
+
+#[test]
 fn timestamps_give_their_differences_and_a_bad_row_makes_no_hitch() {
     for fps in RATES {
         for (header, per_ms, start) in [
@@ -91,6 +113,35 @@ fn timestamps_give_their_differences_and_a_bad_row_makes_no_hitch() {
     let slowing =
         table("frametime_ms", (0..300).map(|at| format!("{}", 10.0 + f64::from(at) / 30.0)));
     assert_eq!(capture(&slowing).streams[0].frames.intervals()[0], 10_000_000);
+}
+
+#[test]
+fn gaps_in_the_frame_numbers_are_told_and_many_make_a_log_sampled() {
+    for fps in RATES {
+        let timed = rows(fps, |at, ms, _| format!("{at},{ms:.5}"));
+        let dated = rows(fps, |at, _, now| format!("{at},{now:.5}"));
+        for (header, mut lines) in [("frame,frametime_ms", timed), ("frame,timestamp_ms", dated)] {
+            let gaps = |lines: &[String]| {
+                let read = capture(&table(header, lines.to_vec()));
+                assert_eq!(read.sampling, None);
+                read.warnings.into_iter().find(|warning| warning.contains("frame numbers"))
+            };
+            assert_eq!(gaps(&lines), None);
+
+            let samples = table(header, lines.iter().step_by(3).cloned());
+            let analysis = analyse(&samples, Intent::default());
+            assert!(capture(&samples).sampling.is_some(), "{header}");
+            assert_eq!(analysis.judgement.pacing, Verdict::Unknown);
+            assert!((analysis.figures.average_fps.unwrap() / fps - 1.0).abs() < 0.01, "{header}");
+
+            lines.drain(200..205);
+            lines.drain(100..101);
+            assert!(gaps(&lines).unwrap().contains("have 2 gaps"));
+        }
+        // These are the frames of the last second, and no frame numbers.
+        let counted = rows(fps, |at, ms, _| format!("{},{ms:.5}", 50 + at * 7 % 20));
+        assert_rate(&capture(&table("frames,frametime_ms", counted)), fps, 300);
+    }
 }
 
 #[test]

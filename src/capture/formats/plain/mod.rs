@@ -1,6 +1,7 @@
 //! A column of frame times or timestamps: alone, or among others under a name such as
 //! `frame_time_ms`.
 
+mod frame_numbers;
 mod names;
 mod row_clock;
 mod values;
@@ -11,7 +12,7 @@ use self::values::Values;
 use super::{Headless, Reader, Recognised, boxed};
 use crate::capture::error::Skip;
 use crate::capture::header::{Header, Row, ascii_units};
-use crate::capture::{Capture, ColumnChoice, Format, Stream, Unit, number};
+use crate::capture::{Capture, ColumnChoice, Format, Sampling, Stream, Unit, number};
 use crate::time::{Nanos, parse_duration};
 
 /// After this many good rows, the decimal mark is known not to be the separator.
@@ -21,6 +22,8 @@ struct Plain {
     named: Named,
     choice: ColumnChoice,
     clock: Option<RowClock>,
+    /// The column that numbers the frames.
+    counter: Option<usize>,
     /// The values since the unit last changed.
     values: Values,
     /// The frames before that.
@@ -37,6 +40,7 @@ impl Plain {
             named: Named { unit: choice.unit.or(named.unit), ..named },
             choice: choice.clone(),
             clock: clock.map(RowClock::new),
+            counter: names::frame_counter(header, named.column),
             values: Values::default(),
             frames: Vec::new(),
             keeps_zeros: false,
@@ -49,6 +53,9 @@ impl Plain {
         let settled = std::mem::take(&mut self.values).settle(self.named.meaning, self.named.unit);
         self.frames.extend(settled.frames);
         self.keeps_zeros |= settled.keeps_zeros;
+        if settled.is_sampled {
+            self.capture.sampling = Some(Sampling::default());
+        }
         self.capture.unit = Some(settled.unit);
         self.capture.skip_values(settled.unread);
         for warning in settled.warnings {
@@ -124,6 +131,9 @@ impl Reader for Plain {
         let value = unit.map_or_else(|| row.number(column), |unit| row.time(column, unit.nanos()));
         // The timestamp after a bad row has no known start, and must not pass for a hitch.
         self.values.push(value.unwrap_or(f64::NAN), row.cell(column));
+        if let Some(counter) = self.counter {
+            self.values.frame_numbers.push(row.number(counter).unwrap_or(f64::NAN));
+        }
         if let Some(clock) = &mut self.clock {
             clock.read(row);
         }
@@ -133,10 +143,11 @@ impl Reader for Plain {
     fn adopt(&mut self, header: &Header) -> bool {
         let Some(mut again) = find(header, &self.choice) else { return false };
         again.unit = self.choice.unit.or(again.unit);
-        if again.unit != self.named.unit {
+        let counter = names::frame_counter(header, again.column);
+        if again.unit != self.named.unit || counter.is_some() != self.counter.is_some() {
             self.settle();
         }
-        self.named = again;
+        (self.named, self.counter) = (again, counter);
         true
     }
 
@@ -154,7 +165,7 @@ impl Reader for Plain {
     fn finish(mut self: Box<Self>) -> Capture {
         self.settle();
         let Self { clock, frames, keeps_zeros, capture, .. } = *self;
-        let sampling = clock.and_then(|clock| clock.sampling(&frames));
+        let sampling = clock.and_then(|clock| clock.sampling(&frames)).or(capture.sampling);
         Capture { sampling, keeps_zeros, streams: vec![Stream::of(frames)], ..capture }
     }
 }

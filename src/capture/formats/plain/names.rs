@@ -15,14 +15,12 @@ pub enum Meaning {
     Timestamp,
 }
 
+/// Each may also be written in the plural.
 const NAMES: [(Meaning, &[&str]); 4] = [
-    (Meaning::FrameTime, &["frametimes", "frametime", "frameinterval", "frameduration", "frame"]),
+    (Meaning::FrameTime, &["frametime", "frameinterval", "frameduration", "frame"]),
     (Meaning::DeltaTime, &["deltatime", "dt"]),
-    (Meaning::Span, &["intervals", "interval", "delta", "duration", ""]),
-    (
-        Meaning::Timestamp,
-        &["timestamps", "timestamp", "datetime", "time", "elapsedtime", "elapsed", "t"],
-    ),
+    (Meaning::Span, &["interval", "delta", "duration", ""]),
+    (Meaning::Timestamp, &["timestamp", "datetime", "time", "elapsedtime", "elapsed", "t"]),
 ];
 const FRAME_COUNTERS: [&str; 7] =
     ["frame", "frames", "frameid", "frameno", "framenumber", "frameindex", "framecount"];
@@ -42,7 +40,12 @@ fn times(header: &Header) -> impl Iterator<Item = Named> {
             NAMES.iter().flat_map(|(meaning, names)| names.iter().map(|name| (*meaning, *name)));
         names.find_map(|(meaning, name)| {
             let rest = key.strip_prefix(name)?;
-            let unit = rest.strip_prefix("in").unwrap_or(rest).parse().ok();
+            // `delta_s` is in seconds, and `deltas` is not.
+            let is_plural = rest == "s" && closing_unit(&header.cells[column]).is_none();
+            let rest = if is_plural { "" } else { rest };
+            let unit_of = |rest: &str| rest.strip_prefix("in").unwrap_or(rest).parse().ok();
+            let after_plural = rest.strip_prefix('s').filter(|_| !name.is_empty());
+            let unit = unit_of(rest).or_else(|| unit_of(after_plural?));
             let is_bare = rest.is_empty() && !["", "frame"].contains(&name);
             (unit.is_some() || is_bare).then_some(Named { column, meaning, unit })
         })
@@ -60,6 +63,11 @@ pub fn frame_column(header: &Header) -> Option<Named> {
         Meaning::Timestamp => counts_frames,
     });
     clear.min_by_key(|named| (named.meaning, named.unit.is_none()))
+}
+
+/// The column that numbers the frames whose times are in `frame_column`.
+pub fn frame_counter(header: &Header, frame_column: usize) -> Option<usize> {
+    header.any(&FRAME_COUNTERS).filter(|&column| column != frame_column)
 }
 
 /// What the heading of a column that the user chose says about it.

@@ -1,6 +1,7 @@
 //! A column's numbers, and what only all of them together can tell: whether a comma groups
 //! thousands, whether they are timestamps, their unit, and whether a zero is a frame.
 
+use super::frame_numbers::{FrameNumbers, Gaps};
 use super::names::Meaning;
 use crate::capture::{Unit, number};
 use crate::frames::clock_step;
@@ -19,6 +20,8 @@ pub struct Values {
     doubtful: [Vec<u32>; 2],
     /// Whether some cell shows that the comma, or the point, is not the decimal mark.
     groups: [bool; 2],
+    /// One for each value, or none at all.
+    pub frame_numbers: FrameNumbers,
 }
 
 /// A column as frames.
@@ -27,6 +30,8 @@ pub struct Settled {
     pub unit: Unit,
     /// Whether zeros are among the frames, or among the timestamps.
     pub keeps_zeros: bool,
+    /// Whether the frame numbers show that many frames have no row.
+    pub is_sampled: bool,
     /// The values that gave no frame.
     pub unread: usize,
     pub warnings: Vec<String>,
@@ -58,12 +63,32 @@ impl Values {
         self.restore_thousands(unit);
         let mut warnings = Vec::new();
         let are_timestamps = self.are_timestamps(meaning);
+        let gaps = self.frame_numbers.gaps();
+        let is_sampled = matches!(gaps, Gaps::Many);
         if are_timestamps {
             let steps = self.numbers.array_windows().map(|[before, now]| now - before);
             self.numbers = steps.collect();
-            let note = "The values only rise, so they were read as timestamps. Each frame is the \
-                time from one row to the next.";
-            warnings.push(note.to_owned());
+            let meaning = if is_sampled {
+                for (time, frames) in self.numbers.iter_mut().zip(self.frame_numbers.steps()) {
+                    *time = if frames >= 1.0 { *time / frames } else { f64::NAN };
+                }
+                "Each sample is the mean frame time from one row to the next."
+            } else {
+                "Each frame is the time from one row to the next."
+            };
+            warnings
+                .push(format!("The values only rise, so they were read as timestamps. {meaning}"));
+        }
+        if let Gaps::Few(count) = gaps {
+            // A game that skips frames numbers them this way too, so a long frame here may be real.
+            let effect = if are_timestamps {
+                "The time across a gap counts as one frame. If the log only lost those rows, that \
+                 long frame is not real."
+            } else {
+                "The frames that have no row were not judged."
+            };
+            let gaps = if count == 1 { "gap" } else { "gaps" };
+            warnings.push(format!("The frame numbers have {count} {gaps}. {effect}"));
         }
         self.numbers.retain(|value| !value.is_nan());
         let unit = unit.unwrap_or_else(|| {
@@ -86,7 +111,8 @@ impl Values {
             // Zeros in the file were counted as their rows came.
             unread = if are_timestamps { self.numbers.len() - frames.len() } else { unread };
         }
-        Settled { frames, unit, keeps_zeros: zeros_are_frames || are_timestamps, unread, warnings }
+        let keeps_zeros = zeros_are_frames || are_timestamps;
+        Settled { frames, unit, keeps_zeros, is_sampled, unread, warnings }
     }
 
     fn restore_thousands(&mut self, unit: Option<Unit>) {
