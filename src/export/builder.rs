@@ -132,8 +132,7 @@ impl<'a> ExportBuilder<'a> {
 
     /// Whether vsync should be on, if the run advised on it for this cap.
     pub fn vsync(&self) -> Option<bool> {
-        let advice = self.preset.recommendation()?.display.as_ref()?;
-        (advice.cap_fps == self.settings.fps).then_some(advice.vsync)
+        self.preset.vsync_at(self.settings.fps)
     }
 
     /// The cap for a target that takes whole numbers. It is rounded down where rounding up could

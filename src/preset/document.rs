@@ -106,6 +106,12 @@ impl Preset {
         }
     }
 
+    /// Whether vsync should be on, if the run advised on it for this cap.
+    pub fn vsync_at(&self, cap: Rate) -> Option<bool> {
+        let advice = self.recommendation()?.display.as_ref()?;
+        (advice.cap_fps == cap).then_some(advice.vsync)
+    }
+
     /// The recommendation whose cap or measured rate is in the settings, or else the first one.
     pub fn recommendation(&self) -> Option<&Recommendation> {
         let (all, fps) = (&self.recommendations, self.settings.fps);

@@ -40,6 +40,7 @@ impl Own {
         let display = benchmark::display(&settings);
         let refresh = match display {
             Some(display) if display.vrr => Refresh::Vrr,
+            Some(_) if preset.vsync_at(*fps) == Some(true) => Refresh::Vsync,
             // That filter is for games with vsync, and works only there.
             _ if setup.filter == Filter::Buffer => Refresh::Vsync,
             _ => Refresh::Free,

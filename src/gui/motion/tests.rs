@@ -4,12 +4,14 @@ use eframe::egui::{Key, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use super::own::Own;
 use crate::gui::App;
 use crate::gui::shared::Page;
 use crate::gui::testing::{click, measured_preset, window};
 use crate::limiter::{Method, Placement};
 use crate::live::Experiment;
-use crate::preset::Preset;
+use crate::motion::Refresh;
+use crate::preset::{DisplaySettings, Preset};
 use crate::simulate::JudderMap;
 use crate::timestep::Mode;
 
@@ -47,6 +49,21 @@ fn an_experiment_moves_and_is_labelled_as_a_slowed_simulation() {
     let before = frame_on_show(&harness);
     harness.run_steps(4);
     assert!((59..=61).contains(&(frame_on_show(&harness) - before)));
+}
+
+#[test]
+fn the_own_lanes_have_vsync_only_where_it_was_advised() {
+    for (hz, fixed_rate, refresh) in [(120, false, Refresh::Vsync), (75, true, Refresh::Free)] {
+        let mut preset = measured_preset();
+        crate::benchmark::rank_with(&mut preset, |settings| {
+            let hz = hz.to_string().parse().ok();
+            settings.display = Some(DisplaySettings { hz, ..DisplaySettings::default() });
+            settings.fixed_rate = fixed_rate;
+            Ok::<_, ()>(())
+        })
+        .unwrap();
+        assert_eq!(Own::new(preset.settings.clone(), &preset).lab.setup.display.refresh, refresh);
+    }
 }
 
 #[test]
