@@ -55,7 +55,9 @@ fn a_second_watch_joins_the_first_and_is_compared_with_it() {
     fs::write(&path, preset(&earlier)).unwrap();
     let run =
         tickscope(&["watch", "--seconds", "0.1", "--add-to", path.to_str().unwrap()]).success();
-    assert!(text(&run.get_output().stdout).contains("too short to tell whether the stalls went"));
+    assert!(
+        text(&run.get_output().stdout).contains("too short to tell whether the stalls are gone")
+    );
     let stored: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     assert_eq!(stored["watches"][0]["later"], 7);
     assert_eq!(stored["watches"][1]["since_earlier"]["outcome"], "unknown");

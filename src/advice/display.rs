@@ -58,7 +58,10 @@ fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     let divisor = (ratio / 1.01).ceil();
     let cap = divided(divisor);
     let instruction = if cap == hz {
-        format!("Turn vsync on and let your {hz} Hz display set the pace.")
+        format!(
+            "Turn vsync on. Your {hz} Hz display then sets the pace, and you need the cap only if \
+             the game has no vsync."
+        )
     } else {
         format!(
             "Turn vsync on. Each frame then stays for exactly {divisor} refreshes of your {hz} Hz display."

@@ -67,7 +67,7 @@ pub fn reason(ranking: &Ranking) -> String {
                 .is_some_and(|place| pick.simplicity().is_none_or(|own| place < own))
     };
     let verdict = if !ranking.methods.iter().any(|result| result.meets(bar)) {
-        format!("No method met {goal}, so this is only the nearest that the run is sure of.")
+        format!("No method met {goal}. This one came closest, as far as this run can tell.")
     } else if !pick.meets(bar) {
         format!("It missed {goal} in this run, but no other method was surely better.")
     } else if pick.simplicity().is_none() || ranking.methods.iter().any(is_simpler) {
@@ -76,7 +76,7 @@ pub fn reason(ranking: &Ranking) -> String {
         format!("It is the simplest method that meets {goal}.")
     };
     let stalls = if pick.worst().stalls > 0 {
-        " A stall of the whole machine is not held against it."
+        " These figures include a stall of the whole machine, which the choice of method ignores."
     } else {
         ""
     };

@@ -134,7 +134,8 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
         ),
         _ => (
             "Its waits ended too late for frames of {period_ns}.",
-            "Use a method that spins, such as `adaptive`, or lower the cap if the game allows it.",
+            "Use a method that spins (keeps the CPU busy at the end of its wait), such as \
+             `adaptive`. Or lower the cap, if the game allows it.",
         ),
     };
     let evidence = "No method held {target_fps} fps. The nearest, `{method}`, reached {achieved_fps} fps ({condition}).";
@@ -179,7 +180,7 @@ fn costly_pick(pick: &MethodResult) -> Option<Finding> {
             Kind::SpinCost,
             json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
             "The advised method, `{method}`, uses {cpu_percent} of a core even in an empty scene, \
-             because it spins or wakes often.",
+             because it keeps the CPU busy while it waits, or wakes often.",
             "To use less CPU, choose a wider tolerance, or a lower cap if the game allows it.",
         )
     })
@@ -232,7 +233,8 @@ fn budget_limited(row: &Pacing) -> Option<Finding> {
             Kind::BudgetLimited,
             json!({"target_fps": row.target_fps, "on_time_percent": row.on_time_percent}),
             "At {target_fps} fps on the idle machine, `adaptive` had {on_time_percent} of its \
-             frames on time. Sleeps here vary by more than its CPU budget can hide.",
+             frames on time. Sleeps end so unevenly here that it needs more CPU than its budget \
+             allows.",
             "Raise its CPU budget, or lower the cap if the game allows it.",
         )
     })

@@ -30,7 +30,7 @@ pub struct Args {
     /// How long to watch, such as 30 or 10m [default: until Ctrl-C]
     #[arg(long, value_parser = length, allow_negative_numbers = true)]
     seconds: Option<f64>,
-    /// Add the result to a preset. If it holds an earlier watch, say whether the stalls went
+    /// Add the result to a preset. If it holds an earlier watch, say whether the stalls are gone
     #[arg(long, value_name = "FILE")]
     add_to: Option<PathBuf>,
     /// Store the names of programs in that preset too

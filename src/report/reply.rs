@@ -19,7 +19,7 @@ pub fn report(preset: &Preset) -> Report {
     let mut report = Report::default();
     let (Some(run), Some(advice)) = (&preset.measurements, preset.recommendation()) else {
         let cause = "This preset has no benchmark result, so it does not show what is wrong.";
-        report.add(Section::new("What is wrong on your machine").text(cause));
+        report.add(Section::new("What is wrong").text(cause));
         report.add(Section::new("What to send").text(MEASURE));
         return report;
     };
@@ -66,7 +66,7 @@ fn faults(preset: &Preset, run: &Measurements, advice: &Recommendation) -> Secti
             "The run was stopped before its end, so it may have missed the cause.".to_owned(),
         );
     }
-    Section::new("What is wrong on your machine").say(Tone::Plain, lines)
+    Section::new("What is wrong").say(Tone::Plain, lines)
 }
 
 /// Most programs just sleep, so it matters most whether that fails, even where no finding says why.

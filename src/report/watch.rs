@@ -62,10 +62,10 @@ fn answer(summary: &WatchSummary, heading: &str) -> Section {
         _ => "",
     };
     let method = format!(
-        "A sleeper on each of {} cores woke every {} for {}. That used {:.1}% of one core.",
+        "For {}, Tickscope checked each of {} cores every {}. That used {:.1}% of one core.",
+        format_duration(watch.seconds * 1e9),
         watch.cores,
         format_duration(watch.nap_ms * 1e6),
-        format_duration(watch.seconds * 1e9),
         watch.own_cpu_percent
     );
     section.say(tone, [&summary.sentence]).text(nobody).aside(method).plot(timeline(watch))

@@ -26,29 +26,36 @@ pub fn advise(
             .filter(|&whole| is_near(whole, refresh.hz(), 0.0005))
             .unwrap_or(refresh.hz())
     });
-    let (cap, fit) = match (fixed.or(seen), intent.display_hz) {
+    let highest = "That is the highest rate that it held in this log";
+    let why = |cap: f64, fits: String| {
+        if cap < held * 0.99 {
+            format!("It held {held} fps in this log, and {cap} is the next lower rate that {fits}")
+        } else {
+            format!("{highest}, and it {fits}")
+        }
+    };
+    let (cap, why) = match (fixed.or(seen), intent.display_hz) {
         (Some(hz), _) => {
             let cap = (hz / (hz / held / 1.01).ceil() * 100.0).round() / 100.0;
             let hz = (hz * 100.0).round() / 100.0;
-            (cap, format!(" and that divides the display's {hz} Hz evenly. Turn vsync on too."))
+            (cap, why(cap, format!("divides the display's {hz} Hz evenly. Turn vsync on too.")))
         }
-        (None, Some(hz)) => (
-            held.min(cap_for(Monitor { hz, vrr: true }).as_f64()),
-            format!(" and that suits the {hz} Hz variable-refresh display."),
-        ),
+        (None, Some(hz)) => {
+            let cap = held.min(cap_for(Monitor { hz, vrr: true }).as_f64());
+            (cap, why(cap, format!("suits the {hz} Hz variable-refresh display.")))
+        }
         (None, None) if intent.vrr => {
-            (held, ". Keep the cap a few fps under the display's highest rate.".to_owned())
+            (held, format!("{highest}. Keep the cap a few fps under the display's highest rate."))
         }
-        (None, None) => {
-            (held, ". Give the display's refresh rate to get a cap that suits it.".to_owned())
-        }
+        (None, None) => (
+            held,
+            format!("{highest}. Give the display's refresh rate to get a cap that suits it."),
+        ),
     };
     let is_slow_limiter =
         evidence.evenness.is_even() && evidence.meant().is_some_and(|meant| held < meant * 0.99);
     let start = if is_slow_limiter { "If the limiter is not at fault, cap" } else { "Cap" };
-    let advice = format!(
-        "{start} the game at {cap} fps. That is the highest rate that it held in this log{fit}"
-    );
+    let advice = format!("{start} the game at {cap} fps. {why}");
     (cap >= LOWEST_CAP).then_some((cap, advice))
 }
 

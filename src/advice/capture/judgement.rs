@@ -164,7 +164,7 @@ const TOO_FEW: &str = "There are too few frames to judge. Record for ten seconds
 const NO_CAUSE: &str = "The slow frames show no pattern. Loading, shader compilation and other \
     programs can all cause that. Play the same scene again. If the slow frames are gone, they \
     came from shaders or loading. If they stay, close other programs, and then lower the \
-    settings. To leave out a loading screen, choose a range. \
+    settings. To leave out a loading screen, choose a range of time (`--range` in a terminal). \
     In the game's code, profile the slow frames.";
 
 fn decide(
@@ -250,7 +250,7 @@ fn all_clear(evidence: &Evidence<'_>) -> String {
     let (place, made) = (place(evidence.series), evidence.excerpt.presented.len());
     let unseen = evidence.excerpt.dropped.filter(|dropped| dropped * 10 > made).map(|dropped| {
         format!(
-            " The game makes more frames than that, and {}% are never shown.",
+            " The game makes more frames than the screen shows: {}% are never shown.",
             dropped * 100 / made
         )
     });

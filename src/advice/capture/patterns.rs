@@ -155,16 +155,16 @@ pub fn uneven(
         )
     } else if excerpt.stream.recorded.as_ref().is_some_and(|recorded| recorded.cap.is_some()) {
         (
-            "Tickscope's cap was on, but it did not keep the presents even. Frames were not ready \
+            "Tickscope's cap was on, but it did not keep the frames even. They were not ready \
              in time, or the cap's method or placement lets them vary.",
             "Lower the cap or the game's settings, and close other programs. Leave the cap's \
              method and placement at their defaults.",
         )
     } else if evidence.limiter.is_some() {
         (
-            "The game has a limiter of its own, but that does not keep its presents even. Its wait \
+            "The game has a limiter of its own, but that does not keep its frames even. Its wait \
              ends at uneven times, or the work after the wait varies.",
-            "Try Tickscope's cap, which holds each frame just before it is presented. In the \
+            "Try Tickscope's cap, which holds each frame just before it goes to the display. In the \
              game's code, wait between the work and the present, until an exact deadline.",
         )
     } else if catch_up::keeps_schedule(excerpt.presented, mean(excerpt.presented)) {

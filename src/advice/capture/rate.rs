@@ -30,7 +30,8 @@ pub fn off_target(evidence: &Evidence<'_>) -> Option<Finding> {
         .filter(|f| *f > 0.0)
         .unwrap_or(1e9 / fps);
     let game_fps = 1e9 / mean(evidence.excerpt.presented);
-    let (cause, advice) = if is_near(game_fps, meant, RATE_TOLERANCE) {
+    let is_display = is_near(game_fps, meant, RATE_TOLERANCE);
+    let (cause, advice) = if is_display {
         (
             "The game itself makes {game_fps} fps, so the display is not showing every frame.",
             "Cap the game at a rate that the display can show, or raise the display's refresh \
@@ -67,7 +68,8 @@ pub fn off_target(evidence: &Evidence<'_>) -> Option<Finding> {
         "off_percent": (fps / meant - 1.0).abs() * 100.0,
     });
     let message = [
-        "The game runs at {average_fps} fps, which is {off_percent}",
+        if is_display { "The screen shows" } else { "The game runs at" },
+        "{average_fps} fps, which is {off_percent}",
         if fps < meant { "under" } else { "over" },
         "the target of {meant_fps} fps. A usual frame lasts {frame_ns}, and the target needs \
          {period_ns}.",

@@ -117,8 +117,8 @@ fn fall(moments: &[Moment], base: Nanos, times: f64, elapsed: f64) -> Option<Fin
         figures,
         &message.join(" "),
         "Play that part again, and watch the temperatures and the video memory. If it was a menu or \
-         a loading screen, choose a range without it. In the game's code, limit the logic steps in \
-         one frame, and profile the slow part.",
+         a loading screen, choose a range of time without it (`--range` in a terminal). In the \
+         game's code, limit the logic steps in one frame, and profile the slow part.",
     );
     Some(if slow_percent < SLOW_PERCENT { found.with_severity(Severity::Warning) } else { found })
 }

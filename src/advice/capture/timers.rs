@@ -173,8 +173,8 @@ fn steady(frames: &[Nanos], whole: f64) -> Option<(Value, String)> {
                     "cap_fps": cap, "needed": 1e3 / cap,
                 }),
                 "{share_percent} of frames last {frame_ms}, which is {average_fps} fps. A cap of \
-                 {cap_fps} needs {needed} ms, and becomes this when a limiter or its sleep counts \
-                 in whole milliseconds."
+                 {cap_fps} needs frames of {needed} ms. A limiter or a sleep that counts in whole \
+                 milliseconds makes them {frame_ms}."
                     .to_owned()
                     + meant.unwrap_or_default(),
             )

@@ -152,7 +152,7 @@ impl Trials {
             }
             (Smoothness::Smoother, Some(gain), None) => {
                 format!(
-                    "No cap helped. The game is smoother at its own pace than with {other}: {gain}."
+                    "Do not set a cap. The game is smoother without one than with {other}: {gain}."
                 )
             }
             (Smoothness::Same, ..) => {
@@ -167,7 +167,7 @@ impl Trials {
         } else if best.trial.pacing == Verdict::Good && rival.trial.pacing != Verdict::Good {
             format!("Choose {name}, because only that passes the tests of good pacing.")
         } else {
-            format!("Choose {name}, because nothing was smoother that ran as fast.")
+            format!("Choose {name}, because it is the fastest of the smoothest choices.")
         };
         let still =
             (best.trial.pacing == Verdict::Poor).then(|| "Even so, the pacing is poor.".to_owned());
@@ -224,11 +224,11 @@ fn sureness(won: usize, rounds: usize) -> String {
                 .to_owned()
         }
         chance if chance < LUCK => format!(
-            "This is sure: it was smoother in {won} of {rounds} rounds, which luck does {}.",
+            "This is sure: it was smoother in {won} of {rounds} rounds. The chance of that by luck is {}.",
             if chance < 0.001 {
-                "under one time in 1,000".to_owned()
+                "under 1 in 1,000".to_owned()
             } else {
-                format!("one time in {:.0}", 1.0 / chance)
+                format!("1 in {:.0}", 1.0 / chance)
             }
         ),
         _ => format!(

@@ -108,8 +108,9 @@ fn manner(waits: &Waits, habits: &Habits) -> String {
             are steadier than work alone would make them, so it probably watches a clock that \
             Tickscope cannot see."
             .to_owned(),
-        (WaitStyle::NotSeen, _) => "This game's wait was not seen. Its frames come from changing \
-            threads, or its launcher let only the Vulkan layer in."
+        (WaitStyle::NotSeen, _) => "This game's wait was not seen. Either the game draws from \
+            several threads, or its launcher blocked the part of Tickscope that sees waits. The \
+            frame times are still right."
             .to_owned(),
     }
 }

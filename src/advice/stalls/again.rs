@@ -60,7 +60,7 @@ impl Since {
         });
         let time = |seconds: f64| format_duration(seconds * 1e9);
         let figures = format!(
-            "There were {now} of {} or more in {}, against {before} in {} before.",
+            "The number of stalls of {} or more was {now} in {} this time, and {before} in {} before.",
             format_duration(subject.least_ms * 1e6),
             time(later.seconds),
             time(earlier.seconds)
@@ -86,15 +86,15 @@ impl Since {
             (
                 Outcome::Unknown,
                 format!(
-                    "This watch was too short to tell whether the stalls went. Watch for {needed} or more."
+                    "This watch was too short to tell whether the stalls are gone. Watch for {needed} or more."
                 ),
             )
         } else if now <= 0.1 * expected {
-            (Outcome::Gone, "The stalls went.".to_owned())
+            (Outcome::Gone, "The stalls are gone.".to_owned())
         } else if is_explained && others >= 0.5 * expected {
             (
                 Outcome::Gone,
-                "The stalls that lined up with a program went, but others remain.".to_owned(),
+                "The stalls that lined up with a program are gone, but others remain.".to_owned(),
             )
         } else {
             (Outcome::Fewer, "There are fewer stalls, but not none.".to_owned())

@@ -108,7 +108,8 @@ fn of_suspect(suspect: &Suspect, watch: &Watch) -> Told {
     } else if suspect.started_by.is_some() {
         "Close `{started_by}`, or stop it from starting that program, and watch again."
     } else {
-        "Close it, or lower its priority, and watch again. If it is your game, it holds up only other programs."
+        "Close it, or lower its priority, and watch again. If this program is your game, do \
+         nothing: it delays only the other programs."
     };
     let severity =
         if suspect.typical_ms >= FAIR_WAIT_MS { Severity::Problem } else { Severity::Warning };

@@ -1,4 +1,4 @@
-//! What a watch of the machine means: one sentence, findings, and whether the stalls went.
+//! What a watch of the machine means: one sentence, findings, and whether the stalls are gone.
 
 mod again;
 mod findings;

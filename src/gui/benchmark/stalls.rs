@@ -135,7 +135,7 @@ impl Stalls {
         let again = self.last(shared).and_then(WatchSummary::seconds_to_confirm);
         if let Some(seconds) = again {
             let button = ui.button(format!("Watch again for {seconds} s"));
-            if button.on_hover_text("Close the suspect or make your change first. The watch then says whether the stalls went.").clicked() {
+            if button.on_hover_text("Close the suspect or make your change first. The watch then says whether the stalls are gone.").clicked() {
                 self.start(Some(seconds), ui, shared);
             }
         }
@@ -231,7 +231,7 @@ mod tests {
         finish_watch(&mut harness, true);
         harness.get_by_label("Watch again for 10 s");
         finish_watch(&mut harness, false);
-        harness.get_by_label_contains("The stalls went.");
+        harness.get_by_label_contains("The stalls are gone.");
         harness.get_by_label("Watch for stalls");
     }
 
