@@ -138,6 +138,12 @@ fn gaps_in_the_frame_numbers_are_told_and_many_make_a_log_sampled() {
             lines.drain(100..101);
             assert!(gaps(&lines).unwrap().contains("have 2 gaps"));
         }
+        for mark in [',', '.'] {
+            let number = |at: usize| thousands((at + 1_900 + at / 200 * 3) as f64, mark);
+            let lines = rows(fps, |at, ms, _| format!("{};{:.0}", number(at), ms * 1e3));
+            let read = capture(&table("frame;frametime_us", lines));
+            assert!(read.warnings[0].contains("have 1 gap."), "{:?}", read.warnings);
+        }
         // These are the frames of the last second, and no frame numbers.
         let counted = rows(fps, |at, ms, _| format!("{},{ms:.5}", 50 + at * 7 % 20));
         assert_rate(&capture(&table("frames,frametime_ms", counted)), fps, 300);

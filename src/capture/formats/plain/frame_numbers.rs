@@ -14,8 +14,12 @@ pub enum Gaps {
 }
 
 impl FrameNumbers {
-    pub fn push(&mut self, number: f64) {
-        self.0.push(number);
+    /// A frame number is whole and rises, so `1,001` and a `2,000` after it are thousands.
+    pub fn push(&mut self, number: f64, cell: &[u8]) {
+        let falls = self.0.last().is_some_and(|&last| number < last);
+        let is_grouped = matches!(cell, [b'1'..=b'9', .., b',' | b'.', _, _, _])
+            && (number.fract() != 0.0 || falls);
+        self.0.push(if is_grouped { (number * 1e3).round() } else { number });
     }
 
     /// The number of frames from each row to the next.

@@ -132,7 +132,8 @@ impl Reader for Plain {
         // The timestamp after a bad row has no known start, and must not pass for a hitch.
         self.values.push(value.unwrap_or(f64::NAN), row.cell(column));
         if let Some(counter) = self.counter {
-            self.values.frame_numbers.push(row.number(counter).unwrap_or(f64::NAN));
+            let number = row.number(counter).unwrap_or(f64::NAN);
+            self.values.frame_numbers.push(number, row.cell(counter));
         }
         if let Some(clock) = &mut self.clock {
             clock.read(row);
