@@ -62,7 +62,8 @@ fn answer(summary: &WatchSummary, heading: &str) -> Section {
         _ => "",
     };
     let method = format!(
-        "For {}, Tickscope checked each of {} cores every {}. That used {:.1}% of one core.",
+        "For {}, Tickscope checked each of {} cores every {}. So a stall can be that much longer \
+         than it reads here, and a short one can be missed. The watch used {:.1}% of one core.",
         format_duration(watch.seconds * 1e9),
         watch.cores,
         format_duration(watch.nap_ms * 1e6),
