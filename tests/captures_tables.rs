@@ -144,6 +144,8 @@ fn gaps_in_the_frame_numbers_are_told_and_many_make_a_log_sampled() {
             let read = capture(&table("frame;frametime_us", lines));
             assert!(read.warnings[0].contains("have 1 gap."), "{:?}", read.warnings);
         }
+        let with_decimals = rows(fps, |at, ms, _| format!("{at}.000,{ms:.5}"));
+        assert_rate(&capture(&table("frame,frametime_ms", with_decimals)), fps, 300);
         // These are the frames of the last second, and no frame numbers.
         let counted = rows(fps, |at, ms, _| format!("{},{ms:.5}", 50 + at * 7 % 20));
         assert_rate(&capture(&table("frames,frametime_ms", counted)), fps, 300);

@@ -1,5 +1,7 @@
 //! A table's column of frame numbers, which shows whether frames lie between its rows.
 
+use crate::capture::number;
+
 /// The frame number of each row. One that could not be read is NaN.
 #[derive(Default)]
 pub struct FrameNumbers(Vec<f64>);
@@ -14,12 +16,12 @@ pub enum Gaps {
 }
 
 impl FrameNumbers {
-    /// A frame number is whole and rises, so `1,001` and a `2,000` after it are thousands.
-    pub fn push(&mut self, number: f64, cell: &[u8]) {
-        let falls = self.0.last().is_some_and(|&last| number < last);
-        let is_grouped = matches!(cell, [b'1'..=b'9', .., b',' | b'.', _, _, _])
-            && (number.fract() != 0.0 || falls);
-        self.0.push(if is_grouped { (number * 1e3).round() } else { number });
+    /// A frame number is whole and rises, so `1,001` and a `2,000` after it are thousands. A `2.000`
+    /// after `1.000` is two.
+    pub fn push(&mut self, value: f64, cell: &[u8]) {
+        let falls = self.0.last().is_some_and(|&last| value < last);
+        let grouped = (value.fract() != 0.0 || falls).then(|| number::whole(cell));
+        self.0.push(grouped.flatten().unwrap_or(value));
     }
 
     /// The number of frames from each row to the next.
