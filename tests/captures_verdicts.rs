@@ -142,6 +142,8 @@ fn a_cap_that_does_not_divide_the_display_is_a_mismatch_whether_seen_or_modelled
             for analysis in [&seen, &modelled] {
                 assert_poor(&game, analysis, "cap-mismatch", &[]);
                 assert_eq!(analysis.judgement.advised_cap_fps, Some(cap), "{} on {hz}", game.name);
+                let advice = analysis.judgement.cap_advice.as_ref().unwrap();
+                assert!(advice.contains(&format!("It held {fps} fps")), "{advice}");
             }
             let is_modelled = |analysis| message(analysis, "cap-mismatch").contains("modelled");
             assert!(is_modelled(&modelled) && !is_modelled(&seen));

@@ -63,7 +63,7 @@ fn answer(summary: &WatchSummary, heading: &str) -> Section {
     };
     let method = format!(
         "For {}, Tickscope checked each of {} cores every {}. So a stall can be that much longer \
-         than it reads here, and a short one can be missed. The watch used {:.1}% of one core.",
+         than is shown here, and a short one can be missed. The watch used {:.1}% of one core.",
         format_duration(watch.seconds * 1e9),
         watch.cores,
         format_duration(watch.nap_ms * 1e6),

@@ -31,7 +31,7 @@ pub fn advise(
         if cap < held * 0.99 {
             format!("It held {held} fps in this log, and {cap} is the next lower rate that {fits}")
         } else {
-            format!("{highest}, and it {fits}")
+            format!("{highest}. This cap also {fits}")
         }
     };
     let (cap, why) = match (fixed.or(seen), intent.display_hz) {
