@@ -1,7 +1,7 @@
 //! The adaptive limiter beside its peers, on the real clock, in shuffled rounds of one run.
 //! Each has a thread of its own, so that none pays the scheduler for another's spinning.
 //!
-//! `cargo bench --bench limiters -- --sdl3 LIBRARY` takes about 15 minutes, and prints Markdown.
+//! `cargo bench --bench limiters -- --sdl3 LIBRARY` takes about 20 minutes, and prints Markdown.
 //! With `--fps`, `--load`, `--frames` and `--keep`, it can be run in pieces.
 #![expect(clippy::disallowed_methods, reason = "the peers take an `Instant`")]
 
@@ -33,7 +33,7 @@ struct Args {
     #[arg(long, default_value_t = 3_000)]
     frames: u32,
     /// The margins of `spin_sleep` to run, in microseconds, with a pausing spin; 0 is its defaults
-    /// [default: those that cost about as much as ours: 150,200 when idle, and 75,100 under load]
+    /// [default: 200,300,400,500 when idle, and 100,150,200,250 under load]
     #[arg(long, value_delimiter = ',')]
     margins: Option<Vec<u32>>,
     /// Adds each series to this file, and prints the sums of all that it holds
@@ -73,7 +73,8 @@ fn main() -> anyhow::Result<()> {
     let loads = if args.load.is_empty() { vec![0, Load::every_core()] } else { args.load };
     let mut all = Vec::new();
     for &load in loads.iter().filter(|_| args.frames > 0) {
-        let usual: &[u32] = if load == 0 { &[150, 200] } else { &[75, 100] };
+        // They cost from less than our limiter to more, so that the comparison is fair.
+        let usual: &[u32] = if load == 0 { &[200, 300, 400, 500] } else { &[100, 150, 200, 250] };
         for &rate in &args.fps {
             eprintln!("Measuring {rate} fps with {load} busy threads.");
             let peers = Peer::all(rate, sdl3, args.margins.as_deref().unwrap_or(usual));
