@@ -17,8 +17,8 @@ fn main() {
     if !can_load || env::var_os("CARGO_FEATURE_CLI").is_none() {
         return;
     }
-    for source in ["ids.rs", "limiter", "os", "probe", "time"] {
-        println!("cargo::rerun-if-changed=src/{source}");
+    for source in ["Cargo.toml", "Cargo.lock", "src/lib.rs", "src/library"] {
+        println!("cargo::rerun-if-changed={source}");
     }
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")).join("probe");
     let mut cargo = Command::new(env::var_os("CARGO").expect("Cargo sets it"));

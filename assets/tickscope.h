@@ -1,5 +1,5 @@
 /* Tickscope: a frame limiter, a frame pacer and a fixed timestep. MIT OR Apache-2.0.
- * cbindgen made this file from src/capi. Do not edit it.
+ * cbindgen made this file from src/library/capi. Do not edit it.
  *
  * - A call that makes an object stores it in its last argument, or stores NULL if it fails.
  * - A pointer may be NULL only where its call says so. Otherwise the call returns an error.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Parser;
+use tickscope::internal::{Clock, Ideal, Nanos, PacerCore, RealClock, Tuning, VirtualClock};
 use tickscope::internal::{Load, PacingThread};
-use tickscope::parts::{Clock, Ideal, Nanos, PacerCore, RealClock, Tuning, VirtualClock};
 use tickscope::{Method, Pacer, Placement, Rate};
 
 const RATE: Rate = Rate::whole(60);

@@ -30,99 +30,49 @@
 
 // What `internal` reaches is public in name only. The library alone is checked for its docs.
 #![cfg_attr(feature = "cli", allow(missing_docs))]
+// The terminal uses only a part of the rooms. The builds with the window and with no features find dead code.
+#![cfg_attr(all(feature = "cli", not(feature = "gui")), allow(dead_code, unused_imports))]
 
-// The library. A module may use those above it in these two lists, never those below.
-// In `os`, `time` and `timestep`, what only the application needs is in a folder named `app`.
-mod ids;
+// The rooms. Each uses only those above it.
+mod library;
 
-/// cbindgen:ignore
-mod os;
-
-mod time;
-
-mod limiter;
-
-mod timestep;
-
-#[cfg(any(feature = "capi", test))]
-mod capi;
-
-/// cbindgen:ignore
-#[cfg(any(feature = "cli", probe))]
-mod probe;
-
-/// The application. Its modules are in `src/` too, and are named as `crate::measure` and so on.
-///
 /// cbindgen:ignore
 #[cfg(feature = "cli")]
-// The terminal uses only part of it. The build with the window finds the code that nothing uses.
-#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
-#[path = ""]
-mod application {
-    pub mod stats;
+mod base;
 
-    pub mod frames;
-
-    pub mod text;
-
-    pub mod measure;
-
-    pub mod ranking;
-
-    pub mod watch;
-
-    pub mod motion;
-
-    pub mod simulate;
-
-    pub mod live;
-
-    pub mod capture;
-
-    pub mod advice;
-
-    pub mod preset;
-
-    pub mod record;
-
-    pub mod benchmark;
-
-    pub mod compare;
-
-    pub mod fleet;
-
-    pub mod report;
-
-    pub mod export;
-
-    #[cfg(feature = "gui")]
-    pub mod gui;
-
-    pub mod cli;
-}
-
+/// cbindgen:ignore
 #[cfg(feature = "cli")]
-// Clippy raises this in the library, but not in its tests.
-#[allow(clippy::wildcard_imports, reason = "adding a module is then one line")]
-use application::*;
-pub use ids::UnknownId;
-pub use limiter::{
+mod machine;
+
+/// cbindgen:ignore
+#[cfg(feature = "cli")]
+mod model;
+
+/// cbindgen:ignore
+#[cfg(feature = "cli")]
+mod game;
+
+/// cbindgen:ignore
+#[cfg(feature = "cli")]
+mod preset;
+
+/// cbindgen:ignore
+#[cfg(feature = "cli")]
+mod report;
+
+/// cbindgen:ignore
+#[cfg(feature = "cli")]
+mod ui;
+
+pub use library::ids::UnknownId;
+pub use library::limiter::{
     LatePolicy, Limiter, Method, Pacer, PacerStats, Placement, Sleeper, Stats, UnknownMethod,
 };
-pub use os::Unavailable;
-pub use time::{Rate, RateError, Spin};
-pub use timestep::FixedTimestep;
+pub use library::os::Unavailable;
+pub use library::time::{Rate, RateError, Spin};
+pub use library::timestep::FixedTimestep;
 
 /// The way into the application for its binary, benchmarks and tests. Nothing here is promised.
 #[doc(hidden)]
 #[cfg(feature = "cli")]
 pub mod internal;
-
-/// The parts that the library is made of, for Tickscope's own programs. Nothing here is promised.
-/// The application uses more of them than the library does, so without this they would be dead code there.
-#[doc(hidden)]
-pub mod parts {
-    pub use crate::limiter::{Pace, PacerCore, Present, Tuning};
-    pub use crate::os::PRIMITIVES;
-    pub use crate::time::{Clock, HostModel, Ideal, Nanos, Primitive, RealClock, VirtualClock};
-}

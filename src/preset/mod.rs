@@ -1,25 +1,9 @@
-//! The preset file: its format, its versions, and safe reading and writing.
+//! The files that people share, and answers from several of them.
+//!
+//! Start at `file`, which reads and writes a preset. `benchmark` makes one from a run, `compare`
+//! puts a few files side by side, and `fleet` finds one default for many.
 
-mod destination;
-mod document;
-mod error;
-mod json;
-mod limits;
-mod open;
-mod read;
-mod review;
-mod settings;
-mod shipped;
-mod store;
-mod validate;
-
-pub use destination::{Destination, edit};
-pub use document::Preset;
-pub use error::Error;
-pub use json::to_json;
-pub use limits::{MAX_NAME, MAX_NOTES, max_items, max_length, range};
-pub use open::{open, open_path};
-pub use read::{Opened, Origin, looks_like_preset, parse};
-pub use settings::{DisplaySettings, Settings};
-pub use shipped::shipped;
-pub use store::{Saved, Store, file_stem};
+pub mod benchmark;
+pub mod compare;
+pub mod file;
+pub mod fleet;

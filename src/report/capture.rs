@@ -6,11 +6,12 @@ use super::{
     Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table,
     Tone, Value,
 };
-use crate::advice::capture::{Analysis, Trials};
-use crate::capture::{self, Capture, Excerpt, Range, Selection};
-use crate::compare::Beside;
-use crate::frames::{Distribution, FrameFigures, Lows, Timeline};
-use crate::time::{Nanos, format_duration};
+use crate::base::duration::format_duration;
+use crate::base::frames::{Distribution, FrameFigures, Lows, Timeline};
+use crate::game::capture::{self, Capture, Excerpt, Range, Selection};
+use crate::game::verdict::{Analysis, Trials};
+use crate::library::time::Nanos;
+use crate::preset::compare::Beside;
 
 const MOST_STREAMS: usize = 60;
 

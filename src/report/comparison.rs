@@ -4,11 +4,12 @@ use super::judgement;
 use super::{
     Anchor, Axis, Cell, Chart, Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value,
 };
-use crate::advice::capture::Smoothness;
-use crate::compare::{
+use crate::base::duration::format_duration;
+use crate::game::verdict::Smoothness;
+use crate::library::time::Nanos;
+use crate::preset::compare::{
     Answer, Change, Comparison, Fact, Figure, MethodRow, Quantity, Reading, Side,
 };
-use crate::time::{Nanos, format_duration};
 
 /// The figures that stand under the timelines.
 const SMOOTHNESS: [Quantity; 5] = [

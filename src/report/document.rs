@@ -1,8 +1,8 @@
 //! The parts of a report. All text in them is plain, apart from names between backticks.
 
 use super::{Plot, Table, Value};
-use crate::advice::{Finding, Severity};
-use crate::text::one_line;
+use crate::base::finding::{Finding, Severity};
+use crate::base::text::one_line;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Report {

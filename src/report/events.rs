@@ -1,7 +1,7 @@
 //! A plot of events against time, each with a length.
 
 use super::{Series, round_step};
-use crate::time::format_duration;
+use crate::base::duration::format_duration;
 
 /// A row for each series. An event is its time in seconds and its length in milliseconds.
 #[derive(Debug, Clone, PartialEq)]

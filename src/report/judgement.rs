@@ -1,8 +1,8 @@
 //! The sections that give the verdict on a game's frames, and what it rests on.
 
 use super::{Cell, Section, Table, Tone, Value};
-use crate::advice::capture::{HeldBy, Judgement, RATE_TOLERANCE, SlowFrames, Verdict};
-use crate::frames::SLOW_PERCENT;
+use crate::base::frames::SLOW_PERCENT;
+use crate::game::verdict::{HeldBy, Judgement, RATE_TOLERANCE, SlowFrames, Verdict};
 
 const MOST_SLOW_FRAMES: usize = 5;
 

@@ -1,9 +1,9 @@
 //! The one line that says what the Live page's picture shows.
 
 use super::Tone;
-use crate::limiter::Placement;
-use crate::live::{FrameSource, LiveSettings, Readings};
-use crate::time::format_duration;
+use crate::base::duration::format_duration;
+use crate::library::limiter::Placement;
+use crate::model::live::{FrameSource, LiveSettings, Readings};
 
 /// Frames are steady if this percentage of them is on time.
 const STEADY: f64 = 95.0;
@@ -49,10 +49,10 @@ pub fn headline(settings: &LiveSettings, readings: Option<&Readings>) -> (Tone, 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::limiter::Method;
-    use crate::live::Live;
-    use crate::simulate::Machine;
-    use crate::time::{MILLISECOND, Rate, SECOND};
+    use crate::library::limiter::Method;
+    use crate::library::time::{MILLISECOND, Rate, SECOND};
+    use crate::model::live::Live;
+    use crate::model::simulate::Machine;
 
     fn said(change: impl FnOnce(&mut LiveSettings)) -> String {
         let source = FrameSource::Simulated(Machine::ideal());

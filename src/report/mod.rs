@@ -1,12 +1,14 @@
-//! What Tickscope tells a person, as data: sections, sentences, tables with typed cells, and plots.
+//! Words and pictures: every report as data, and the files that are made from a preset.
 //!
-//! Each report is built once, here. The terminal, Markdown, HTML and the window only draw it.
+//! Start at `document`, which says what a report is made of. Each other file builds one report.
+//! `draw` draws any of them as text, Markdown or HTML, and `export` has one file for each target.
 
 pub mod capture;
 pub mod comparison;
 mod document;
 pub mod draw;
 mod events;
+pub mod export;
 mod judgement;
 pub mod live;
 mod plot;

@@ -1,9 +1,10 @@
 //! Plots as data. An output that cannot draw one leaves it out, so a table holds its figures too.
 
-use crate::frames::Timeline;
-use crate::limiter::Method;
-use crate::stats::Histogram;
-use crate::time::{Nanos, format_duration};
+use crate::base::duration::format_duration;
+use crate::base::frames::Timeline;
+use crate::base::stats::Histogram;
+use crate::library::limiter::Method;
+use crate::library::time::Nanos;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Plot {
@@ -78,7 +79,7 @@ impl Plot {
 
 impl<T> Series<T> {
     pub fn new(name: &str, colour: usize, data: T) -> Self {
-        Self { name: crate::text::one_line(name).chars().take(40).collect(), colour, data }
+        Self { name: crate::base::text::one_line(name).chars().take(40).collect(), colour, data }
     }
 }
 

@@ -3,11 +3,12 @@
 
 use super::judgement::tone;
 use super::{Anchor, Block, Cell, Report, Section, Table, Tone, Value};
-use crate::advice::capture::{Analysis, Smoothness, Trials, Verdict, Waits};
-use crate::capture::{Capture, Stream};
-use crate::frames::total;
-use crate::record::{self, MANGOHUD_LOGGING, launch_option};
-use crate::time::{Rate, format_duration};
+use crate::base::duration::format_duration;
+use crate::base::frames::total;
+use crate::game::capture::{Capture, Stream};
+use crate::game::record::{self, MANGOHUD_LOGGING, launch_option};
+use crate::game::verdict::{Analysis, Smoothness, Trials, Verdict, Waits};
+use crate::library::time::Rate;
 
 /// The parts of a frame, in the order of `LiveFrame::parts`, each with its meaning.
 pub const PARTS: [(&str, &str); 4] = [
@@ -234,10 +235,10 @@ pub fn other_ways(is_out_of_reach: bool) -> Report {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::capture::{Intent, RecordingNotes};
-    use crate::record::tests::{read, recording};
+    use crate::game::capture::{Intent, RecordingNotes};
+    use crate::game::record::tests::{read, recording};
+    use crate::library::time::{Clock, MILLISECOND as MS};
     use crate::report::draw;
-    use crate::time::{Clock, MILLISECOND as MS};
 
     #[test]
     fn a_good_just_in_time_loop_is_described_as_it_is_and_told_to_change_nothing() {

@@ -1,12 +1,13 @@
 //! A maintainer's reply to whoever sent a preset: what is wrong, what to set, and what to send next.
 
 use super::{Block, Report, Section, Tone};
-use crate::advice::{self, Finding, Recommendation, Severity};
-use crate::benchmark::{as_shown, stored_ranking};
-use crate::limiter::Method;
-use crate::measure::Measurements;
-use crate::preset::Preset;
-use crate::ranking::{Rank, is_disturbed};
+use crate::base::finding::{Finding, Severity};
+use crate::library::limiter::Method;
+use crate::machine::advice::{self, Recommendation};
+use crate::machine::measure::Measurements;
+use crate::machine::ranking::{Rank, is_disturbed};
+use crate::preset::benchmark::{as_shown, stored_ranking};
+use crate::preset::file::Preset;
 
 /// With these, the reply fills its 15 lines.
 const MOST_FAULTS: usize = 3;

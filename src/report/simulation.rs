@@ -1,11 +1,12 @@
 //! The reports of a simulation and of a judder map.
 
 use super::{Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value, method_colour};
-use crate::frames::Part;
-use crate::motion::{Fault, Knobs, Level, MotionFigures, Refresh, millis};
-use crate::simulate::{JudderMap, Outcome, Scenario};
-use crate::stats::Histogram;
-use crate::time::{Nanos, format_duration};
+use crate::base::duration::format_duration;
+use crate::base::frames::Part;
+use crate::base::stats::Histogram;
+use crate::library::time::Nanos;
+use crate::model::motion::{Fault, Knobs, Level, MotionFigures, Refresh, millis};
+use crate::model::simulate::{JudderMap, Outcome, Scenario};
 
 pub const INPUT_TO_DISPLAY: &str = "Input to display is the time from when the game reads input \
     until the display shows the result. The GPU and the display's own delay are not included.";

@@ -6,7 +6,7 @@ use super::{Block, Report, Section, Table, Value, draw};
 /// The report of a preset with made-up figures in every section.
 pub fn every_section() -> Report {
     let file = include_bytes!("../../tests/fixtures/presets/every-section.json");
-    report(&crate::preset::parse(file, "fixture").unwrap().preset, Reader::default())
+    report(&crate::preset::file::parse(file, "fixture").unwrap().preset, Reader::default())
 }
 
 /// Every word that a report says, apart from its plots and tooltips.
@@ -98,7 +98,8 @@ fn a_narrow_terminal_stacks_columns_and_splits_no_word_or_number() {
 
 #[test]
 fn an_interval_always_holds_its_share() {
-    let share =
-        |value, low, high| Value::Share(crate::stats::Estimate { value, low, high }).to_string();
+    let share = |value, low, high| {
+        Value::Share(crate::base::stats::Estimate { value, low, high }).to_string()
+    };
     assert_eq!([share(99.7, 99.55, 99.8), share(0.0, 0.0, 0.0)], ["99.7 (99–100)", "0.0 (0–0)"]);
 }

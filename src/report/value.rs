@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use crate::measure::Spread;
-use crate::stats::Estimate;
-use crate::text::one_line;
-use crate::time::{Rate, format_duration};
+use crate::base::duration::format_duration;
+use crate::base::stats::Estimate;
+use crate::base::text::one_line;
+use crate::library::time::Rate;
+use crate::machine::measure::Spread;
 
 /// Stands for a figure that there is no data for.
 pub const DASH: &str = "–";
@@ -62,7 +63,7 @@ impl Value {
 
 /// What rounds to zero has no sign.
 fn fixed(number: f64, decimals: u8) -> String {
-    crate::motion::millis(number, decimals)
+    crate::model::motion::millis(number, decimals)
 }
 
 impl fmt::Display for Value {

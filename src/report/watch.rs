@@ -1,10 +1,10 @@
 //! The report of a watch for stalls.
 
 use super::{Events, Plot, Report, Section, Series, Shape, Table, Tone, Value};
-use crate::advice::Severity;
-use crate::advice::stalls::{Outcome, WatchSummary};
-use crate::time::format_duration;
-use crate::watch::{Cause, Stall, Watch};
+use crate::base::duration::format_duration;
+use crate::base::finding::Severity;
+use crate::machine::advice::stalls::{Outcome, WatchSummary};
+use crate::machine::watch::{Cause, Stall, Watch};
 
 pub fn report(summary: &WatchSummary) -> Report {
     let mut report = Report::new("Stalls of this machine, measured");
@@ -42,7 +42,7 @@ pub fn progress(watch: &Watch) -> String {
 /// The sentence and the timeline.
 fn answer(summary: &WatchSummary, heading: &str) -> Section {
     let watch = &summary.watch;
-    let tone = match summary.findings.first().map(crate::advice::Finding::severity) {
+    let tone = match summary.findings.first().map(crate::base::finding::Finding::severity) {
         _ if watch.stall_count() == 0 => Tone::Good,
         None | Some(Severity::Note) => Tone::Plain,
         Some(severity) => severity.into(),
@@ -85,7 +85,7 @@ fn timeline(watch: &Watch) -> Plot {
             .filter(|&place| place < watch.suspects.len().min(8))
             .ok_or(Cause::of(&stall.cause))
     };
-    let mut rows = crate::stats::sorted(watch.stalls.iter().map(row));
+    let mut rows = crate::base::stats::sorted(watch.stalls.iter().map(row));
     rows.dedup();
     let series = rows.into_iter().map(|own| {
         let (name, colour) = match own {

@@ -1,8 +1,8 @@
 //! The report of a real window's frames.
 
 use super::{Report, Section};
-use crate::measure::{Measurements, WindowFrames};
-use crate::time::format_duration;
+use crate::base::duration::format_duration;
+use crate::machine::measure::{Measurements, WindowFrames};
 
 /// Why a window's frames say so little under Wayland.
 pub const WAYLAND: &str = "Under Wayland the compositor decides when a window draws, so a window cannot test vsync or a \

@@ -1,7 +1,7 @@
 //! A table as CSV, in which no text is a formula.
 
+use crate::base::text::spreadsheet_cell;
 use crate::report::{Table, Value};
-use crate::text::spreadsheet_cell;
 
 pub fn csv(table: &Table) -> String {
     let field = |value: &Value| match (value, value.to_string()) {

@@ -26,6 +26,6 @@ fn class(tone: impl std::borrow::Borrow<Tone>) -> &'static str {
     }
 }
 
-fn finding_class(finding: &crate::advice::Finding) -> &'static str {
+fn finding_class(finding: &crate::base::finding::Finding) -> &'static str {
     class(Tone::from(finding.severity()))
 }

@@ -1,9 +1,9 @@
 //! A report as Markdown, in which no text from a file is markup, a link or a mention.
 
 use super::finding_heading;
-use crate::advice::Finding;
+use crate::base::finding::Finding;
+use crate::base::text::one_line;
 use crate::report::{Block, Cell, Report, Section, Table, Tone, Value, spans};
-use crate::text::one_line;
 
 /// The detail is folded away, so that it does not bury the thread that it is pasted in.
 pub fn markdown(report: &Report) -> String {

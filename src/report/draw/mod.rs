@@ -13,7 +13,7 @@ pub use html::html;
 pub use markdown::{markdown, markdown_brief};
 pub use terminal::{terminal, terminal_brief};
 
-use crate::advice::{Finding, Severity};
+use crate::base::finding::{Finding, Severity};
 
 /// A finding's title after its severity, which text cannot show by colour alone.
 fn finding_heading(finding: &Finding) -> String {

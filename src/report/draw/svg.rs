@@ -2,9 +2,10 @@
 
 use std::fmt::Write as _;
 
-use crate::frames::Timeline;
+use crate::base::duration::format_duration;
+use crate::base::frames::Timeline;
+use crate::library::time::Nanos;
 use crate::report::{Axis, Chart, Events, Histograms, Series, Shape, place_labels, round_step};
-use crate::time::{Nanos, format_duration};
 
 const WIDTH: f64 = 880.0;
 

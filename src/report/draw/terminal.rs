@@ -5,9 +5,9 @@ use std::fmt::Write as _;
 use anstyle::{AnsiColor, Style};
 
 use super::{finding_heading, text_plots, text_table};
-use crate::advice::{Finding, Severity};
+use crate::base::finding::{Finding, Severity};
+use crate::base::text::one_line;
 use crate::report::{Block, Report, Section, Tone};
-use crate::text::one_line;
 
 const BOLD: Style = Style::new().bold();
 

@@ -2,10 +2,11 @@
 
 use std::fmt::Write as _;
 
-use crate::frames::Timeline;
+use crate::base::duration::format_duration;
+use crate::base::frames::Timeline;
+use crate::base::stats::Histogram;
+use crate::library::time::Nanos;
 use crate::report::{Events, Series, Shape};
-use crate::stats::Histogram;
-use crate::time::{Nanos, format_duration};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 

@@ -7,8 +7,8 @@ use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
 use super::terminal::style;
+use crate::base::text::one_line;
 use crate::report::{Table, Tone};
-use crate::text::one_line;
 
 const GAP: usize = 2;
 

@@ -1,11 +1,11 @@
 //! The answer: a cap and a line to paste for a player, and a limiter for a developer.
 
-use crate::advice::{self, Recommendation};
-use crate::benchmark;
-use crate::preset::Preset;
-use crate::ranking::is_disturbed;
+use crate::library::time::Rate;
+use crate::machine::advice::{self, Recommendation};
+use crate::machine::ranking::is_disturbed;
+use crate::preset::benchmark;
+use crate::preset::file::Preset;
 use crate::report::{Anchor, Block, Section, Table, Tone, Value};
-use crate::time::Rate;
 
 const SCOPE: &str = "The run tested only how exactly the CPU waits. It did not test the GPU, or any cap that a \
      driver or a compositor sets.";

@@ -5,12 +5,13 @@ mod pacing;
 mod timers;
 
 use super::{Report, Section, Table, Tone, Value};
-use crate::advice::{Severity, describe};
-use crate::measure::{Host, Measurements};
-use crate::preset::Preset;
+use crate::base::finding::Severity;
+use crate::base::text::one_line;
+use crate::library::time::Rate;
+use crate::machine::advice::describe;
+use crate::machine::measure::{Host, Measurements};
+use crate::preset::file::Preset;
 use crate::report::Block;
-use crate::text::one_line;
-use crate::time::Rate;
 
 /// Who reads the report, and which part of it.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,7 +23,7 @@ pub struct Reader<'a> {
 }
 
 pub fn report(preset: &Preset, reader: Reader) -> Report {
-    let preset = &*crate::benchmark::as_shown(preset);
+    let preset = &*crate::preset::benchmark::as_shown(preset);
     let name = one_line(preset.name.trim());
     let mut report = Report::new(if name.is_empty() { "Unnamed preset".to_owned() } else { name });
     report.add(lead(preset, reader.here));

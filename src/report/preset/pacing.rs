@@ -1,17 +1,18 @@
 //! The measured methods, ranked.
 
-use crate::benchmark::stored_ranking;
-use crate::limiter::Method;
-use crate::measure::{Pacing, condition_name};
-use crate::preset::Preset;
-use crate::ranking::{MethodResult, Rank, Ranking};
+use crate::base::duration::format_duration;
+use crate::base::stats::Histogram;
+use crate::library::limiter::Method;
+use crate::library::time::{MILLISECOND, Nanos, Rate};
+use crate::machine::measure::{Pacing, condition_name};
+use crate::machine::ranking::{MethodResult, Rank, Ranking};
+use crate::preset::benchmark::stored_ranking;
+use crate::preset::file::Preset;
 use crate::report::plot::FAMILIES;
 use crate::report::table::TableBuilder;
 use crate::report::{
     Axis, Cell, Chart, Histograms, Plot, Section, Series, Shape, Table, Tone, Value, method_colour,
 };
-use crate::stats::Histogram;
-use crate::time::{MILLISECOND, Nanos, Rate, format_duration};
 
 /// The methods in the short table.
 const LEADING: usize = 5;

@@ -1,6 +1,6 @@
 //! The machine's clocks and sleeps.
 
-use crate::measure::{Measurements, SleepPoint, condition_name};
+use crate::machine::measure::{Measurements, SleepPoint, condition_name};
 use crate::report::{Axis, Chart, Plot, Section, Series, Shape, Table, Value};
 
 pub fn clocks(run: &Measurements) -> Section {
@@ -33,7 +33,7 @@ pub fn clocks(run: &Measurements) -> Section {
 
 /// A table for each load, with a row for each length and two columns for each kind of sleep.
 pub fn sleeps(run: &Measurements) -> Section {
-    let mut loads = crate::stats::sorted(run.sleep.iter().map(|point| point.load_threads));
+    let mut loads = crate::base::stats::sorted(run.sleep.iter().map(|point| point.load_threads));
     loads.dedup();
     let mut section = Section::detail("How late sleeps end, measured, in µs");
     for load in loads {

@@ -8,8 +8,8 @@ mod tests;
 pub use tables::every_cell;
 
 use super::{Report, Section, Table, Tone, Value};
-use crate::fleet::{COSTLY_PERCENT, Reporter, Summary, Tally, only_on};
-use crate::time::format_duration;
+use crate::base::duration::format_duration;
+use crate::preset::fleet::{COSTLY_PERCENT, Reporter, Summary, Tally, only_on};
 
 /// More than this is for the CSV and the JSON.
 const MOST_EXCEPTIONS: usize = 10;

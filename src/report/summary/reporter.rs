@@ -1,8 +1,8 @@
 //! Where one reporter stands among the rest.
 
 use super::{machines, tables};
-use crate::fleet::{Reporter, Summary};
-use crate::limiter::Method;
+use crate::library::limiter::Method;
+use crate::preset::fleet::{Reporter, Summary};
 use crate::report::{Anchor, Section, Table, Tone, Value};
 
 pub fn standing(summary: &Summary, chosen: &Reporter) -> Section {

@@ -1,7 +1,7 @@
 //! The evidence of a summary.
 
-use crate::fleet::{self, FindingCount, Group, Reporter, Summary, Trait, Verdict};
-use crate::limiter::Method;
+use crate::library::limiter::Method;
+use crate::preset::fleet::{self, FindingCount, Group, Reporter, Summary, Trait, Verdict};
 use crate::report::{Cell, Section, Table, Tone, Value};
 
 /// More rows than this would bury a thread.

@@ -1,6 +1,6 @@
 use super::*;
-use crate::fleet::tests::fifteen;
-use crate::fleet::{Question, Source};
+use crate::preset::fleet::tests::fifteen;
+use crate::preset::fleet::{Question, Source};
 use crate::report::tests::snapshot;
 use crate::report::{draw, reply};
 
@@ -32,7 +32,7 @@ fn the_conclusion_says_why_a_method_that_is_good_on_more_machines_was_passed_ove
     for (median_cpu_percent, reason) in
         [(99.0, "it usually costs 99%"), (3.0, "that lead is too small")]
     {
-        let method = crate::limiter::Method::Spin;
+        let method = crate::library::limiter::Method::Spin;
         summary.methods[1] =
             Tally { method, good_on: 15, median_cpu_percent, ..summary.methods[0] };
         let text = plain(&report(&summary, None), 200);
@@ -71,6 +71,6 @@ fn a_reply_has_at_most_15_lines_however_much_is_wrong() {
     let text = draw::markdown_brief(&reply::report(&preset));
     assert!(text.lines().count() <= 15 && text.contains("A plain sleep does not keep"), "{text}");
     let file = include_bytes!("../../../tests/fixtures/presets/every-section.json");
-    let preset = crate::preset::parse(file, "fixture").unwrap().preset;
+    let preset = crate::preset::file::parse(file, "fixture").unwrap().preset;
     snapshot("reply", &draw::markdown_brief(&reply::report(&preset)));
 }

@@ -1,0 +1,148 @@
+//! The one record of frames. Each fact is a column, so a fact that a source lacks costs no memory.
+
+use strum::EnumCount;
+
+use crate::library::time::Nanos;
+
+/// Stands in a part's column for a frame that has no value there.
+const UNKNOWN: Nanos = Nanos::MIN;
+
+/// A time that a source may know about each frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount)]
+pub enum Part {
+    /// The CPU's work on the frame.
+    Work,
+    /// The GPU's work on it, which runs beside the CPU's.
+    Gpu,
+    /// The time inside the call that presents it.
+    Present,
+    /// From the previous frame's present to its own, where intervals run from start to start.
+    BetweenPresents,
+    /// The step in the time that it shows, less the step in the time at which it was displayed.
+    AnimationError,
+    /// The game's own sleeps. A recorded frame that has its work but not this, had none.
+    Sleep,
+    /// How much longer than they asked for those sleeps were.
+    Oversleep,
+    /// The game's own spins.
+    Spin,
+    /// The wait of our cap on a recorded game.
+    Held,
+}
+
+/// A run of frames. A frame is known by its place, counted from 0, in every column.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Frames {
+    intervals: Vec<Nanos>,
+    /// The place and the start of each frame that does not begin where the one before it ended.
+    restarts: Vec<(usize, Nanos)>,
+    /// Each column ends with the last frame that has a value in it.
+    parts: [Vec<Nanos>; Part::COUNT],
+    displayed: Vec<Nanos>,
+    /// The places of frames that never reached the screen, where the source says.
+    pub dropped: Option<Vec<u32>>,
+    /// The places at which the source says that frame generation was on.
+    pub generated: Vec<u32>,
+}
+
+impl Frames {
+    /// Makes room for one unbroken stretch of frames with these parts, so that adding them does
+    /// not allocate.
+    pub fn reserve(&mut self, frames: usize, parts: &[Part]) {
+        self.intervals.reserve(frames);
+        self.restarts.reserve(1);
+        for &part in parts {
+            let column = &mut self.parts[part as usize];
+            column.reserve(self.intervals.len() + frames - column.len());
+        }
+    }
+
+    /// Says when the next frame begins on the source's clock. The first begins at 0 otherwise.
+    pub fn restart_at(&mut self, start: Nanos) {
+        self.restarts.pop_if(|(place, _)| *place == self.intervals.len());
+        self.restarts.push((self.intervals.len(), start));
+    }
+
+    /// Adds a frame.
+    pub fn push(&mut self, interval: Nanos) {
+        self.intervals.push(interval);
+    }
+
+    /// Gives the newest frame a part.
+    pub fn set(&mut self, part: Part, time: Nanos) {
+        let column = &mut self.parts[part as usize];
+        column.resize(self.intervals.len().saturating_sub(1), UNKNOWN);
+        column.push(time);
+    }
+
+    /// Says whether the newest frame never reached the screen.
+    pub fn set_dropped(&mut self, dropped: bool) {
+        let place = self.intervals.len().saturating_sub(1) as u32;
+        self.dropped.get_or_insert_default().extend(dropped.then_some(place));
+    }
+
+    /// Adds an interval at the screen. A dropped frame has none, and frame generation adds more.
+    pub fn push_displayed(&mut self, interval: Nanos) {
+        self.displayed.push(interval);
+    }
+
+    /// From each frame to the next, as the game made them. Dropped frames count.
+    pub fn intervals(&self) -> &[Nanos] {
+        &self.intervals
+    }
+
+    pub fn serialize_intervals<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(&self.intervals)
+    }
+
+    /// From each picture on the screen to the next. Empty where the source does not say.
+    pub fn displayed(&self) -> &[Nanos] {
+        &self.displayed
+    }
+
+    pub fn part(&self, part: Part, place: usize) -> Option<Nanos> {
+        self.parts[part as usize].get(place).copied().filter(|&time| time != UNKNOWN)
+    }
+
+    /// The values of a part, from the frames that have one.
+    pub fn known(&self, part: Part) -> impl Iterator<Item = Nanos> + Clone {
+        self.parts[part as usize].iter().copied().filter(|&time| time != UNKNOWN)
+    }
+
+    /// When each frame began, on the source's clock.
+    pub fn starts(&self) -> impl Iterator<Item = Nanos> {
+        let (mut restarts, mut next) = (self.restarts.iter().peekable(), 0);
+        self.intervals.iter().enumerate().map(move |(place, interval)| {
+            let start = restarts.next_if(|restart| restart.0 == place).map_or(next, |at| at.1);
+            next = start.saturating_add(*interval);
+            start
+        })
+    }
+}
+
+impl From<Vec<Nanos>> for Frames {
+    fn from(intervals: Vec<Nanos>) -> Self {
+        Self { intervals, ..Self::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_and_starts_stay_with_their_frames_across_gaps() {
+        let mut frames = Frames::from(vec![10, 11]);
+        frames.set(Part::Gpu, 7);
+        frames.restart_at(100);
+        frames.push(12);
+        frames.push(13);
+        frames.set(Part::Gpu, 9);
+        assert_eq!(frames.starts().collect::<Vec<_>>(), [0, 10, 100, 112]);
+        assert_eq!(
+            [0, 1, 2, 3].map(|at| frames.part(Part::Gpu, at)),
+            [None, Some(7), None, Some(9)]
+        );
+        assert_eq!(frames.known(Part::Work).count(), 0);
+    }
+}

@@ -1,0 +1,227 @@
+//! The file of `tickscope record`: notes about the run, and then a row for each frame.
+//!
+//! Each window is a stream under each cap. `docs/recording.md` lists the columns.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::streams::Streams;
+use super::{Reader, Recognised, boxed};
+use crate::base::frames::{Part, is_slow};
+use crate::base::stats::sorted;
+use crate::game::capture::error::Skip;
+use crate::game::capture::header::{Header, Row, checked};
+use crate::game::capture::recorded::{Column, MACHINE, Recorded, RecordingNotes, Sleeps};
+use crate::game::capture::{Capture, Format, HoldUp, Stream, number};
+use crate::library::time::{Nanos, Rate};
+
+/// The place of each [`Column`].
+#[derive(Clone, Copy)]
+struct Columns([usize; Column::COUNT]);
+
+impl Columns {
+    fn new(header: &Header) -> Option<Self> {
+        let places: Option<Vec<_>> =
+            Column::all().map(|column| header.named(column.into())).collect();
+        places?.try_into().ok().map(Self)
+    }
+
+    fn at(&self, column: Column) -> usize {
+        self.0[column as usize]
+    }
+
+    /// A whole number, or none for an empty cell.
+    fn figure(&self, row: Row<'_>, column: Column) -> Result<Option<i64>, Skip> {
+        /// Over a week, and small enough that sums cannot overflow.
+        const LARGEST: f64 = 1e15;
+        let cell = row.cell(self.at(column));
+        if number::is_missing(cell) {
+            return Ok(None);
+        }
+        let figure = number::whole(cell).filter(|figure| (0.0..LARGEST).contains(figure));
+        figure.map(|figure| Some(figure.round() as i64)).ok_or(Skip::Unreadable(self.at(column)))
+    }
+}
+
+struct Recording {
+    columns: Columns,
+    notes: RecordingNotes,
+    streams: Streams,
+    /// For each stream: its last block, and when its last frame ended.
+    last: Vec<(Option<i64>, Nanos)>,
+    lost: u64,
+    is_cut: bool,
+}
+
+pub fn recognise(above: &[Header], header: &Header) -> Recognised {
+    boxed(header.has("sleepaskedns").then(|| Columns::new(header)).flatten().map(|columns| {
+        let notes = RecordingNotes::read(above);
+        Recording {
+            columns,
+            notes,
+            streams: Streams::default(),
+            last: Vec::new(),
+            lost: 0,
+            is_cut: false,
+        }
+    }))
+}
+
+impl Reader for Recording {
+    fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
+        let columns = &self.columns;
+        let mut figures = [None; Column::COUNT];
+        for column in Column::all().filter(|column| column.is_figure()) {
+            figures[column as usize] = columns.figure(row, column)?;
+        }
+        let known = |column: Column| figures[column as usize];
+        let figure = |column: Column| known(column).unwrap_or(0);
+        if let (None, Some(lost)) = (known(Column::IntervalNs), known(Column::LostFrames)) {
+            self.lost = self.lost.saturating_add(lost as u64);
+            self.is_cut |= lost == 0;
+            return Ok(());
+        }
+        if let (None, Some(lost)) = (known(Column::IntervalNs), known(Column::HeldNs)) {
+            let name = row.text(columns.at(Column::HeldBy));
+            self.notes.hold_ups.push(HoldUp {
+                at: figure(Column::HeldAtNs),
+                span: figure(Column::HeldSpanNs),
+                lost,
+                cause: row.text(columns.at(Column::HeldCause)).to_lowercase(),
+                program: (!name.is_empty()).then(|| crate::base::text::from_cell(&name).to_owned()),
+            });
+            return Ok(());
+        }
+        let interval =
+            checked(figure(Column::IntervalNs) as f64, 1, columns.at(Column::IntervalNs))?;
+        let cap = row.cell(columns.at(Column::CapFps));
+        let cap = (!number::is_missing(cap))
+            .then(|| String::from_utf8_lossy(cap).replace(',', ".").parse::<Rate>());
+        let cap = cap.transpose().map_err(|_| Skip::Unreadable(columns.at(Column::CapFps)))?;
+        let naming =
+            [Column::Process, Column::Window, Column::CapFps].map(|it| Some(columns.at(it)));
+        let place = self.streams.place(row, naming, || {
+            let (process, window) = (figure(Column::Process) as u64, figure(Column::Window) as u64);
+            let path = row.text(columns.at(Column::Path)).to_lowercase().parse().ok();
+            let name = row.text(columns.at(Column::Program));
+            let stream = Stream {
+                application: crate::base::text::from_cell(&name).to_owned(),
+                process_id: Some(process),
+                target: cap.or(self.notes.intent.fps),
+                recorded: Some(Box::new(Recorded { window, path, cap, ..Recorded::default() })),
+                ..Stream::default()
+            };
+            (format!("{process} {window} {cap:?}"), stream)
+        });
+        self.last.resize(self.streams.all.len(), (None, 0));
+        let Stream { frames, recorded, .. } = &mut self.streams.all[place];
+        let (recorded, at) = (recorded.get_or_insert_default(), frames.intervals().len());
+        let (start, block) = (figure(Column::AtNs), Some(figure(Column::Block)));
+        let (last_block, last_end) =
+            std::mem::replace(&mut self.last[place], (block, start + interval));
+        if block != last_block {
+            recorded.blocks.push(at);
+        }
+        if start != last_end {
+            frames.restart_at(start);
+        }
+        frames.push(interval);
+        let Some(work) = known(Column::WorkNs) else { return Ok(()) };
+        frames.set(Part::Work, work);
+        frames.set(Part::Present, figure(Column::PresentNs));
+        known(Column::UnseenNs).inspect(|&unseen| recorded.unseen.push((at, unseen)));
+        let (slept, asked) = (figure(Column::SleepNs), figure(Column::SleepAskedNs));
+        let waits = [
+            (Part::Sleep, slept),
+            (Part::Oversleep, slept - asked),
+            (Part::Spin, figure(Column::SpinNs)),
+            (Part::Held, figure(Column::CapNs)),
+        ];
+        waits.into_iter().filter(|wait| wait.1 > 0).for_each(|(part, time)| frames.set(part, time));
+        let count = |column| figure(column).min(u32::MAX.into()) as u32;
+        recorded.sleeps.extend((count(Column::Sleeps) > 0).then(|| Sleeps {
+            frame: at as u32,
+            count: count(Column::Sleeps),
+            whole_ms: count(Column::WholeMsSleeps),
+            to_deadline: count(Column::DeadlineSleeps),
+            one_asked: figure(Column::OneAskedNs),
+            one_got: figure(Column::OneGotNs),
+        }));
+        Ok(())
+    }
+
+    fn adopt(&mut self, header: &Header) -> bool {
+        Columns::new(header).map(|columns| self.columns = columns).is_some()
+    }
+
+    fn needs(&self, column: usize) -> bool {
+        self.columns.0.contains(&column)
+    }
+
+    fn stream_count(&self) -> usize {
+        self.streams.all.len()
+    }
+
+    fn finish(self: Box<Self>) -> Capture {
+        let Self { mut notes, streams: Streams { all: mut streams, .. }, lost, is_cut, .. } = *self;
+        let facts =
+            |stream: &Stream| stream.recorded.as_ref().map_or((0, None), |it| (it.window, it.cap));
+        let mut frames = HashMap::<u64, usize>::new();
+        for stream in &streams {
+            *frames.entry(facts(stream).0).or_default() += stream.frames.intervals().len();
+        }
+        let mut windows = HashSet::new();
+        for stream in &mut streams {
+            // They are still in the order in which they began.
+            if let Some(recorded) = stream.recorded.as_mut().filter(|it| windows.insert(it.window))
+            {
+                recorded.start_up = start_up(stream.frames.intervals());
+            }
+        }
+        // The busiest window is the game. Its caps come in the order in which they were asked for.
+        streams.sort_by_key(|stream| {
+            let (window, cap) = facts(stream);
+            let asked = notes.caps.iter().position(|asked| *asked == cap);
+            (Reverse(frames[&window]), window, asked.unwrap_or(usize::MAX))
+        });
+        let has_caps = streams.iter().any(|stream| facts(stream).1.is_some());
+        for stream in &mut streams {
+            let (window, cap) = facts(stream);
+            let cap =
+                has_caps.then(|| cap.map_or("no cap".to_owned(), |cap| format!("cap of {cap}")));
+            let window = (frames.len() > 1).then(|| format!("window {window}"));
+            stream.detail = window.into_iter().chain(cap).reduce(|a, b| format!("{a}, {b}"));
+        }
+        let mut capture = Capture::new(Format::Recording, "", streams);
+        for label in MACHINE {
+            capture.describe(
+                label,
+                notes.machine.iter().find(|fact| fact.0 == label).map(|fact| fact.1.clone()),
+            );
+        }
+        capture.warnings.extend((lost > 0).then(|| {
+            format!(
+                "{lost} frames were lost, because the recorder was held up and did not collect \
+                 them in time. The figures leave them out."
+            )
+        }));
+        capture.warnings.extend(is_cut.then(|| {
+            "The recording reached its size limit, so the game's later frames are missing."
+                .to_owned()
+        }));
+        notes.hold_ups.sort_by_key(|held| held.at);
+        capture.recording = Some(RecordingNotes { lost_frames: lost, ..notes });
+        capture
+    }
+}
+
+/// How many of a window's first frames are its start-up: those up to the last odd one among the
+/// first few, and one more, in which a limiter makes up for it.
+fn start_up(frames: &[Nanos]) -> usize {
+    const MOST: usize = 20;
+    let usual = sorted(frames.iter().copied().take(1_000));
+    let [short, long] =
+        [1, 3].map(|quarter| usual.get(usual.len() * quarter / 4).copied().unwrap_or(0));
+    let is_odd = |frame: &Nanos| is_slow(*frame, long) || is_slow(short, *frame);
+    frames[..MOST.min(frames.len() / 5)].iter().rposition(is_odd).map_or(0, |last| last + 2)
+}

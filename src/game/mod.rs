@@ -1,0 +1,8 @@
+//! What a real game did.
+//!
+//! Start at `verdict`, which judges the frames that `capture` has read from a file. `record` starts
+//! a game and writes such a file, and `causes` explains each hitch in it.
+
+pub mod capture;
+pub mod record;
+pub mod verdict;

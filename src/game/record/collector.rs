@@ -1,0 +1,194 @@
+//! From the ring to the file and the live view. It keeps nothing that grows with the recording.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+
+use super::{Control, MOST_BYTES, patience};
+use crate::game::capture::{HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
+use crate::library::limiter::{Method, Placement};
+use crate::library::probe::ring::{CAPACITY, Cap, Ring, Sample};
+use crate::library::time::{MILLISECOND, Nanos, Rate, SECOND};
+
+/// The game and the pacer get this long to settle under a new cap. Those frames belong to no cap.
+const SETTLING: Nanos = 100 * MILLISECOND;
+/// A frame that has been half written for this long never will be.
+const ABANDONED: Nanos = SECOND;
+/// A frame this long among the first few is a picture shown while the game loads. The length of the
+/// recording counts from its end.
+const LOADING: Nanos = 250 * MILLISECOND;
+const FIRST_FEW: u64 = 5;
+const LIVE_FRAMES: usize = 8_192;
+/// More than any game has at once.
+const MOST_PROCESSES: usize = 64;
+
+/// A frame, for a view of the running game.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LiveFrame {
+    pub window: u64,
+    pub cap: Option<Rate>,
+    /// When it ended, counted from the start of the first frame.
+    pub end: Nanos,
+    pub interval: Nanos,
+    /// The work, the present, the game's own wait and our cap, where they are known.
+    pub parts: Option<[Nanos; 4]>,
+}
+
+struct Block {
+    number: u64,
+    cap: Option<Rate>,
+    settled_at: Nanos,
+}
+
+pub struct Collector<'a, W: Write> {
+    ring: Ring<'a>,
+    control: &'a Control,
+    pacing: (Method, Placement),
+    /// None once the file is full, or has failed.
+    writer: Option<RecordingWriter<W>>,
+    /// The newest blocks. Frames of older ones left the ring long ago.
+    blocks: VecDeque<Block>,
+    length: Option<Nanos>,
+    frames: u64,
+    counts_from: Nanos,
+    lost: u64,
+    stuck_since: Option<Nanos>,
+    /// When the first frame began, and when the last one ended, on the monotonic clock.
+    pub span: Option<[Nanos; 2]>,
+    /// The processes that have presented lately.
+    pub presenters: VecDeque<u32>,
+    /// Their names, and the process of the latest frame.
+    pub names: VecDeque<String>,
+    pub latest_presenter: Option<u32>,
+}
+
+impl<'a, W: Write> Collector<'a, W> {
+    pub fn new(
+        ring: Ring<'a>,
+        control: &'a Control,
+        file: W,
+        notes: &RecordingNotes,
+        length: Option<Nanos>,
+    ) -> io::Result<Self> {
+        Ok(Self {
+            ring,
+            control,
+            pacing: (notes.method, notes.placement),
+            writer: Some(RecordingWriter::new(file, notes)?),
+            blocks: VecDeque::new(),
+            length,
+            frames: 0,
+            counts_from: 0,
+            lost: 0,
+            stuck_since: None,
+            span: None,
+            presenters: VecDeque::new(),
+            names: VecDeque::new(),
+            latest_presenter: None,
+        })
+    }
+
+    /// Starts a block under this cap.
+    pub fn set_cap(&mut self, cap: Option<Rate>, now: Nanos) {
+        let (method, placement) = self.pacing;
+        let number = self.ring.set_cap(cap.map(|rate| Cap { rate, method, placement }));
+        let is_change = self.span.is_some() && self.blocks.back().is_some_and(|old| old.cap != cap);
+        let settled_at = if is_change { now + SETTLING } else { Nanos::MIN };
+        self.blocks.push_back(Block { number, cap, settled_at });
+        if self.blocks.len() > 64 {
+            self.blocks.pop_front();
+        }
+    }
+
+    /// Whether the recording has the length that was asked for.
+    pub fn is_complete(&self, now: Nanos) -> bool {
+        let length = self.length.map(|it| if self.has_loaded() { it } else { patience(it) });
+        self.frames > 0 && length.is_some_and(|length| now - self.counts_from > length)
+    }
+
+    pub fn has_loaded(&self) -> bool {
+        self.frames >= FIRST_FEW
+    }
+
+    /// Empties the ring. An error says why the file has stopped growing, and comes only once.
+    pub fn collect(&mut self, now: Nanos) -> Result<(), String> {
+        self.ring.show_life(now);
+        let ring = self.ring;
+        let samples: Vec<Sample> = std::iter::from_fn(|| ring.pop()).take(CAPACITY).collect();
+        if !samples.is_empty() || !ring.is_behind() {
+            self.stuck_since = None;
+        } else if now - *self.stuck_since.get_or_insert(now) > ABANDONED {
+            ring.skip();
+            self.stuck_since = None;
+        }
+        let newly_lost = ring.lost().saturating_sub(self.lost);
+        self.lost += newly_lost;
+        self.control.live().lost_frames = self.lost;
+        let frames: Vec<_> = samples.iter().filter_map(|sample| self.take(sample)).collect();
+        let Some(writer) = &mut self.writer else { return Ok(()) };
+        // No row is longer than this.
+        let fits = writer.bytes() + frames.len() as u64 * 300 < MOST_BYTES;
+        let why = match fits.then(|| writer.write(&frames, newly_lost)) {
+            Some(Ok(())) => return Ok(()),
+            Some(Err(cause)) => format!("cannot be written: {cause}"),
+            None => format!("has reached its limit of {} MB", MOST_BYTES / 1_000_000),
+        };
+        self.writer.take().map(|mut writer| writer.note_cut());
+        Err(format!("The recording {why}. Later frames are left out, and the game runs on."))
+    }
+
+    /// Writes those that came after the first frame began. They are given on the monotonic clock.
+    pub fn note_hold_ups(&mut self, hold_ups: impl IntoIterator<Item = HoldUp>) {
+        let Some(([origin, _], writer)) = self.span.zip(self.writer.as_mut()) else { return };
+        let since = hold_ups.into_iter().filter(|held| held.at >= origin);
+        let since: Vec<_> = since.map(|held| HoldUp { at: held.at - origin, ..held }).collect();
+        if !since.is_empty() && writer.bytes() + since.len() as u64 * 300 < MOST_BYTES {
+            // A file that cannot be written is reported with the next frames.
+            let _ = writer.note_hold_ups(&since);
+        }
+    }
+
+    fn take<'s>(&mut self, sample: &'s Sample) -> Option<RecordedFrame<'s>> {
+        let &Sample { end, interval, spent, .. } = sample;
+        let start = end.checked_sub(interval).filter(|_| interval > 0)?;
+        let span = self.span.get_or_insert([start, end]);
+        span[1] = span[1].max(end);
+        let origin = span[0];
+        if !self.has_loaded() && (interval > LOADING || self.frames == 0) {
+            self.counts_from = if interval > LOADING { end } else { start };
+        }
+        self.frames += 1;
+        if !self.presenters.contains(&sample.process) {
+            self.presenters.truncate(MOST_PROCESSES);
+            self.presenters.push_front(sample.process);
+            self.names.truncate(MOST_PROCESSES);
+            self.names.push_front(
+                String::from_utf8_lossy(&sample.name)
+                    .trim_end_matches(['\0', '\u{fffd}'])
+                    .to_owned(),
+            );
+        }
+        self.latest_presenter = Some(sample.process);
+        // A game that has lost touch with us runs under setting 0, which has no cap.
+        let block = self.blocks.iter().find(|block| Some(block.number) == sample.setting);
+        let cap = block.and_then(|block| block.cap);
+        let own_wait = spent.slept + spent.spun;
+        let work = (interval - spent.present - own_wait - spent.held).max(0);
+        let parts = sample.is_split.then_some([work, spent.present, own_wait, spent.held]);
+        let number = sample.setting?;
+        let mut live = self.control.live();
+        if live.frames.len() == LIVE_FRAMES {
+            live.frames.pop_front();
+        }
+        let window = sample.stream;
+        live.frames.push_back(LiveFrame { window, cap, end: end - origin, interval, parts });
+        let counts =
+            block.is_none_or(|block| start >= block.settled_at) && !self.is_complete(start);
+        counts.then_some(RecordedFrame {
+            sample,
+            at: (start - origin).max(0),
+            cap,
+            block: number,
+            work,
+        })
+    }
+}

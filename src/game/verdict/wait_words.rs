@@ -1,0 +1,138 @@
+//! The sentences about a game's waits, and the method of ours that they are most like.
+
+use super::waits::{Habits, Unseen, WaitStyle, Waits};
+use super::{is_near, usual_rate};
+use crate::base::duration::format_duration;
+use crate::library::limiter::Method;
+use crate::library::time::Rate;
+
+pub fn describe(waits: &mut Waits, habits: &Habits, advised: Option<(Method, Rate)>) {
+    let nearest = nearest(waits, habits);
+    let sentences = bent_cap(habits).into_iter().chain([manner(waits, habits)]);
+    waits.summary = sentences.collect::<Vec<_>>().join(" ");
+    waits.nearest_method = nearest.map(Method::id);
+    waits.advice = match nearest {
+        Some(nearest) => Some(better(nearest, advised)),
+        None if waits.style == WaitStyle::None && habits.cap.is_none() => {
+            Some(format!("Its frames are then as uneven as its work. {}", instead(advised)))
+        }
+        None => None,
+    };
+}
+
+fn nearest(waits: &Waits, habits: &Habits) -> Option<Method> {
+    let holds_a_rate = habits.period.is_none_or(|period| {
+        let whole = habits.to_deadline.then(|| (1e9 / period).round());
+        let rate = habits.meant.or(usual_rate(period)).or(whole);
+        rate.is_some_and(|rate| is_near(1e9 / period, rate, 0.001))
+    });
+    Some(match (waits.style, habits.bent_cap) {
+        (WaitStyle::None | WaitStyle::Present | WaitStyle::NotSeen, _) => return None,
+        (_, Some((_, method))) => method,
+        (WaitStyle::Sliced, _) => Method::Sliced,
+        (WaitStyle::SleepSpin, _) => Method::Hybrid,
+        (WaitStyle::Spin, _) => Method::Spin,
+        (WaitStyle::OneSleep, _) if holds_a_rate => Method::SleepDeadline,
+        (WaitStyle::OneSleep, _) => Method::Sleep,
+    })
+}
+
+fn bent_cap(habits: &Habits) -> Option<String> {
+    let ((cap, _), period) = habits.bent_cap.zip(habits.period)?;
+    Some(format!(
+        "This game {} whole milliseconds, so {} cap of {} runs at {:.1}.",
+        if habits.whole_ms_sleeps { "sleeps" } else { "counts" },
+        if habits.meant.is_some() { "its" } else { "a" },
+        (cap * 100.0).round() / 100.0,
+        1e9 / period
+    ))
+}
+
+fn manner(waits: &Waits, habits: &Habits) -> String {
+    let game = if habits.bent_cap.is_some() { "It" } else { "This game" };
+    let asked = format_duration(waits.requested_ms.p50.unwrap_or(0.0) * 1e6);
+    let late = |us: Option<f64>| format_duration(us.unwrap_or(0.0) * 1e3);
+    let (usually, worst) = (late(waits.oversleep_us.p50), late(waits.oversleep_us.p99));
+    let share = |percent: Option<f64>| match percent.unwrap_or(0.0) {
+        percent @ ..9.5 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
+    };
+    let spin = share(waits.spin_percent);
+    let whole = if habits.whole_ms_sleeps && habits.bent_cap.is_none() {
+        " in whole milliseconds"
+    } else {
+        ""
+    };
+    let count = waits.sleeps_per_frame.unwrap_or(0.0);
+    let often = if count < 1.5 { "once".to_owned() } else { format!("{count:.0} times") };
+    match (waits.style, habits.unseen) {
+        (WaitStyle::OneSleep, _) => format!(
+            "{game} sleeps {often} a frame{whole}, usually for {asked}. It wakes {usually} late, and \
+             one time in a hundred {worst} late or more."
+        ),
+        (WaitStyle::Sliced, _) => {
+            let then = if waits.spin_percent.is_some_and(|percent| percent >= 0.5) {
+                format!("and then spins, for {spin} of its time")
+            } else {
+                "so a frame can start a whole sleep late".to_owned()
+            };
+            format!("{game} sleeps {often} a frame, for {asked} each time, {then}.")
+        }
+        (WaitStyle::SleepSpin, _) => format!(
+            "{game} sleeps{whole}, usually for {asked}, and then spins until the frame is due. \
+             The spin takes {spin} of its time."
+        ),
+        (WaitStyle::Spin, _) => format!(
+            "{game} does not sleep. It reads the clock until the frame is due, which keeps a core \
+             busy for {spin} of the time."
+        ),
+        (WaitStyle::Present, _) => format!(
+            "No limiter of its own holds this game back. It spends {} of its time in the present \
+             call and the driver, held by vsync, the GPU or another tool's cap.",
+            share(waits.present_percent)
+        ),
+        (WaitStyle::None, _) => match habits.cap {
+            Some(cap) => {
+                format!("This game does not wait by itself under Tickscope's cap of {cap}.")
+            }
+            None => {
+                "This game does not wait: each frame starts when the last one is done.".to_owned()
+            }
+        },
+        (WaitStyle::NotSeen, Some(Unseen::OffCpu(time))) => format!(
+            "This game's wait was not seen. The thread that presents is off the CPU for {} a frame, \
+             in no call that Tickscope watches. It may wait for another thread, make its own \
+             system calls, or lose its core to other programs.",
+            format_duration(time as f64)
+        ),
+        (WaitStyle::NotSeen, Some(Unseen::Steady)) => "This game's wait was not seen. Its frames \
+            are steadier than work alone would make them, so it probably watches a clock that \
+            Tickscope cannot see."
+            .to_owned(),
+        (WaitStyle::NotSeen, _) => "This game's wait was not seen. Either the game draws from \
+            several threads, or its launcher blocked the part of Tickscope that sees waits. The \
+            frame times are still right."
+            .to_owned(),
+    }
+}
+
+fn better(nearest: Method, advised: Option<(Method, Rate)>) -> String {
+    let like = format!("Of Tickscope's methods, it is most like `{nearest}`.");
+    match advised {
+        Some((method, rate)) if method == nearest => {
+            format!("{like} That is what this machine's benchmark advised, at {rate} fps.")
+        }
+        _ => format!("{like} {}", instead(advised)),
+    }
+}
+
+fn instead(advised: Option<(Method, Rate)>) -> String {
+    match advised {
+        Some((method, rate)) => {
+            format!("On this machine, the benchmark advised `{method}`, at {rate} fps.")
+        }
+        None => "On most machines, `adaptive` holds an exact rate with little CPU. Run the \
+            benchmark before you record, to learn what is best on this one."
+            .to_owned(),
+    }
+}

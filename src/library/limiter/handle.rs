@@ -1,0 +1,225 @@
+//! The limiter that a game holds: a method on the real clock, with statistics.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{LatePolicy, Method, Pace, Tuning};
+use crate::library::time::{
+    Clock, Nanos, Rate, RealClock, Spin, Unavailable, Usage, to_duration, to_nanos,
+};
+
+/// Holds a loop to a frame rate.
+///
+/// Call [`wait`](Self::wait) once a frame. Deadlines are exact fractions of a second, so the rate
+/// does not drift.
+///
+/// ```
+/// let mut limiter = tickscope::Limiter::new("240".parse()?);
+/// for _ in 0..3 {
+///     // Read input, update, draw and present here.
+///     limiter.wait();
+/// }
+/// assert_eq!(limiter.stats().frames, 3);
+/// # Ok::<(), tickscope::RateError>(())
+/// ```
+pub struct Limiter {
+    clock: RealClock,
+    pace: Box<dyn Pace>,
+    rate: Rate,
+    tuning: Tuning,
+    tally: Tally,
+}
+
+impl Limiter {
+    /// An [adaptive](Method::Adaptive) limiter, whose first frame starts now.
+    pub fn new(rate: Rate) -> Self {
+        Self::with_method(rate, Method::Adaptive).expect("every system has a precise wait")
+    }
+
+    /// A limiter that uses another method.
+    ///
+    /// # Errors
+    ///
+    /// When the method belongs to another system, or this one refuses it.
+    pub fn with_method(rate: Rate, method: Method) -> Result<Self, Unavailable> {
+        let mut clock = RealClock::new();
+        let pace = method.start(rate, &mut clock)?;
+        let tally = Tally::starting(clock.now(), clock.usage());
+        Ok(Self { clock, pace, rate, tuning: Tuning::default(), tally })
+    }
+
+    /// Waits until the next frame is due, and returns the time since the last one started.
+    ///
+    /// It does not allocate, and a signal does not shorten it. It may change settings of the calling
+    /// thread: see [`allow_thread_settings`](Self::allow_thread_settings).
+    pub fn wait(&mut self) -> Duration {
+        self.pace.wait(&mut self.clock, &self.tuning);
+        to_duration(self.tally.frame(self.clock.now(), self.rate.period_ns()))
+    }
+
+    /// The rate that it holds.
+    pub fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    /// Changes the rate, from the frame under way. What was learnt about the machine is kept.
+    pub fn set_rate(&mut self, rate: Rate) {
+        if rate != self.rate {
+            self.rate = rate;
+            self.pace.set_rate(rate);
+        }
+    }
+
+    /// Sets how much of one core the adaptive method may spin away, from 0 to 100 percent.
+    ///
+    /// The default is 10. It is a ceiling: a machine with fine timers needs far less.
+    pub fn set_cpu_budget(&mut self, percent: f64) {
+        self.tuning.set_cpu_budget_percent(percent);
+    }
+
+    /// Sets what follows a late frame, for the methods that wait for a deadline. `sleep`,
+    /// `sleep-carry`, `counter` and the `ms-` methods have schedules of their own.
+    pub fn set_late_policy(&mut self, policy: LatePolicy) {
+        self.tuning.late = policy;
+    }
+
+    /// Sets how early [`Method::Hybrid`] wakes in order to spin. The default is 250 µs;
+    /// `tickscope bench` measures the right one for a machine.
+    pub fn set_margin(&mut self, margin: Duration) {
+        self.tuning.margin = to_nanos(margin);
+    }
+
+    /// Sets how [`Method::Hybrid`] spins. The default is [`Spin::Pause`]; `tickscope bench` says
+    /// which is better on a machine.
+    pub fn set_spin(&mut self, spin: Spin) {
+        self.tuning.spin = spin;
+    }
+
+    /// Sets whether [`Method::Adaptive`] may change the waiting thread's settings, so that it wakes
+    /// promptly for little CPU, also when every core is busy. By default it may.
+    ///
+    /// On Linux it removes the thread's timer slack and, once a wake-up has been held up, asks for a
+    /// scheduler slice of 100 µs. The thread's share of the CPU stays the same. Both stay until this
+    /// is refused or the limiter is dropped, on that thread, and new threads inherit them. On Windows
+    /// it raises the thread's priority while it sleeps. It never undoes someone else's change.
+    pub fn allow_thread_settings(&mut self, allowed: bool) {
+        self.clock.allow_thread_settings(allowed);
+    }
+
+    /// How the frames have gone since the limiter was made or its statistics were reset.
+    pub fn stats(&self) -> Stats {
+        self.tally.stats(self.clock.usage(), self.pace.budget_limited())
+    }
+
+    /// Starts the statistics afresh. The schedule goes on as it was.
+    pub fn reset_stats(&mut self) {
+        self.tally = Tally::starting(self.tally.last, self.clock.usage());
+    }
+}
+
+impl fmt::Debug for Limiter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Limiter")
+            .field("rate", &self.rate)
+            .field("stats", &self.stats())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Figures that a game can show. All are zero before the first frame ends.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Frames that have ended.
+    pub frames: u64,
+    /// Frames that ran more than a tenth over their period.
+    pub late_frames: u64,
+    /// Frames over total time.
+    pub average_fps: f64,
+    /// The mean distance between a frame's length and the period.
+    pub mean_error: Duration,
+    /// The largest such distance.
+    pub max_error: Duration,
+    /// Time spent spinning, in percent of all time. [`Method::SpinSleep`] does not tell its own.
+    pub spin_percent: f64,
+    /// Sleeps in a frame, on average.
+    pub wakeups_per_frame: f64,
+    /// Whether frames have lately been late because this machine's timers are too coarse for the
+    /// CPU budget. A larger budget would help.
+    pub budget_limited: bool,
+}
+
+struct Tally {
+    first: Nanos,
+    last: Nanos,
+    usage_at_first: Usage,
+    frames: u64,
+    late_frames: u64,
+    error_sum: Nanos,
+    error_max: Nanos,
+}
+
+impl Tally {
+    fn starting(now: Nanos, usage: Usage) -> Self {
+        Self {
+            first: now,
+            last: now,
+            usage_at_first: usage,
+            frames: 0,
+            late_frames: 0,
+            error_sum: 0,
+            error_max: 0,
+        }
+    }
+
+    /// Counts the frame that ends at `now`, and returns its length.
+    fn frame(&mut self, now: Nanos, period: Nanos) -> Nanos {
+        let interval = now - self.last;
+        let error = interval - period;
+        self.last = now;
+        self.frames += 1;
+        self.late_frames += u64::from(error > period / 10);
+        self.error_sum += error.abs();
+        self.error_max = self.error_max.max(error.abs());
+        interval
+    }
+
+    fn stats(&self, usage: Usage, budget_limited: bool) -> Stats {
+        let (frames, elapsed) = (self.frames.max(1), (self.last - self.first).max(1) as f64);
+        Stats {
+            frames: self.frames,
+            late_frames: self.late_frames,
+            average_fps: self.frames as f64 * 1e9 / elapsed,
+            mean_error: to_duration(self.error_sum / frames as Nanos),
+            max_error: to_duration(self.error_max),
+            spin_percent: (usage.spun - self.usage_at_first.spun) as f64 * 100.0 / elapsed,
+            wakeups_per_frame: (usage.wakeups - self.usage_at_first.wakeups) as f64 / frames as f64,
+            budget_limited,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn statistics_follow_from_the_frames() {
+        let mut tally = Tally::starting(0, Usage::default());
+        assert_eq!(tally.stats(Usage::default(), false), Stats::default());
+        for end in [10_000_000, 24_000_000, 30_000_000, 40_000_000] {
+            tally.frame(end, 10_000_000);
+        }
+        let expected = Stats {
+            frames: 4,
+            late_frames: 1,
+            average_fps: 100.0,
+            mean_error: Duration::from_millis(2),
+            max_error: Duration::from_millis(4),
+            spin_percent: 5.0,
+            wakeups_per_frame: 1.5,
+            budget_limited: false,
+        };
+        assert_eq!(tally.stats(Usage { wakeups: 6, spun: 2_000_000 }, false), expected);
+    }
+}

@@ -1,0 +1,88 @@
+//! This process's tie to the recorder.
+
+use std::fs::OpenOptions;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::OpenOptionsExt;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use crate::library::probe::name::program_name;
+use crate::library::probe::ring::{NAME_BYTES, Ring, WORDS};
+use crate::library::probe::{LIBRARY_NAME, RING_VARIABLE};
+
+pub struct Process {
+    pub ring: Ring<'static>,
+    /// False where only Vulkan has loaded the library, so that no sleep passes through it.
+    pub sees_waits: bool,
+}
+
+static PROCESS: OnceLock<Process> = OnceLock::new();
+static ID: AtomicU32 = AtomicU32::new(0);
+
+/// None if there is no recorder, and then every hook only passes its call on.
+pub fn current() -> Option<&'static Process> {
+    PROCESS.get()
+}
+
+pub fn id() -> u32 {
+    ID.load(Relaxed)
+}
+
+pub fn join() {
+    extern "C" fn note_id() {
+        ID.store(std::process::id(), Relaxed);
+    }
+    let Some(ring) = map_ring() else { return };
+    ring.count_load();
+    note_id();
+    // SAFETY: the handler only stores a number, and the library is never unloaded.
+    unsafe { libc::pthread_atfork(None, None, Some(note_id)) };
+    let preloads = std::env::var_os("LD_PRELOAD").unwrap_or_default();
+    let sees_waits = preloads.to_string_lossy().contains(LIBRARY_NAME);
+    PROCESS.get_or_init(|| Process { ring, sees_waits });
+}
+
+/// Maps all of the ring now, so that no later present pays for a page fault. Older kernels refuse.
+pub fn touch_ring(ring: Ring<'_>) {
+    let words = ring.words();
+    // SAFETY: the range is our own mapping, and its contents do not change.
+    unsafe {
+        libc::madvise(
+            words.as_ptr().cast_mut().cast(),
+            size_of_val(words),
+            libc::MADV_POPULATE_WRITE,
+        )
+    };
+}
+
+/// The file is closed again, since a game may close or count its descriptors.
+fn map_ring() -> Option<Ring<'static>> {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).custom_flags(libc::O_NOFOLLOW);
+    let file = options.open(std::env::var_os(RING_VARIABLE)?).ok()?;
+    let bytes = WORDS * size_of::<AtomicU64>();
+    if file.metadata().ok()?.len() != bytes as u64 {
+        return None;
+    }
+    let access = libc::PROT_READ | libc::PROT_WRITE;
+    // SAFETY: the mapping is new, as long as the file, and never removed. Any bits are a valid word.
+    Ring::new(unsafe {
+        let at =
+            libc::mmap(std::ptr::null_mut(), bytes, access, libc::MAP_SHARED, file.as_raw_fd(), 0);
+        (at != libc::MAP_FAILED).then(|| std::slice::from_raw_parts(at.cast(), WORDS))?
+    })
+}
+
+/// The program's name without its folder. Under Wine that is the Windows program's.
+pub fn name() -> [u8; NAME_BYTES] {
+    unsafe extern "C" {
+        static program_invocation_name: *const libc::c_char;
+    }
+    // SAFETY: libc points it at the first argument, or at an empty string.
+    let path = unsafe {
+        let path = program_invocation_name;
+        if path.is_null() { c"" } else { std::ffi::CStr::from_ptr(path) }
+    };
+    program_name(path.to_bytes())
+}

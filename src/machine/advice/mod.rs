@@ -1,0 +1,43 @@
+//! Recommendations and findings: pure functions of measurements.
+
+pub mod describe;
+mod display;
+mod earlier;
+
+mod machine;
+mod mangohud;
+mod pick;
+mod placement;
+mod player;
+mod record;
+mod run_findings;
+mod setup;
+pub mod stalls;
+pub mod systems;
+
+pub use mangohud::{decimal, mangohud_options};
+pub use pick::{Wishes, figures, recommend};
+pub use player::for_player;
+
+pub use earlier::reword;
+pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
+pub use run_findings::disturbances;
+pub use setup::timestep;
+
+use crate::base::display::Monitor;
+use crate::base::finding::Finding;
+use crate::machine::measure::{Host, Measurements};
+use crate::machine::ranking::Ranking;
+
+/// Everything worth saying about a machine and a run on it. What spoilt the run comes first.
+pub fn findings(
+    host: &Host,
+    measurements: &Measurements,
+    rankings: &[Ranking],
+    display: Option<Monitor>,
+) -> Vec<Finding> {
+    let mut findings = run_findings::findings(measurements, rankings, display);
+    findings.extend(systems::findings(host, measurements));
+    findings.extend(machine::findings(host, measurements));
+    findings
+}

@@ -1,0 +1,51 @@
+//! Measuring this machine: its clocks, its sleeps, and its pacing under each method.
+
+mod bench_host;
+mod busy;
+mod cancel;
+mod ceiling;
+mod clocks;
+
+mod host;
+mod hybrid;
+mod load;
+mod pacing_row;
+mod pacing_thread;
+mod passes;
+mod placements;
+mod plan;
+mod record;
+mod round;
+mod run;
+#[cfg(test)]
+mod run_tests;
+mod session;
+mod sleeps;
+
+#[cfg(test)]
+pub mod testing;
+mod trial;
+pub mod window;
+mod work;
+mod worker;
+
+pub use busy::BusyProgram;
+#[cfg(test)]
+pub use busy::Census;
+#[cfg(test)]
+pub use cancel::Cancel;
+pub use host::Host;
+pub use hybrid::margin_from_curve;
+pub use load::Load;
+pub use pacing_row::{Pacing, Presenting, Round, condition_name};
+pub use pacing_thread::PacingThread;
+pub use placements::{PLACEMENTS, PlacementRow};
+pub use plan::{BenchmarkPlan, Judge, NextPass, available_methods, most_seconds};
+pub use record::{
+    ClockReport, Conditions, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread,
+    WindowFrames,
+};
+pub use session::{Progress, is_pause};
+
+pub use work::Work;
+pub use worker::{Event, Worker};

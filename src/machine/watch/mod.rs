@@ -1,0 +1,59 @@
+//! Watching the machine for stalls, and finding what causes them.
+//!
+//! A sleeper on each core notes when it wakes late. Between naps, one sleeper at a time visits the
+//! lookout, which reads what other programs have used, joins late wake-ups into stalls, gives each
+//! a cause, and books it to the program that fits best. Who is named is decided at the end.
+
+mod account;
+mod causes;
+mod ledger;
+mod log;
+mod lookout;
+#[cfg(test)]
+pub mod model;
+mod period;
+mod process;
+mod record;
+mod session;
+mod sleeper;
+mod suspects;
+#[cfg(test)]
+mod tests;
+
+pub use record::{Cause, CauseTotal, Stall, Suspect, Watch};
+pub use session::{Session, check_seconds};
+
+use crate::library::time::{MILLISECOND, Nanos};
+
+/// A wake-up that is this late is a stall.
+pub const SHORTEST_STALL: Nanos = 2 * MILLISECOND;
+
+/// Programs of equal priority that share a core keep each other waiting for up to two ticks of the
+/// scheduler. That is the fault of none of them.
+pub const FAIR_WAIT: Nanos = 8 * MILLISECOND;
+
+/// From one instant to a later one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+struct Span {
+    from: Nanos,
+    to: Nanos,
+}
+
+impl Span {
+    fn length(self) -> Nanos {
+        self.to - self.from
+    }
+
+    /// The time that the two share. It is negative if they are apart.
+    fn overlap(self, other: Self) -> Nanos {
+        self.to.min(other.to) - self.from.max(other.from)
+    }
+}
+
+/// Adds an item, and drops the oldest if there are more than `most`.
+fn keep_latest<T>(items: &mut std::collections::VecDeque<T>, item: T, most: usize) {
+    if items.len() >= most {
+        items.pop_front();
+    }
+    items.push_back(item);
+}

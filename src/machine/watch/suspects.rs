@@ -1,0 +1,204 @@
+//! Who is named: the programs whose bursts line up with stalls better than chance allows.
+
+use super::account::{Account, Evidence};
+use super::period::{Beat, beat, beat_of_stalls};
+use super::record::{millis, seconds};
+use super::{Span, Suspect};
+use crate::base::stats::median;
+use crate::base::system::Rank;
+use crate::library::time::{MILLISECOND, Nanos};
+
+const MOST_SUSPECTS: usize = 8;
+
+/// A watch tries hundreds of programs, so a match that chance gives more often than this is none.
+const LUCK: f64 = 1e-3;
+
+/// Stalls that follow each other this closely belong to one burst.
+const SAME_BURST: Nanos = 6 * MILLISECOND;
+
+/// What an account is held against.
+pub struct Background<'a> {
+    pub watched: Nanos,
+    /// The longest wait that sharing the cores explains.
+    pub fair_wait: Nanos,
+    /// How many of all the stalls were at least so long.
+    pub stalls_from: &'a dyn Fn(Nanos) -> u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Case {
+    /// It shares the core fairly, but in regular bursts that bring waits with them.
+    Weak,
+    Strong,
+}
+
+/// The suspects, worst first, each with the starts of its latest stalls.
+pub fn name(accounts: Vec<Account>, background: &Background) -> Vec<(Suspect, Vec<Nanos>)> {
+    let mut named: Vec<(Case, Account)> = Vec::new();
+    for family in families(accounts) {
+        // Its processes are tried one by one too, since an innocent one may have the same name.
+        let alone = family.iter().filter_map(|account| Some((case(account, background)?, account)));
+        let (cases, mut guilty): (Vec<_>, Vec<_>) = alone.unzip();
+        let kin = |rank| family.iter().filter(move |account| account.program.rank == rank);
+        let mut best = cases.into_iter().max();
+        for rank in [Rank::Higher, Rank::Same, Rank::Lower] {
+            if let Some(case) = pool(kin(rank)).and_then(|all| case(&all, background)) {
+                guilty.retain(|account| account.program.rank != rank);
+                guilty.extend(kin(rank));
+                best = best.max(Some(case));
+            }
+        }
+        named.extend(best.zip(pool(guilty.into_iter())));
+    }
+    let strongest = named.iter().map(|(case, _)| *case).max();
+    named.retain(|(case, _)| Some(*case) == strongest);
+    named.sort_by_key(|(_, account)| -account.stalled);
+    let starts = |account: &Account| account.hits.iter().map(|hit| hit.span.from).collect();
+    named
+        .iter()
+        .take(MOST_SUSPECTS)
+        .map(|(_, account)| (suspect(account), starts(account)))
+        .collect()
+}
+
+fn pool<'a>(mut accounts: impl Iterator<Item = &'a Account>) -> Option<Account> {
+    let mut all = accounts.next()?.clone();
+    accounts.for_each(|account| all.absorb(account));
+    Some(all)
+}
+
+/// The accounts by name, without the names that have no stall.
+///
+/// A brief program is not always seen under its own name: it may still have that of its parent or of
+/// a wrapper such as `nice`, or be missed. Those stalls go to the child of the same parent that has
+/// most stalls for certain.
+fn families(mut accounts: Vec<Account>) -> Vec<Vec<Account>> {
+    let is_vague = |account: &Account| account.mostly(|hit| hit.evidence < Evidence::Measured);
+    let parent_of = |account: &Account| {
+        let is_parent = account.mostly(|hit| hit.evidence == Evidence::Child);
+        if is_parent { Some(account.program.name.clone()) } else { account.started_by.clone() }
+    };
+    for place in (0..accounts.len()).filter(|&place| is_vague(&accounts[place])).collect::<Vec<_>>()
+    {
+        let Some(parent) = parent_of(&accounts[place]) else { continue };
+        let children = accounts.iter().filter(|child| {
+            let is_brief = child.pid.is_none() && child.started_by.as_ref() == Some(&parent);
+            is_brief && child.stalls > 0 && child.program.name != parent
+        });
+        if let Some(child) = children.max_by_key(|child| (!is_vague(child), child.stalled)) {
+            let program = child.program.clone();
+            let account = &mut accounts[place];
+            (account.program, account.pid, account.started_by) = (program, None, Some(parent));
+            account.hits.iter_mut().for_each(|hit| hit.evidence = Evidence::Presumed);
+        }
+    }
+    accounts.sort_by(|a, b| a.program.name.cmp(&b.program.name));
+    let families = accounts.chunk_by(|a, b| a.program.name == b.program.name);
+    families
+        .filter(|family| family.iter().any(|account| account.stalls > 0))
+        .map(<[_]>::to_vec)
+        .collect()
+}
+
+fn case(account: &Account, background: &Background) -> Option<Case> {
+    let typical = median(account.hits.iter().map(|hit| hit.span.length()))?;
+    let is_measured = account.mostly(|hit| hit.evidence == Evidence::Measured);
+    let least = match occasions(account).len() {
+        1 if is_measured && account.mostly(|hit| hit.outranked) => 50,
+        1 => return None,
+        2 => 16,
+        _ => 10,
+    };
+    if account.stalled < least * MILLISECOND {
+        return None;
+    }
+    let share = account.cpu_in_stalls as f64 / account.cpu.max(1) as f64;
+    let is_urgent = account.mostly(|hit| hit.outranked);
+    // In a busy program, one thread of higher priority is judged by its own time.
+    let urgent_share = account.cpu_in_stalls as f64 / account.urgent_cpu.max(1) as f64;
+    let is_urgent_thread = account.urgent_cpu > 0 && urgent_share >= 0.5;
+    if is_urgent && (share >= 0.1 || is_urgent_thread) {
+        return Some(Case::Strong);
+    }
+    let exposure = account.exposure + account.burst_count as Nanos * typical;
+    let rate = (background.stalls_from)(typical * 3 / 4) as f64 / background.watched as f64;
+    let alike = account.hits.iter().filter(|hit| hit.span.length() >= typical * 3 / 4).count();
+    let seen = account.stalls as f64 * alike as f64 / account.hits.len() as f64;
+    if luck(seen, rate * exposure as f64) > LUCK {
+        return None;
+    }
+    let is_brief = 4 * account.cpu < background.watched;
+    // The kernel's own chores hold a core for a tick on every healthy machine, and nobody can close them.
+    let is_ordinary = account.program.rank > Rank::Lower && !account.program.is_kernel;
+    let is_heavy = account.cpu >= account.burst_count as Nanos * SAME_BURST;
+    if typical >= background.fair_wait {
+        Some(Case::Strong)
+    } else if is_brief && is_ordinary && is_heavy && share >= 0.25 {
+        period(account).map(|_| Case::Weak)
+    } else {
+        None
+    }
+}
+
+/// A bound on the chance of `seen` or more independent events, where `expected` is their mean number.
+fn luck(seen: f64, expected: f64) -> f64 {
+    if seen <= expected {
+        return 1.0;
+    }
+    let first = (seen - expected + seen * (expected / seen).ln()).exp()
+        / (std::f64::consts::TAU * seen).sqrt();
+    first / (1.0 - expected / (seen + 1.0))
+}
+
+/// Each run of stalls, as its start and the time that was lost in it.
+fn occasions(account: &Account) -> Vec<(Nanos, Nanos)> {
+    let mut spans: Vec<Span> = account.hits.iter().map(|hit| hit.span).collect();
+    spans.sort_by_key(|span| span.from);
+    let runs = spans.chunk_by(|earlier, later| later.from - earlier.to <= SAME_BURST);
+    runs.map(|run| (run[0].from, run.iter().map(|span| span.length()).sum())).collect()
+}
+
+/// The period of its stalls, or else that of the bursts that bring them: a short burst of slightly
+/// higher priority does not hold a sleeper up every time.
+fn period(account: &Account) -> Option<Nanos> {
+    let of_stalls = beat_of_stalls(&occasions(account), 3).map(|(beat, _)| beat);
+    let has_stall =
+        |span: Span| account.hits.iter().any(|hit| hit.span.overlap(span) > -SAME_BURST);
+    let stalling = account.bursts.iter().filter(|burst| has_stall(burst.span));
+    let of_bursts = median(stalling.map(|burst| burst.cpu)).and_then(|usual| {
+        let alike = account.bursts.iter().filter(|burst| 2 * burst.cpu >= usual);
+        let mut starts = crate::base::stats::sorted(alike.map(|burst| burst.span.from));
+        // Processes that burst together, one on each core, make one burst.
+        starts.dedup_by(|next, kept| *next - *kept <= 2 * SAME_BURST);
+        beat(&starts, 3)
+    });
+    let is_clear = |beat: &Beat| {
+        beat.fill() > 0.8
+            && of_bursts
+                .as_ref()
+                .is_none_or(|bursts| beat.times.len() >= 5 || 2 * beat.period < 3 * bursts.period)
+    };
+    of_stalls.clone().filter(is_clear).or(of_bursts).or(of_stalls).map(|beat| beat.period)
+}
+
+fn suspect(account: &Account) -> Suspect {
+    let share = account.cpu_in_stalls as f64 / account.cpu.max(1) as f64;
+    let is_brief = account.pid.is_none() && account.stalls > 1;
+    Suspect {
+        name: Some(account.program.name.clone()),
+        pid: account.pid,
+        started_by: account
+            .started_by
+            .clone()
+            .filter(|parent| is_brief && *parent != account.program.name),
+        stalls: account.stalls,
+        period_s: period(account).map(seconds),
+        typical_ms: millis(median(occasions(account).iter().map(|run| run.1)).unwrap_or(0)),
+        total_ms: millis(account.stalled),
+        in_stalls_percent: (share.min(1.0) * 1e3).round() / 10.0,
+        higher_priority: account.mostly(|hit| hit.outranked),
+        kernel: account.program.is_kernel,
+        through_children: account.mostly(|hit| hit.evidence == Evidence::Child),
+        ..Suspect::default()
+    }
+}

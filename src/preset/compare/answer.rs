@@ -1,0 +1,92 @@
+//! Did it help? Each side against the first, in one word and one sentence.
+
+use super::{Figure, Quantity, Side};
+use crate::game::verdict::{Difference, Smoothness, Verdict};
+
+#[derive(Debug, Clone, Default)]
+pub struct Answer {
+    /// One sentence on the smoothness.
+    pub headline: String,
+    /// What else changed: the rate, the CPU and the verdict.
+    pub rest: String,
+}
+
+/// The word for each side, and the sentences for each that is not the baseline.
+pub fn answers(sides: &[Side]) -> Vec<(Smoothness, Answer)> {
+    let first = sides.iter().position(|side| side.steadiness.is_some());
+    let baseline = first.unwrap_or(0);
+    let answer = |(at, side): (usize, &Side)| match side.steadiness {
+        Some(_) if at == baseline => (Smoothness::Baseline, Answer::default()),
+        Some(_) => against(&sides[baseline], side),
+        None => (Smoothness::Unknown, unknown(&sides[baseline], side)),
+    };
+    sides.iter().enumerate().map(answer).collect()
+}
+
+/// The two values of a figure, if they differ by more than the noise.
+fn changed(quantity: Quantity, before: &Side, after: &Side) -> Option<(f64, f64)> {
+    let (old, new) = before.estimate(quantity).zip(after.estimate(quantity))?;
+    Figure::of(quantity, [Some(old), Some(new)].into_iter())
+        .differs()
+        .then_some((old.value, new.value))
+}
+
+/// A row with too few frames to show its smoothness may still show what it costs.
+fn unknown(baseline: &Side, side: &Side) -> Answer {
+    let why = match &side.judgement {
+        Some(judgement) => judgement.verdict.clone(),
+        None if side.frames > 0 => "It holds too few frames.".to_owned(),
+        None => format!("It has no frames to compare ({}).", side.shows),
+    };
+    let cpu = changed(Quantity::CpuPercent, baseline, side).map(|(old, new)| {
+        format!(" It uses {new:.1}% of a core, and {} uses {old:.1}%.", baseline.label)
+    });
+    Answer {
+        headline: format!("The smoothness of {} is unknown.", side.label),
+        rest: why + &cpu.unwrap_or_default(),
+    }
+}
+
+fn against(before: &Side, after: &Side) -> (Smoothness, Answer) {
+    let Some((old, new)) = before.steadiness.zip(after.steadiness) else {
+        return Default::default();
+    };
+    let mut differences = new.differences(&old);
+    differences.extend(fault_on_one_side(before, after));
+    // A benchmark's frames are far more even than a game's, so finer differences count.
+    let are_presets = before.method.is_some() && after.method.is_some();
+    let on_time = changed(Quantity::OnTimePercent, before, after).filter(|_| are_presets);
+    differences.extend(on_time.map(|(old, new)| Difference {
+        is_better: new > old,
+        words: format!("{new:.1}% of its frames are on time instead of {old:.1}%"),
+    }));
+    let cpu = changed(Quantity::CpuPercent, before, after).map(|(old, new)| {
+        let more = if new > old { "more" } else { "less" };
+        format!("It uses {more} CPU: {new:.1}% of a core instead of {old:.1}%.")
+    });
+    let still = match [before, after].map(|side| side.judgement.as_ref().map(|one| one.pacing)) {
+        [Some(Verdict::Poor), Some(Verdict::Poor)] => Some("Its pacing is still poor."),
+        [Some(Verdict::Good), Some(Verdict::Good)] => Some("The pacing of both is good."),
+        [_, Some(Verdict::Poor)] => Some("Its pacing is poor."),
+        [_, Some(Verdict::Good)] => Some("Its pacing is good."),
+        _ => None,
+    };
+    let place = if after.on_screen { "On the screen, it" } else { "It" };
+    let rate = new.rate_change(&old).map(|change| format!("{place} runs at {change}."));
+    let rest = [rate, cpu, still.map(str::to_owned)];
+    let answer = Answer {
+        headline: Smoothness::sentence(&after.label, &before.label, &differences),
+        rest: rest.into_iter().flatten().collect::<Vec<_>>().join(" "),
+    };
+    (Smoothness::of(&differences), answer)
+}
+
+/// A fault with a pattern, which the averages can miss, where the other side's pacing is good.
+fn fault_on_one_side(before: &Side, after: &Side) -> Option<Difference> {
+    let (old, new) = before.judgement.as_ref().zip(after.judgement.as_ref())?;
+    let is_better = new.pacing == Verdict::Good;
+    let (good, faulty) = if is_better { (new, old) } else { (old, new) };
+    let fault = faulty.pattern_fault().filter(|_| good.pacing == Verdict::Good)?;
+    let change = if is_better { "a fault is gone" } else { "it has a new fault" };
+    Some(Difference { is_better, words: format!("{change} ({})", fault.title.to_lowercase()) })
+}

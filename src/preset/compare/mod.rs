@@ -1,0 +1,154 @@
+//! Presets and captures side by side: what differs, and whether by more than the noise.
+
+mod answer;
+mod beside;
+mod entry;
+mod facts;
+mod figure;
+mod methods;
+mod names;
+mod side;
+#[cfg(test)]
+mod tests;
+
+use serde::Serialize;
+
+pub use self::answer::Answer;
+pub use self::beside::Beside;
+pub use self::entry::{Contents, Entry};
+pub use self::facts::Fact;
+pub use self::figure::{Change, Figure, Quantity, Reading};
+pub use self::methods::MethodRow;
+pub use self::names::{letter, shortened};
+pub use self::side::Side;
+use crate::game::capture::Selection;
+use crate::game::verdict::{FEWEST_FRAMES, Smoothness};
+use crate::library::time::{MILLISECOND, Nanos, Rate};
+use crate::machine::measure::Measurements;
+use crate::machine::ranking::is_disturbed;
+
+/// Which of a preset's measured rows stands for it. What is not set is chosen to suit all presets.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Options {
+    pub fps: Option<Rate>,
+    /// By default, each preset's own.
+    pub method: Option<String>,
+    /// Under load rather than idle.
+    pub loaded: bool,
+    pub tolerance: Option<Nanos>,
+}
+
+/// The document of `compare --json`. Every list of values has one for each side, in order.
+#[derive(Debug, Clone, Serialize)]
+pub struct Comparison {
+    /// How each side stands to the first that has enough frames.
+    pub smoothness: Vec<Smoothness>,
+    /// The same in sentences. The baseline has none.
+    #[serde(skip)]
+    pub answers: Vec<Answer>,
+    /// Whether smoothness, stutter and lows are those of the displayed frames.
+    pub on_screen: bool,
+    /// The one tolerance by which every share on time was counted.
+    pub tolerance_us: f64,
+    pub sides: Vec<Side>,
+    pub figures: Vec<Figure>,
+    pub host: Vec<Fact>,
+    pub settings: Vec<Fact>,
+    /// Every row that two presets or more have measured.
+    pub methods: Vec<MethodRow>,
+    /// What makes the comparison less than fair.
+    pub cautions: Vec<String>,
+    pub verdict: String,
+}
+
+impl Comparison {
+    /// Compares each entry with the first. A capture comes with the frames that stand for it.
+    pub fn of(entries: &[(&Entry, Selection)], options: &Options, side_bins: usize) -> Self {
+        let files: Vec<&Entry> = entries.iter().map(|entry| entry.0).collect();
+        let runs: Vec<&Measurements> =
+            files.iter().filter_map(|file| file.measurements()).collect();
+        let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(&runs));
+        let options =
+            Options { fps: options.fps.or_else(|| common_rate(&files, &runs)), ..options.clone() };
+        let on_screen = entries.iter().all(|&(entry, selection)| {
+            let excerpt = entry.capture().and_then(|capture| capture.excerpt(selection).ok());
+            excerpt.is_some_and(|excerpt| excerpt.displayed.len() >= FEWEST_FRAMES)
+        });
+        let (mut sides, errors): (Vec<Side>, Vec<Vec<Nanos>>) = entries
+            .iter()
+            .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance, on_screen))
+            .unzip();
+        let bins = crate::base::frames::histogram(errors.iter().map(Vec::as_slice), side_bins);
+        names::give(&mut sides);
+        for (side, errors) in sides.iter_mut().zip(errors) {
+            side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
+        }
+        let figures = Figure::all(&sides);
+        let methods = methods::shared(&files, tolerance);
+        let (smoothness, answers): (Vec<_>, Vec<Answer>) =
+            answer::answers(&sides).into_iter().unzip();
+        let said = answers.iter().flat_map(|answer| [&answer.headline, &answer.rest]);
+        let said = said.filter(|text| !text.is_empty()).cloned();
+        Self {
+            verdict: said.chain(MethodRow::summary(&methods)).collect::<Vec<_>>().join(" "),
+            smoothness,
+            answers,
+            on_screen,
+            tolerance_us: tolerance as f64 / 1e3,
+            host: facts::host(&files),
+            settings: facts::settings(&files),
+            cautions: cautions(&files, &sides),
+            sides,
+            figures,
+            methods,
+        }
+    }
+}
+
+/// The first run's own tolerance. Games, whose frames include their work, get a millisecond.
+fn default_tolerance(runs: &[&Measurements]) -> Nanos {
+    let stored = runs.iter().flat_map(|run| &run.pacing).find_map(|row| row.tolerance_us);
+    stored.map_or(MILLISECOND, |us| (us * 1e3).round() as Nanos)
+}
+
+/// A rate that every run has measured, if possible one that a preset is set to.
+fn common_rate(files: &[&Entry], runs: &[&Measurements]) -> Option<Rate> {
+    let rates: Vec<Vec<Rate>> = runs.iter().map(|run| run.rates()).collect();
+    let set = files.iter().filter_map(|file| Some(file.preset()?.settings.fps));
+    let is_shared =
+        |&rate: &Rate| rates.iter().all(|run| run.iter().any(|&own| own.is_nearly(rate)));
+    set.chain(rates.first()?.clone()).find(is_shared)
+}
+
+fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
+    let runs = || files.iter().filter_map(|file| Some((&file.name, file.measurements()?)));
+    let stopped = runs().filter(|(_, run)| run.partial);
+    let mut cautions: Vec<String> =
+        stopped.map(|(name, _)| format!("The run in {name} was stopped before its end.")).collect();
+    cautions.extend(runs().filter(|(_, run)| is_disturbed(run)).map(|(name, _)| {
+        format!("The run in {name} was disturbed, so its figures may be worse than usual.")
+    }));
+    let work: Vec<_> = runs().map(|(_, run)| run.work.unwrap_or_default()).collect();
+    if work.array_windows().any(|[a, b]| a != b) {
+        cautions.push("The runs had different amounts of work in their frames.".to_owned());
+    }
+    let methods: Vec<_> = sides.iter().filter_map(|side| side.method.as_ref()).collect();
+    if methods.array_windows().any(|[a, b]| a != b) {
+        cautions.push(
+            "The presets use different limiters. To compare only the machines, choose one method for all."
+                .to_owned(),
+        );
+    }
+    let presets = sides.iter().filter(|side| side.method.is_some());
+    let targets: Vec<_> = presets.filter_map(|side| side.target_ms).collect();
+    if targets.array_windows().any(|[a, b]| (a / b - 1.0).abs() > 1e-4) {
+        cautions.push("The presets were measured at different frame rates.".to_owned());
+    }
+    let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
+    if with_frames("preset") && with_frames("capture") {
+        let unlike = "A game also draws its frames, and a benchmark only waits. So a difference \
+                      between the two may not come from the limiter.";
+        cautions.push(unlike.to_owned());
+    }
+    cautions
+}

@@ -1,0 +1,289 @@
+//! The frames that stand for one file, and their figures.
+
+use serde::Serialize;
+
+use super::figure::bare;
+use super::{Contents, Entry, Options, Quantity};
+use crate::base::duration::format_duration;
+use crate::base::finding::Finding;
+use crate::base::frames::{
+    self, FrameFigures, Timeline, landmarks, parts, percentile_curve, stutters, total,
+};
+use crate::base::stats::{Estimate, Histogram, Percentile, median, ratio_over_rounds, sorted};
+use crate::game::capture::{Capture, Selection, Series};
+use crate::game::verdict::{Analysis, Judgement, Steadiness, Verdict};
+use crate::library::time::{Nanos, Rate};
+use crate::machine::measure::{Measurements, Pacing};
+use crate::preset::benchmark::as_shown;
+use crate::preset::file::Preset;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Side {
+    /// `A`, `B` and so on.
+    pub letter: String,
+    pub name: String,
+    /// The name, with the letter where another side has the same name.
+    #[serde(skip)]
+    pub label: String,
+    /// The label, short enough to head a column.
+    #[serde(skip)]
+    pub short_label: String,
+    /// `preset` or `capture`.
+    pub kind: &'static str,
+    /// Which frames stand for it, or why none do.
+    pub shows: String,
+    /// The method of a preset's row.
+    pub method: Option<String>,
+    pub frames: u64,
+    /// What errors are measured from: the period asked for, or else the median frame.
+    pub target_ms: Option<f64>,
+    /// Percentiles, each with the absolute error there in microseconds.
+    pub error_percentiles: Vec<(f64, f64)>,
+    /// The same at enough points to draw.
+    #[serde(skip)]
+    pub error_curve: Vec<(f64, f64)>,
+    pub findings: Vec<Finding>,
+    /// A capture's verdict.
+    pub pacing: Option<Verdict>,
+    #[serde(skip)]
+    pub judgement: Option<Judgement>,
+    /// These two, the stutter and the lows are of the displayed frames if every side has those.
+    #[serde(skip)]
+    pub steadiness: Option<Steadiness>,
+    #[serde(skip)]
+    pub timeline: Option<Timeline>,
+    #[serde(skip)]
+    pub(super) on_screen: bool,
+    /// Signed errors, in the same bins on every side.
+    #[serde(skip)]
+    pub histogram: Option<Histogram>,
+    #[serde(skip)]
+    pub(super) estimates: Vec<(Quantity, Estimate)>,
+}
+
+impl Side {
+    /// The side, and its signed errors in rising order.
+    pub(super) fn of(
+        entry: &Entry,
+        selection: Selection,
+        options: &Options,
+        tolerance: Nanos,
+        on_screen: bool,
+    ) -> (Self, Vec<Nanos>) {
+        let mut side = Self { name: entry.name.clone(), ..Self::default() };
+        let errors = match &entry.contents {
+            Contents::Preset(preset) => side.take_preset(preset, options, tolerance),
+            Contents::Capture(capture) => {
+                side.take_capture(capture, selection, tolerance, on_screen)
+            }
+        };
+        let errors = errors.unwrap_or_else(|why| {
+            side.shows = why;
+            Vec::new()
+        });
+        (side, errors)
+    }
+
+    pub(super) fn estimate(&self, quantity: Quantity) -> Option<Estimate> {
+        self.estimates.iter().find(|known| known.0 == quantity).map(|known| known.1)
+    }
+
+    fn note(&mut self, quantity: Quantity, estimate: Option<Estimate>) {
+        self.estimates.extend(estimate.map(|estimate| (quantity, estimate)));
+    }
+
+    fn take_preset(
+        &mut self,
+        preset: &Preset,
+        options: &Options,
+        tolerance: Nanos,
+    ) -> Result<Vec<Nanos>, String> {
+        (self.kind, self.findings) = ("preset", as_shown(preset).findings.clone());
+        let run = preset.measurements.as_ref().ok_or("settings only: nothing was measured")?;
+        self.note(Quantity::OversleepUs, oversleep(run, options.loaded));
+        let row = chosen_row(preset, run, options)?;
+        self.shows = format!("{} at {} fps, {}", row.method, row.target_fps, row.condition());
+        (self.method, self.frames) = (Some(row.method.clone()), row.frames);
+        self.note(Quantity::AverageFps, Some(row.rate()));
+        self.note(Quantity::OnTimePercent, on_time(row, tolerance));
+        self.note(Quantity::CpuPercent, Some(row.cpu()));
+        let errors = self.take_errors(&row.by_round(), row.target_fps.period_ns());
+        self.steadiness = Steadiness::of(&row.intervals_ns);
+        // These count only in a file that was stripped of its frames.
+        self.note(Quantity::MedianErrorUs, Some(bare(row.error_us.p50)));
+        self.note(Quantity::P99ErrorUs, Some(bare(row.error_us.p99)));
+        self.note(Quantity::MaxErrorUs, Some(bare(row.error_us.max)));
+        Ok(errors)
+    }
+
+    fn take_capture(
+        &mut self,
+        capture: &Capture,
+        selection: Selection,
+        tolerance: Nanos,
+        on_screen: bool,
+    ) -> Result<Vec<Nanos>, String> {
+        self.kind = "capture";
+        let Analysis { figures, judgement, .. } = Analysis::of(capture, selection)?;
+        (self.pacing, self.findings) = (Some(judgement.pacing), judgement.findings.clone());
+        self.judgement = Some(judgement);
+        if let Some(notice) = capture.sampling_notice() {
+            self.note(Quantity::AverageFps, figures.average_fps.map(bare));
+            return Err(notice);
+        }
+        let excerpt = capture.excerpt(selection)?.of_the_game();
+        let stream = excerpt.stream;
+        let target =
+            stream.target.map_or((figures.median_ms * 1e6).round() as Nanos, Rate::period_ns);
+        let words = [
+            Some(if capture.simulated { "Simulated" } else { stream.name() }.to_owned()),
+            stream.detail.clone(),
+            Some(format!("{} frames", selection.series.id())),
+            (selection.range != crate::game::capture::Range::default())
+                .then(|| selection.range.to_string()),
+            stream.target.is_none().then(|| {
+                format!("errors counted from the median of {}", format_duration(target as f64))
+            }),
+        ];
+        self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        self.frames = excerpt.intervals().len() as u64;
+        let series = if on_screen { Series::Displayed } else { selection.series };
+        let compared = capture.excerpt(Selection { series, ..selection })?.of_the_game();
+        self.on_screen = series == Series::Displayed;
+        self.timeline = Some(compared.timeline(Timeline::COLUMNS));
+        self.take_stutter(compared.intervals());
+        // A coarse clock would pass for uneven frames.
+        self.steadiness =
+            Steadiness::of(compared.intervals()).filter(|_| self.pacing != Some(Verdict::Unknown));
+        let slow = self.steadiness.map(|run| run.evenness.scores[1].scaled(frames::SLOW_PERCENT));
+        self.note(
+            Quantity::SlowPercent,
+            slow.map(|slow| Estimate { low: slow.low.max(0.0), ..slow }),
+        );
+        let parts = parts(excerpt.intervals());
+        let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
+            parts.iter().map(|part| pair(part)).collect::<Vec<_>>()
+        };
+        self.note(
+            Quantity::AverageFps,
+            ratio_over_rounds(&pairs(&|part| (part.len() as f64 * 1e9, total(part)))),
+        );
+        self.note(Quantity::OnTimePercent, frames::on_time(&parts, target, tolerance));
+        Ok(self.take_errors(&parts, target))
+    }
+
+    fn take_stutter(&mut self, frames: &[Nanos]) {
+        let (parts, Some(figures)) = (parts(frames), FrameFigures::of(frames)) else { return };
+        // Each figure is that of all the frames, as uncertain as the parts' figures are varied.
+        let mut note = |quantity, all: Option<f64>, of_part: &dyn Fn(&[Nanos]) -> f64| {
+            self.note(quantity, all.map(|all| around(all, parts.iter().map(|part| of_part(part)))));
+        };
+        let lost = |part: &[Nanos]| stutters(part).map(|frame| frame.length as f64).sum::<f64>();
+        note(Quantity::StutterPercent, figures.stutter_percent, &|part| {
+            lost(part) * 100.0 / total(part)
+        });
+        let step = |part: &[Nanos]| {
+            frames::steps(part).map(|step| step as f64 / 1e3).sum::<f64>() / (part.len() - 1) as f64
+        };
+        note(Quantity::StepUs, (frames.len() > 1).then(|| step(frames)), &step);
+        for (quantity, lows, percentile) in [
+            (Quantity::LowFps, figures.low_1_percent, Percentile::P99),
+            (Quantity::LowestFps, figures.low_0_1_percent, Percentile(9_990)),
+        ] {
+            let low = |part: &[Nanos]| {
+                1e9 / percentile.of(&sorted(part.iter().copied())).unwrap_or(1).max(1) as f64
+            };
+            note(quantity, lows.map(|lows| lows.percentile_fps), &low);
+        }
+    }
+
+    fn take_errors(&mut self, rounds: &[&[Nanos]], target: Nanos) -> Vec<Nanos> {
+        self.target_ms = Some(target as f64 / 1e6);
+        let errors = || rounds.iter().copied().flatten().map(|frame| frame - target);
+        let sizes = sorted(errors().map(Nanos::abs));
+        let us = |percentile: Percentile| percentile.of(&sizes).map(|nanos| nanos as f64 / 1e3);
+        let median =
+            us(Percentile::P50).map(|all| median_over(rounds, all, |frame| (frame - target).abs()));
+        self.note(Quantity::MedianErrorUs, median);
+        self.note(Quantity::P99ErrorUs, us(Percentile::P99).map(bare));
+        self.note(Quantity::MaxErrorUs, us(Percentile::MAX).map(bare));
+        self.error_percentiles = landmarks(&sizes);
+        self.error_curve = percentile_curve(&sizes);
+        drop(sizes);
+        sorted(errors())
+    }
+}
+
+/// The median of `all` samples in microseconds, as uncertain as the rounds' medians are varied.
+fn median_over(rounds: &[&[Nanos]], all: f64, value: impl Fn(Nanos) -> Nanos) -> Estimate {
+    let middle = |round: &&[Nanos]| median(round.iter().map(|&s| value(s)));
+    around(all, rounds.iter().filter_map(middle).map(|median| median as f64 / 1e3))
+}
+
+/// A figure of all samples, as uncertain as that of their parts is varied.
+fn around(all: f64, of_parts: impl Iterator<Item = f64>) -> Estimate {
+    let of_parts: Vec<_> = of_parts.map(|figure| (figure, 1.0)).collect();
+    let reach = ratio_over_rounds(&of_parts).map_or(f64::INFINITY, |mean| mean.high - mean.value);
+    Estimate { value: all, low: (all - reach).max(all.min(0.0)), high: all + reach }
+}
+
+/// The median oversleep of the system's ordinary sleep, asked for 1 ms.
+fn oversleep(run: &Measurements, loaded: bool) -> Option<Estimate> {
+    let point = run.sleep.iter().find(|point| {
+        let asked = (point.requested_us - 1e3).abs() < 1.0;
+        point.method == "sleep" && asked && (point.load_threads > 0) == loaded
+    })?;
+    Some(median_over(&parts(&point.errors_ns), point.error_us.p50, |error| error))
+}
+
+/// The share on time at this tolerance, which a row without its frames knows only for its own.
+pub(super) fn on_time(row: &Pacing, tolerance: Nanos) -> Option<Estimate> {
+    if row.intervals_ns.is_empty() {
+        let same = row.tolerance_us.is_some_and(|us| (us * 1e3).round() as Nanos == tolerance);
+        return same.then(|| bare(row.on_time_percent));
+    }
+    Some(row.on_time(tolerance))
+}
+
+/// The row at idle, or under the heaviest load.
+pub(super) fn measured_row<'a>(
+    run: &'a Measurements,
+    method: &str,
+    rate: Rate,
+    loaded: bool,
+) -> Option<&'a Pacing> {
+    let rows = run.pacing.iter().filter(|row| {
+        row.method == method && row.target_fps.is_nearly(rate) && (row.load_threads > 0) == loaded
+    });
+    rows.max_by_key(|row| row.load_threads)
+}
+
+/// The row that was asked for, with the preset's own method and rate for what was not.
+pub(super) fn chosen_row<'a>(
+    preset: &Preset,
+    run: &'a Measurements,
+    options: &Options,
+) -> Result<&'a Pacing, String> {
+    let rates = run.rates();
+    let measured = |rate: Rate| rates.iter().copied().find(|&known| known.is_nearly(rate));
+    let asked = options.fps.map(|rate| measured(rate).unwrap_or(rate));
+    let own = measured(preset.settings.fps).or(rates.first().copied());
+    let rate = asked.or(own).ok_or("no frames were measured")?;
+    // A run that was only ever loaded is still shown, under a label that says so.
+    let loaded = options.loaded || !run.loads(rate).contains(&0);
+    let row = |method: &String| measured_row(run, method, rate, loaded);
+    let found = if let Some(method) = &options.method {
+        row(method)
+    } else {
+        let advised = preset.recommendations.iter().filter(|advice| advice.target_fps == rate);
+        let set =
+            Some(&preset.settings.limiter.method).filter(|_| rate.is_nearly(preset.settings.fps));
+        let others = run.pacing.iter().map(|row| &row.method);
+        set.into_iter().chain(advised.map(|advice| &advice.method)).chain(others).find_map(row)
+    };
+    found.ok_or_else(|| {
+        let what =
+            options.method.as_ref().map_or("nothing was".to_owned(), |m| format!("`{m}` was not"));
+        format!("{what} measured at {rate} fps{}", if options.loaded { " under load" } else { "" })
+    })
+}

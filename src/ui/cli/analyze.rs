@@ -1,0 +1,199 @@
+//! `tickscope analyze`.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::judging::Judging;
+use super::output::{self, Usage};
+use crate::game::capture::{
+    Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit,
+};
+use crate::game::verdict::{Analysis, Trials};
+use crate::preset::compare::{Beside, Entry};
+use crate::preset::file;
+use crate::report;
+
+const EXAMPLES: &str = "\
+Examples:
+  tickscope analyze capture.csv                       the verdict, its causes and the figures
+  tickscope analyze capture.csv --fps 60 --check      pass or fail, for a game's CI
+  tickscope analyze capture.csv --display-hz 144      with a cap that suits the display
+  tickscope analyze log.csv --column dt --unit us
+  tickscope analyze capture.csv --range 20s..         leave out a loading screen
+  tickscope analyze capture.csv --stream 2 --displayed
+  tickscope analyze capture.csv --beside mine.json    compare it with a benchmark
+  tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
+
+/// Judge the frames in a game's capture, and say why they stutter
+#[derive(Default, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A log from PresentMon, OCAT, FrameView, CapFrameX, MangoHud or FRAPS, or a column of frame
+    /// times; - is standard input
+    capture: PathBuf,
+    /// Which program in the capture to judge: a stream's number, process id or name [default: the
+    /// game]
+    #[arg(long)]
+    stream: Option<String>,
+    #[command(flatten)]
+    frames: Frames,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    column: Column,
+    /// Compare the game with the benchmark in this preset
+    #[arg(long, value_name = "NAME|FILE")]
+    beside: Option<String>,
+    /// Add the summary to this preset file
+    #[arg(long, value_name = "FILE")]
+    add_to: Option<PathBuf>,
+    /// Print JSON for every stream, with the chosen one first
+    #[arg(long)]
+    json: bool,
+}
+
+/// How to read a table that does not say where its frame times are.
+#[derive(Default, clap::Args)]
+pub struct Column {
+    /// The column of frame times or timestamps [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// That column's unit [default: found from its name, or from the size of its values]
+    #[arg(long, value_name = "s|ms|us|ns", value_parser = unit)]
+    unit: Option<Unit>,
+}
+
+impl Column {
+    pub fn choice(&self) -> ColumnChoice {
+        ColumnChoice { column: self.column.clone(), unit: self.unit }
+    }
+}
+
+fn unit(text: &str) -> Result<Unit, String> {
+    text.parse().map_err(|_| "the unit must be s, ms, us or ns".to_owned())
+}
+
+impl Args {
+    pub fn of(capture: PathBuf) -> Self {
+        Self { capture, ..Self::default() }
+    }
+}
+
+/// Which of a stream's frames count.
+#[derive(Default, clap::Args)]
+pub struct Frames {
+    /// Use the times at which frames reached the screen, not the times at which the game sent them
+    #[arg(long)]
+    displayed: bool,
+    /// Use only this part of a capture, such as 10s..60s or 10s..
+    #[arg(long, value_name = "FROM..TO")]
+    range: Option<Range>,
+}
+
+impl Frames {
+    pub fn of(&self, stream: usize, intent: Intent) -> Selection {
+        let series = if self.displayed { Series::Displayed } else { Series::Presented };
+        Selection { stream, series, range: self.range.unwrap_or_default(), intent }
+    }
+}
+
+/// Opens a preset or a capture, with a bar if that takes long, and passes on its warnings.
+pub fn open(path: &Path, choice: ColumnChoice) -> anyhow::Result<Entry> {
+    let progress = &Progress::default();
+    let (done, waiting) = mpsc::channel::<()>();
+    let entry = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("Reading {bar:40} {percent}%, {eta} left");
+            let bar = ProgressBar::new(1_000).with_style(style.expect("the template is valid"));
+            while waiting.recv_timeout(Duration::from_millis(200))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                progress.fraction().inspect(|fraction| bar.set_position((fraction * 1e3) as u64));
+            }
+            bar.finish_and_clear();
+        });
+        let _done = done;
+        Entry::open_with(path, progress, choice)
+    })?;
+    entry.warnings.iter().for_each(|warning| output::warn(warning));
+    Ok(entry)
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let file = args.capture.display();
+    if args.capture != Path::new("-") {
+        std::fs::metadata(&args.capture).with_context(|| format!("cannot read {file}"))?;
+    }
+    let machine = args.beside.as_deref().map(super::args::open_preset).transpose()?;
+    let entry = open(&args.capture, args.column.choice())?;
+    run_on(&entry, machine, args)
+}
+
+/// The same for a file that has been read, since a pipe can be read only once.
+pub fn run_on(entry: &Entry, machine: Option<file::Opened>, args: &Args) -> anyhow::Result<()> {
+    let file = args.capture.display();
+    let capture = entry
+        .capture()
+        .with_context(|| format!("{file} is a preset, not a capture; use `show` or `compare`"))?;
+    let stream =
+        args.stream.as_deref().map_or(Ok(0), |name| capture.find_stream(name).map_err(Usage))?;
+    let of = |stream| args.frames.of(stream, args.judging.intent());
+    let selection = of(stream);
+    let chosen = Analysis::of(capture, selection).map_err(|why| anyhow!("{file}: {why}"))?;
+    let beside = machine.map(|opened| Beside::of(entry, selection, &opened.preset));
+    let beside = beside.transpose().map_err(anyhow::Error::msg)?;
+    if let Some(path) = &args.add_to {
+        add_summary(path, capture, &chosen)?;
+    }
+    let others = (0..capture.streams.len()).filter(|&other| other != stream);
+    let others = others.filter_map(|other| Analysis::of(capture, of(other)).ok());
+    let streams: Vec<Analysis> = std::iter::once(chosen).chain(others).collect();
+    print(&entry.name, capture, &streams, beside.as_ref(), args.json)?;
+    args.judging.outcome(&streams[0].judgement)
+}
+
+/// Prints the report of the first stream, or with `json` the document of them all.
+pub fn print(
+    name: &str,
+    capture: &Capture,
+    streams: &[Analysis],
+    beside: Option<&Beside>,
+    json: bool,
+) -> anyhow::Result<()> {
+    if !json {
+        return output::report(&report::capture::report(name, capture, streams, beside));
+    }
+    let mut document = json!({
+        "format": capture.format.id(),
+        "per_frame": capture.sampling.is_none(),
+        "simulated": capture.simulated,
+        "column": capture.column,
+        "unit": capture.unit.map(|unit| unit.to_string()),
+        "skipped_rows": capture.skipped_rows,
+        "warnings": capture.warnings.iter().cloned().chain(capture.sampling_notice()).collect::<Vec<_>>(),
+        "streams": streams,
+        "beside": beside,
+    });
+    if let Some(notes) = &capture.recording {
+        document["lost_frames"] = notes.lost_frames.into();
+    }
+    if let Some(trials) = Trials::of(capture, streams) {
+        document["trials"] = json!(trials.all);
+        document["best_cap_fps"] = json!(trials.best().and_then(|best| best.cap_fps));
+        document["best_is_sure"] = trials.is_sure.into();
+        document["trials_verdict"] = format!("{} {}", trials.headline, trials.reason).into();
+    }
+    output::print(&format!("{document:#}\n"))
+}
+
+fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
+    let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
+    file::edit(path, |preset| summary.add_to(&mut preset.captures))?;
+    output::note(&format!("the summary was added to {}", path.display()));
+    Ok(())
+}

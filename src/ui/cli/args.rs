@@ -1,0 +1,87 @@
+//! Values and flags that several subcommands take.
+
+use super::output::{self, Usage};
+use crate::base::text;
+use crate::library::limiter::Placement;
+use crate::library::time::{Nanos, Rate};
+use crate::machine::ranking::Goal;
+use crate::preset::benchmark;
+use crate::preset::file::{self, Opened, Preset, Settings};
+
+pub use crate::preset::benchmark::parse_method as method;
+
+pub fn goal(id: &str) -> Result<Goal, String> {
+    id.parse().map_err(|_| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
+}
+
+pub fn placement(id: &str) -> Result<Placement, String> {
+    let known: Vec<&str> = Placement::ALL.iter().map(|placement| placement.id()).collect();
+    id.trim().parse().map_err(|_| text::unknown("placement", id, &known))
+}
+
+/// Opens a preset by name or path, and prints its warnings.
+pub fn open_preset(name_or_file: &str) -> anyhow::Result<Opened> {
+    let opened = file::open(name_or_file)?;
+    opened.warnings.iter().for_each(|warning| output::warn(warning));
+    Ok(opened)
+}
+
+/// What the advice is for.
+#[derive(Default, PartialEq, clap::Args)]
+pub struct Wishes {
+    /// How exact frames must be: smooth (to 50 µs), balanced (250 µs, the default) or battery
+    /// (1 ms)
+    #[arg(long, value_parser = goal)]
+    goal: Option<Goal>,
+    /// How much too long or short an on-time frame may be, such as 500us [default: set by --goal]
+    #[arg(long, value_name = "TIME", value_parser = crate::preset::benchmark::parse_tolerance, allow_hyphen_values = true)]
+    tolerance: Option<Nanos>,
+    /// The display's refresh rate, for advice on the cap
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    pub display_hz: Option<Rate>,
+    /// The display has a variable refresh rate (G-SYNC, FreeSync)
+    #[arg(long)]
+    vrr: bool,
+    /// The program must run at exactly its rate, as an emulator must. The cap then stays that rate
+    #[arg(long)]
+    fixed_rate: bool,
+    /// How many times a second the game's logic runs, for advice on the timestep [default: 60]
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    logic_hz: Option<Rate>,
+}
+
+impl Wishes {
+    /// Ranks a stored run again, if any of these was given.
+    pub fn rank(&self, preset: &mut Preset) -> anyhow::Result<()> {
+        if *self != Self::default() {
+            anyhow::ensure!(
+                benchmark::can_rank(preset),
+                "this preset has no frame times (`intervals_ns`), so its methods cannot be ranked \
+                 again; measure it with `tickscope bench --preset`"
+            );
+            benchmark::rank_with(preset, |settings| self.apply(settings))?;
+        }
+        Ok(())
+    }
+
+    pub fn apply(&self, settings: &mut Settings) -> Result<(), Usage> {
+        if let Some(goal) = self.goal {
+            (settings.goal, settings.tolerance_us) = (Some(goal.id().to_owned()), None);
+        }
+        if let Some(tolerance) = self.tolerance {
+            settings.tolerance_us = Some(tolerance as f64 / 1e3);
+        }
+        if self.display_hz.is_some() || self.vrr {
+            let display = settings.display.get_or_insert_default();
+            (display.hz, display.vrr) = (self.display_hz.or(display.hz), self.vrr);
+            if display.hz.is_none() {
+                return Err(Usage(
+                    "--vrr needs --display-hz, the display's highest refresh rate".to_owned(),
+                ));
+            }
+        }
+        settings.fixed_rate |= self.fixed_rate;
+        settings.timestep.logic_hz = self.logic_hz.unwrap_or(settings.timestep.logic_hz);
+        Ok(())
+    }
+}
