@@ -7,9 +7,9 @@ mod header;
 mod hold_ups;
 mod input;
 mod number;
-mod record;
 mod recorded;
 mod selection;
+mod streams;
 mod table;
 
 use std::io::Read;
@@ -20,9 +20,9 @@ pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
 pub use hold_ups::{HoldUp, QUEUED};
 pub use input::{Input, Progress};
-pub use record::{Capture, Format, Sampling, Stream};
 pub use recorded::{Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap};
 pub use selection::{Excerpt, Intent, Range, Selection, Series};
+pub use streams::{Capture, Format, Sampling, Stream};
 
 /// The largest file, as it is on disk.
 const MAX_BYTES: u64 = 8 << 30;

@@ -2,15 +2,15 @@
 //!
 //! The file is the only result. Everything that is said about a recording is read from it.
 
-mod bystander;
 mod caps;
 mod collector;
+mod folder;
 mod game;
 mod install;
+mod machine_watch;
 mod obstacle;
 mod presentmon;
 mod session;
-mod shelf;
 #[cfg(test)]
 pub mod tests;
 mod view;
@@ -22,8 +22,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use collector::LiveFrame;
+pub use folder::{KeptRecording, RecordingsFolder, newest_mangohud_log};
 pub use install::launch_option;
-pub use shelf::{Shelf, Shelved, newest_mangohud_log};
 pub use view::{Bar, LiveView};
 
 use crate::base::system::MeasuringGuard;

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::bystander::Bystander;
 use super::caps::Turns;
 use super::collector::Collector;
 use super::game::Game;
 use super::install::Installed;
+use super::machine_watch::MachineWatch;
 use super::obstacle::{locate, obstacle};
 use super::{Control, Failure, Request, patience, rest};
 use crate::base::duration::format_duration;
@@ -60,13 +60,17 @@ pub fn run(
     let path = memory.path();
     let mut game = Game::start(request, Some(path), |command| installed.load_into(command, path))?;
     let first = locate(&request.command[0]).and_then(|file| obstacle(&file));
-    let mut lookout =
-        Lookout { started, next_look: started + SECOND, obstacle: first, ..Lookout::default() };
-    let mut bystander = Bystander::start(warn);
+    let mut search = ObstacleSearch {
+        started,
+        next_look: started + SECOND,
+        obstacle: first,
+        ..ObstacleSearch::default()
+    };
+    let mut machine = MachineWatch::start(warn);
     let ending = loop {
         let now = rest(TICK);
         collector.collect(now).unwrap_or_else(|why| warn(&why));
-        collector.note_hold_ups(bystander.look(collector.latest_presenter, now));
+        collector.note_hold_ups(machine.look(collector.latest_presenter, now));
         let next_caps = control.live().next_caps.take();
         let is_new =
             next_caps.map(|caps| turns = Turns::new(caps, None, fastrand::u64(..))).is_some();
@@ -79,7 +83,7 @@ pub fn run(
         if is_new || (collector.has_loaded() && turns.advance(now)) {
             collector.set_cap(turns.cap(), now);
         }
-        if let Some(ending) = lookout.look(&mut game, &collector, *length, now, warn) {
+        if let Some(ending) = search.look(&mut game, &collector, *length, now, warn) {
             break ending;
         }
     };
@@ -87,7 +91,7 @@ pub fn run(
     collector.collect(now).unwrap_or_else(|why| warn(&why));
     collector.set_cap(None, now);
     let is_game = |name: &str| name == game.name || collector.names.iter().any(|own| own == name);
-    let hold_ups = bystander.finish(is_game, notes.keeps_names, warn);
+    let hold_ups = machine.finish(is_game, notes.keeps_names, warn);
     collector.note_hold_ups(hold_ups);
     let status = game.status();
     if matches!(ending, Ending::Asked) && !game.end(collector.presenters.make_contiguous()) {
@@ -99,7 +103,7 @@ pub fn run(
         failure.inspect(|status| warn(&format!("{name} ended with {status}.")));
         return Ok(());
     }
-    Err(match (lookout.obstacle, failure) {
+    Err(match (search.obstacle, failure) {
         (Some(why), _) => Failure::OutOfReach(why),
         _ if ring.loads() == 0 => Failure::OutOfReach(format!(
             "{name} never loaded the recording library. A sandbox such as Flatpak, or a program \
@@ -118,7 +122,7 @@ pub fn run(
 
 /// Watches the game's processes, but only while no frames show that it is running.
 #[derive(Default)]
-struct Lookout {
+struct ObstacleSearch {
     started: Nanos,
     next_look: Nanos,
     /// When the first process was found to have ended.
@@ -128,7 +132,7 @@ struct Lookout {
     has_warned: bool,
 }
 
-impl Lookout {
+impl ObstacleSearch {
     fn look(
         &mut self,
         game: &mut Game,

@@ -237,7 +237,7 @@ fn presentmons_console_program_is_known_by_its_name() {
 #[test]
 fn the_shelf_deletes_only_its_own_oldest_recordings() {
     let folder = tempfile::tempdir().unwrap();
-    let shelf = Shelf { folder: folder.path().to_owned(), room: MOST_BYTES + 25 };
+    let shelf = RecordingsFolder { folder: folder.path().to_owned(), room: MOST_BYTES + 25 };
     let names = [
         "2020-01-01_00-00-00_old.csv",
         "2020-01-02_00-00-00_mid.csv",

@@ -1,32 +1,32 @@
 //! The sentences about a game's waits, and the method of ours that they are most like.
 
-use super::waits::{Habits, Unseen, WaitStyle, Waits};
+use super::waits::{Unseen, WaitPattern, WaitStyle, Waits};
 use super::{is_near, usual_rate};
 use crate::base::duration::format_duration;
 use crate::library::limiter::Method;
 use crate::library::time::Rate;
 
-pub fn describe(waits: &mut Waits, habits: &Habits, advised: Option<(Method, Rate)>) {
-    let nearest = nearest(waits, habits);
-    let sentences = bent_cap(habits).into_iter().chain([manner(waits, habits)]);
+pub fn describe(waits: &mut Waits, pattern: &WaitPattern, advised: Option<(Method, Rate)>) {
+    let nearest = nearest(waits, pattern);
+    let sentences = bent_cap(pattern).into_iter().chain([manner(waits, pattern)]);
     waits.summary = sentences.collect::<Vec<_>>().join(" ");
     waits.nearest_method = nearest.map(Method::id);
     waits.advice = match nearest {
         Some(nearest) => Some(better(nearest, advised)),
-        None if waits.style == WaitStyle::None && habits.cap.is_none() => {
+        None if waits.style == WaitStyle::None && pattern.cap.is_none() => {
             Some(format!("Its frames are then as uneven as its work. {}", instead(advised)))
         }
         None => None,
     };
 }
 
-fn nearest(waits: &Waits, habits: &Habits) -> Option<Method> {
-    let holds_a_rate = habits.period.is_none_or(|period| {
-        let whole = habits.to_deadline.then(|| (1e9 / period).round());
-        let rate = habits.meant.or(usual_rate(period)).or(whole);
+fn nearest(waits: &Waits, pattern: &WaitPattern) -> Option<Method> {
+    let holds_a_rate = pattern.period.is_none_or(|period| {
+        let whole = pattern.to_deadline.then(|| (1e9 / period).round());
+        let rate = pattern.meant.or(usual_rate(period)).or(whole);
         rate.is_some_and(|rate| is_near(1e9 / period, rate, 0.001))
     });
-    Some(match (waits.style, habits.bent_cap) {
+    Some(match (waits.style, pattern.bent_cap) {
         (WaitStyle::None | WaitStyle::Present | WaitStyle::NotSeen, _) => return None,
         (_, Some((_, method))) => method,
         (WaitStyle::Sliced, _) => Method::Sliced,
@@ -37,19 +37,19 @@ fn nearest(waits: &Waits, habits: &Habits) -> Option<Method> {
     })
 }
 
-fn bent_cap(habits: &Habits) -> Option<String> {
-    let ((cap, _), period) = habits.bent_cap.zip(habits.period)?;
+fn bent_cap(pattern: &WaitPattern) -> Option<String> {
+    let ((cap, _), period) = pattern.bent_cap.zip(pattern.period)?;
     Some(format!(
         "This game {} whole milliseconds, so {} cap of {} runs at {:.1}.",
-        if habits.whole_ms_sleeps { "sleeps" } else { "counts" },
-        if habits.meant.is_some() { "its" } else { "a" },
+        if pattern.whole_ms_sleeps { "sleeps" } else { "counts" },
+        if pattern.meant.is_some() { "its" } else { "a" },
         (cap * 100.0).round() / 100.0,
         1e9 / period
     ))
 }
 
-fn manner(waits: &Waits, habits: &Habits) -> String {
-    let game = if habits.bent_cap.is_some() { "It" } else { "This game" };
+fn manner(waits: &Waits, pattern: &WaitPattern) -> String {
+    let game = if pattern.bent_cap.is_some() { "It" } else { "This game" };
     let asked = format_duration(waits.requested_ms.p50.unwrap_or(0.0) * 1e6);
     let late = |us: Option<f64>| format_duration(us.unwrap_or(0.0) * 1e3);
     let (usually, worst) = (late(waits.oversleep_us.p50), late(waits.oversleep_us.p99));
@@ -58,14 +58,14 @@ fn manner(waits: &Waits, habits: &Habits) -> String {
         percent => format!("{percent:.0}%"),
     };
     let spin = share(waits.spin_percent);
-    let whole = if habits.whole_ms_sleeps && habits.bent_cap.is_none() {
+    let whole = if pattern.whole_ms_sleeps && pattern.bent_cap.is_none() {
         " in whole milliseconds"
     } else {
         ""
     };
     let count = waits.sleeps_per_frame.unwrap_or(0.0);
     let often = if count < 1.5 { "once".to_owned() } else { format!("{count:.0} times") };
-    match (waits.style, habits.unseen) {
+    match (waits.style, pattern.unseen) {
         (WaitStyle::OneSleep, _) => format!(
             "{game} sleeps {often} a frame{whole}, usually for {asked}. It wakes {usually} late, and \
              one time in a hundred {worst} late or more."
@@ -91,7 +91,7 @@ fn manner(waits: &Waits, habits: &Habits) -> String {
              call and the driver, held by vsync, the GPU or another tool's cap.",
             share(waits.present_percent)
         ),
-        (WaitStyle::None, _) => match habits.cap {
+        (WaitStyle::None, _) => match pattern.cap {
             Some(cap) => {
                 format!("This game does not wait by itself under Tickscope's cap of {cap}.")
             }

@@ -78,7 +78,7 @@ pub struct Waits {
 }
 
 /// What the sentences are made from, beside the figures.
-pub(super) struct Habits {
+pub(super) struct WaitPattern {
     pub unseen: Option<Unseen>,
     pub whole_ms_sleeps: bool,
     pub to_deadline: bool,
@@ -220,7 +220,7 @@ impl Waits {
             |period: f64| period >= 1.5 * MS && (period - (period / MS).round() * MS).abs() < 25e3;
         let whole_ms = whole_ms_sleeps || (has_limiter && period.is_some_and(is_whole));
         let meant = excerpt.intent.fps.filter(|_| recorded.cap.is_none()).map(Rate::as_f64);
-        let habits = Habits {
+        let pattern = WaitPattern {
             unseen,
             whole_ms_sleeps,
             to_deadline: split.share_of_sleeps(|it| it.to_deadline) > 0.5,
@@ -249,11 +249,11 @@ impl Waits {
             present_percent: percent(Part::Present),
             cap_percent: percent(Part::Held),
             nearest_method: None,
-            bent_cap_fps: habits.bent_cap.map(|bent| bent.0),
+            bent_cap_fps: pattern.bent_cap.map(|bent| bent.0),
             summary: String::new(),
             advice: None,
         };
-        super::wait_words::describe(&mut waits, &habits, advised);
+        super::wait_words::describe(&mut waits, &pattern, advised);
         Some(waits)
     }
 }

@@ -27,7 +27,7 @@ pub struct Limiter {
     pace: Box<dyn Pace>,
     rate: Rate,
     tuning: Tuning,
-    tally: Tally,
+    tally: IntervalTotals,
 }
 
 impl Limiter {
@@ -44,7 +44,7 @@ impl Limiter {
     pub fn with_method(rate: Rate, method: Method) -> Result<Self, Unavailable> {
         let mut clock = RealClock::new();
         let pace = method.start(rate, &mut clock)?;
-        let tally = Tally::starting(clock.now(), clock.usage());
+        let tally = IntervalTotals::starting(clock.now(), clock.usage());
         Ok(Self { clock, pace, rate, tuning: Tuning::default(), tally })
     }
 
@@ -113,7 +113,7 @@ impl Limiter {
 
     /// Starts the statistics afresh. The schedule goes on as it was.
     pub fn reset_stats(&mut self) {
-        self.tally = Tally::starting(self.tally.last, self.clock.usage());
+        self.tally = IntervalTotals::starting(self.tally.last, self.clock.usage());
     }
 }
 
@@ -149,7 +149,7 @@ pub struct Stats {
     pub budget_limited: bool,
 }
 
-struct Tally {
+struct IntervalTotals {
     first: Nanos,
     last: Nanos,
     usage_at_first: Usage,
@@ -159,7 +159,7 @@ struct Tally {
     error_max: Nanos,
 }
 
-impl Tally {
+impl IntervalTotals {
     fn starting(now: Nanos, usage: Usage) -> Self {
         Self {
             first: now,
@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn statistics_follow_from_the_frames() {
-        let mut tally = Tally::starting(0, Usage::default());
+        let mut tally = IntervalTotals::starting(0, Usage::default());
         assert_eq!(tally.stats(Usage::default(), false), Stats::default());
         for end in [10_000_000, 24_000_000, 30_000_000, 40_000_000] {
             tally.frame(end, 10_000_000);

@@ -11,11 +11,11 @@ mod name;
 pub mod ring;
 #[cfg(any(probe, test))]
 mod surface;
-#[cfg(any(probe, test))]
-#[cfg_attr(test, allow(dead_code, reason = "the hooks use the rest"))]
-mod tally;
 #[cfg(test)]
 pub mod tests;
+#[cfg(any(probe, test))]
+#[cfg_attr(test, allow(dead_code, reason = "the hooks use the rest"))]
+mod thread_times;
 
 /// The variable that tells the library where the ring is.
 pub const RING_VARIABLE: &str = "TICKSCOPE_RING";

@@ -1,7 +1,7 @@
 //! One window of a game: its frames, and the cap on them.
 
 use super::ring::{NAME_BYTES, Path, Ring, Sample, Setting, Spent};
-use super::tally::Tally;
+use super::thread_times::ThreadTimes;
 use crate::library::limiter::{PacerCore, Tuning};
 use crate::library::time::{Clock, Nanos, Primitive};
 
@@ -43,7 +43,7 @@ impl Surface {
         &mut self,
         ring: Ring<'_>,
         clock: &mut dyn Clock,
-        tally: &mut Tally,
+        tally: &mut ThreadTimes,
         presenter: &Presenter,
     ) {
         tally.enter_present(clock);
@@ -74,7 +74,12 @@ impl Surface {
     }
 
     /// Takes up a new cap, and waits until the next frame's work should start.
-    pub fn after_present(&mut self, ring: Ring<'_>, clock: &mut dyn Clock, tally: &mut Tally) {
+    pub fn after_present(
+        &mut self,
+        ring: Ring<'_>,
+        clock: &mut dyn Clock,
+        tally: &mut ThreadTimes,
+    ) {
         let now = clock.now();
         tally.spent.present += self.last.map_or(0, |last| now - last.at);
         let setting = ring.setting(self.setting, now);

@@ -2,7 +2,7 @@ use std::sync::atomic::AtomicU64;
 
 use super::ring::{CAPACITY, Cap, NAME_BYTES, Path, Ring, Sample, WORDS};
 use super::surface::{Presenter, Surface};
-use super::tally::{Asked, Tally};
+use super::thread_times::{Asked, ThreadTimes};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{
     Clock, Ideal, MICROSECOND as US, MILLISECOND as MS, Nanos, Rate, SECOND, VirtualClock,
@@ -17,7 +17,7 @@ pub struct ModelGame<'a> {
     pub ring: Ring<'a>,
     pub clock: VirtualClock<Ideal>,
     pub presenter: Presenter,
-    pub tally: Tally,
+    pub tally: ThreadTimes,
     surface: Surface,
 }
 
@@ -28,7 +28,7 @@ impl<'a> ModelGame<'a> {
             ring,
             clock: VirtualClock::new(Ideal),
             presenter: Presenter { process: 7, name, path: Path::Vulkan, thread: Some(1) },
-            tally: Tally::default(),
+            tally: ThreadTimes::default(),
             surface: Surface::new(ring),
         }
     }

@@ -1,15 +1,16 @@
 //! The cap that suits a display.
 
-use super::{DisplayAdvice, Wishes};
+use super::{DisplayAdvice, Requirements};
 use crate::base::Extra;
 use crate::base::display::{Monitor, cap_for};
 use crate::base::duration::format_duration;
 use crate::library::time::Rate;
 
 /// Advice for a run at the `measured` rate.
-pub fn advise(display: Monitor, measured: Rate, wishes: &Wishes) -> DisplayAdvice {
-    let fps = if wishes.follows_display == Some(measured) { cap_for(display) } else { measured };
-    let (cap_fps, vsync, reason) = match (wishes.fixed_rate, display.vrr) {
+pub fn advise(display: Monitor, measured: Rate, requirements: &Requirements) -> DisplayAdvice {
+    let fps =
+        if requirements.follows_display == Some(measured) { cap_for(display) } else { measured };
+    let (cap_fps, vsync, reason) = match (requirements.fixed_rate, display.vrr) {
         (true, _) => {
             let (vsync, reason) = for_fixed_rate(display, measured);
             (measured, vsync, format!("The program must run at exactly {measured} fps. {reason}"))
@@ -123,14 +124,14 @@ mod tests {
 
     fn advice(hz: &str, vrr: bool, fps: &str, fixed_rate: bool) -> DisplayAdvice {
         let bar = crate::machine::ranking::Goal::Balanced.bar();
-        let wishes = Wishes {
+        let requirements = Requirements {
             bar,
             display: None,
             logic_hz: Rate::whole(60),
             fixed_rate,
             follows_display: None,
         };
-        advise(Monitor { hz: hz.parse().unwrap(), vrr }, fps.parse().unwrap(), &wishes)
+        advise(Monitor { hz: hz.parse().unwrap(), vrr }, fps.parse().unwrap(), &requirements)
     }
 
     #[test]

@@ -9,18 +9,20 @@ mod mangohud;
 mod pick;
 mod placement;
 mod player;
-mod record;
+mod recommendation;
 mod run_findings;
 mod setup;
 pub mod stalls;
 pub mod systems;
 
 pub use mangohud::{decimal, mangohud_options};
-pub use pick::{Wishes, figures, recommend};
+pub use pick::{Requirements, figures, recommend};
 pub use player::for_player;
 
 pub use earlier::reword;
-pub use record::{DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice};
+pub use recommendation::{
+    DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
+};
 pub use run_findings::disturbances;
 pub use setup::timestep;
 

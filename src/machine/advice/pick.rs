@@ -10,7 +10,7 @@ use crate::machine::ranking::{Bar, MethodResult, Rank, Ranking, is_disturbed};
 
 /// What the advice is for.
 #[derive(Debug, Clone, Copy)]
-pub struct Wishes {
+pub struct Requirements {
     pub bar: Bar,
     pub display: Option<Monitor>,
     pub logic_hz: Rate,
@@ -20,10 +20,14 @@ pub struct Wishes {
     pub follows_display: Option<Rate>,
 }
 
-pub fn recommend(run: &Measurements, ranking: &Ranking, wishes: &Wishes) -> Recommendation {
+pub fn recommend(
+    run: &Measurements,
+    ranking: &Ranking,
+    requirements: &Requirements,
+) -> Recommendation {
     let Ranking { rate, bar, .. } = *ranking;
     let ties = ranking.methods.iter().filter(|result| ranking.rank(result) == Rank::Tie);
-    let display = wishes.display.map(|monitor| display::advise(monitor, rate, wishes));
+    let display = requirements.display.map(|monitor| display::advise(monitor, rate, requirements));
     let cap = display.as_ref().map_or(rate, |display| display.cap_fps);
     Recommendation {
         target_fps: rate,
@@ -36,7 +40,7 @@ pub fn recommend(run: &Measurements, ranking: &Ranking, wishes: &Wishes) -> Reco
         provisional: run.partial || is_disturbed(run) || !ranking.is_decided(),
         busy_limit_fps: ranking.busy_limit_fps,
         hybrid: setup::hybrid(run, ranking),
-        timestep: Some(setup::timestep(wishes.logic_hz, cap, wishes.fixed_rate)),
+        timestep: Some(setup::timestep(requirements.logic_hz, cap, requirements.fixed_rate)),
         present: placement::advise(run, ranking),
         display,
         extra: Extra::new(),

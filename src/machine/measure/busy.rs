@@ -29,7 +29,7 @@ pub struct BusyProgram {
     pub extra: Extra,
 }
 
-pub struct Census {
+pub struct BusyProgramCounter {
     programs: Box<dyn Programs>,
     start: Nanos,
     counted_at: Nanos,
@@ -40,13 +40,14 @@ pub struct Census {
     used: HashMap<(String, bool), Nanos>,
 }
 
-impl Census {
+impl BusyProgramCounter {
     pub fn start(programs: Box<dyn Programs>, now: Nanos) -> Self {
         let (known, counted_for, used) = Default::default();
-        let mut census = Self { programs, start: now, counted_at: now, known, counted_for, used };
-        census.count();
-        census.used.clear();
-        census
+        let mut program_counter =
+            Self { programs, start: now, counted_at: now, known, counted_for, used };
+        program_counter.count();
+        program_counter.used.clear();
+        program_counter
     }
 
     pub fn count_if_due(&mut self, now: Nanos) {

@@ -9,12 +9,12 @@ mod clocks;
 mod host;
 mod hybrid;
 mod load;
+mod measurements;
 mod pacing_row;
 mod pacing_thread;
 mod passes;
 mod placements;
 mod plan;
-mod record;
 mod round;
 mod run;
 #[cfg(test)]
@@ -31,20 +31,20 @@ mod worker;
 
 pub use busy::BusyProgram;
 #[cfg(test)]
-pub use busy::Census;
+pub use busy::BusyProgramCounter;
 #[cfg(test)]
 pub use cancel::Cancel;
 pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
+pub use measurements::{
+    ClockReport, Conditions, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread,
+    WindowFrames,
+};
 pub use pacing_row::{Pacing, Presenting, Round, condition_name};
 pub use pacing_thread::PacingThread;
 pub use placements::{PLACEMENTS, PlacementRow};
 pub use plan::{BenchmarkPlan, Judge, NextPass, available_methods, most_seconds};
-pub use record::{
-    ClockReport, Conditions, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread,
-    WindowFrames,
-};
 pub use session::{Progress, is_pause};
 
 pub use work::Work;

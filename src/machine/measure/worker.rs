@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::{io, thread};
 
 use super::bench_host::ThisMachine;
-use super::busy::Census;
+use super::busy::BusyProgramCounter;
 use super::cancel::Cancel;
 use super::run::run;
 use super::{BenchmarkPlan, BusyProgram, Host, Measurements, Progress};
@@ -67,9 +67,10 @@ impl Worker {
                 Box::new((host.clone(), Measurements { recorded: recorded.clone(), ..results }))
             };
             let (mut clock, mut next_repaint) = (RealClock::new(), 0);
-            let mut census = Census::start(Box::new(SystemPrograms::open()), clock.now());
+            let mut program_counter =
+                BusyProgramCounter::start(Box::new(SystemPrograms::open()), clock.now());
             let mut observer = |progress: Progress, results: Option<&Measurements>| {
-                census.count_if_due(clock.now());
+                program_counter.count_if_due(clock.now());
                 send(Event::Progress(progress));
                 if let Some(results) = results {
                     send(Event::Results(stamped(results.clone())));
@@ -82,7 +83,7 @@ impl Worker {
             };
             let outcome =
                 run(&plan, &mut ThisMachine::default(), fastrand::u64(..), &stop, &mut observer);
-            send(Event::Busy(census.finish(clock.now())));
+            send(Event::Busy(program_counter.finish(clock.now())));
             send(Event::Finished(outcome.map(stamped)));
         })?;
         Ok(Self { events, cancel })

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
 use super::period::beat_of_stalls;
-use super::record::{millis, seconds};
+use super::result::{millis, seconds};
 use super::{Cause, CauseTotal, FAIR_WAIT, Stall, Suspect};
 use crate::base::stats::median;
 use crate::library::time::{Nanos, SECOND};

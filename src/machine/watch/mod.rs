@@ -1,26 +1,26 @@
 //! Watching the machine for stalls, and finding what causes them.
 //!
 //! A sleeper on each core notes when it wakes late. Between naps, one sleeper at a time visits the
-//! lookout, which reads what other programs have used, joins late wake-ups into stalls, gives each
+//! investigator, which reads what other programs have used, joins late wake-ups into stalls, gives each
 //! a cause, and books it to the program that fits best. Who is named is decided at the end.
 
 mod account;
 mod causes;
-mod ledger;
+mod investigator;
 mod log;
-mod lookout;
 #[cfg(test)]
 pub mod model;
 mod period;
 mod process;
-mod record;
+mod process_table;
+mod result;
 mod session;
 mod sleeper;
 mod suspects;
 #[cfg(test)]
 mod tests;
 
-pub use record::{Cause, CauseTotal, Stall, Suspect, Watch};
+pub use result::{Cause, CauseTotal, Stall, Suspect, Watch};
 pub use session::{Session, check_seconds};
 
 use crate::library::time::{MILLISECOND, Nanos};

@@ -1,10 +1,10 @@
-//! A modelled machine with planted faults, watched by the real sleepers and lookout on virtual clocks.
+//! A modelled machine with planted faults, watched by the real sleepers and investigator on virtual clocks.
 
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::lookout::Lookout;
+use super::investigator::StallInvestigator;
 use super::sleeper::{Effort, Sleeper};
 use super::{Span, Watch};
 use crate::base::system::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
@@ -147,8 +147,8 @@ impl Machine {
     pub fn watch(&self) -> Watch {
         let (programs, set_time) = self.programs();
         let open = !self.is_opaque;
-        let mut lookout =
-            Lookout::new(programs, self.cores, true, open, &mut VirtualClock::new(Ideal));
+        let mut investigator =
+            StallInvestigator::new(programs, self.cores, true, open, &mut VirtualClock::new(Ideal));
         let start = ThreadCounts { run_delay: open.then_some(0), ..ThreadCounts::default() };
         let counts = vec![Cell::new(start); self.cores];
         let read = |core: usize| if open { counts[core].get() } else { start };
@@ -180,14 +180,14 @@ impl Machine {
                 break;
             }
             set_time(heard[core]);
-            late.inspect(|&late| lookout.report(late));
-            lookout.visit(clock, heard[core], *heard.iter().min().unwrap());
+            late.inspect(|&late| investigator.report(late));
+            investigator.visit(clock, heard[core], *heard.iter().min().unwrap());
             *late = sleeper.nap(clock, || read(core));
         }
-        lookout.finish(self.end);
+        investigator.finish(self.end);
         let cpu =
             cores.iter_mut().map(|core| crate::library::time::Clock::cpu_time(&mut core.1)).sum();
-        lookout.snapshot(self.end, cpu, cores[0].0.mean_nap()).judge()
+        investigator.snapshot(self.end, cpu, cores[0].0.mean_nap()).judge()
     }
 }
 

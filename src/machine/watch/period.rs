@@ -8,14 +8,14 @@ const MOST_EVENTS: usize = 128;
 
 /// Events that follow each other at one period.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Beat {
+pub struct Recurrence {
     pub period: Nanos,
     pub times: Vec<Nanos>,
     /// The periods from the first to the last.
     steps: i64,
 }
 
-impl Beat {
+impl Recurrence {
     /// The share of its periods that have their event.
     pub fn fill(&self) -> f64 {
         (self.times.len() - 1) as f64 / self.steps as f64
@@ -23,7 +23,7 @@ impl Beat {
 }
 
 /// The period of events at these sorted times, if at least `least` of them keep one.
-pub fn beat(times: &[Nanos], least: usize) -> Option<Beat> {
+pub fn beat(times: &[Nanos], least: usize) -> Option<Recurrence> {
     let times = &times[times.len().saturating_sub(MOST_EVENTS)..];
     // A loop that sleeps between its bursts keeps time less well than a timer does.
     [0.03, 0.12].into_iter().filter_map(|slack| best(times, least, slack)).reduce(
@@ -35,7 +35,7 @@ pub fn beat(times: &[Nanos], least: usize) -> Option<Beat> {
 
 /// The same among stalls, given as time and length, whose lengths may tell the related ones from the
 /// rest. Gives their median length too.
-pub fn beat_of_stalls(stalls: &[(Nanos, Nanos)], least: usize) -> Option<(Beat, Nanos)> {
+pub fn beat_of_stalls(stalls: &[(Nanos, Nanos)], least: usize) -> Option<(Recurrence, Nanos)> {
     let lengths = sorted(stalls.iter().map(|stall| stall.1));
     let longest = [lengths.len(), lengths.len() / 2, 32, 16, 8, 4];
     let mut floors: Vec<_> = longest
@@ -54,7 +54,7 @@ pub fn beat_of_stalls(stalls: &[(Nanos, Nanos)], least: usize) -> Option<(Beat, 
     found.max_by_key(|(beat, length)| beat.times.len() as Nanos * length)
 }
 
-fn best(times: &[Nanos], least: usize, slack: f64) -> Option<Beat> {
+fn best(times: &[Nanos], least: usize, slack: f64) -> Option<Recurrence> {
     let span = times.last()? - times.first()?;
     let gaps =
         (1..=4).flat_map(|apart| times.windows(apart + 1).map(move |run| run[apart] - run[0]));
@@ -77,7 +77,7 @@ fn best(times: &[Nanos], least: usize, slack: f64) -> Option<Beat> {
 }
 
 /// Follows a period from the first event for as long as at most two in a row are missing.
-fn chain(times: &[Nanos], period: Nanos, reach: Nanos) -> Option<Beat> {
+fn chain(times: &[Nanos], period: Nanos, reach: Nanos) -> Option<Recurrence> {
     let (mut found, mut steps) = (vec![times[0]], 0);
     let near = |due: Nanos| {
         let close = times[times.partition_point(|&at| at < due - reach)..].iter().copied();
@@ -89,12 +89,12 @@ fn chain(times: &[Nanos], period: Nanos, reach: Nanos) -> Option<Beat> {
         (last, steps) = (at, steps + step);
         found.push(at);
     }
-    (steps > 0).then(|| Beat { period: (last - times[0]) / steps, times: found, steps })
+    (steps > 0).then(|| Recurrence { period: (last - times[0]) / steps, times: found, steps })
 }
 
 /// A bound on the chance that unrelated events would fill this many periods. One of them is not
 /// evidence, since the period was taken from it.
-fn luck(beat: &Beat, by_chance: f64) -> f64 {
+fn luck(beat: &Recurrence, by_chance: f64) -> f64 {
     let (tries, hits) = ((beat.steps - 1) as f64, beat.times.len() as f64 - 2.0);
     if hits <= 0.0 || hits / tries <= by_chance {
         return 1.0;

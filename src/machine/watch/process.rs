@@ -1,4 +1,4 @@
-//! One process as the lookout follows it, and how well it fits a stall.
+//! One process as the investigator follows it, and how well it fits a stall.
 
 use std::collections::VecDeque;
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 
 use super::Watch;
-use super::lookout::Lookout;
+use super::investigator::StallInvestigator;
 use super::sleeper::{Effort, Late, Sleeper};
 use crate::base::system::{self, MeasuringGuard, SystemPrograms, ThreadCounter};
 use crate::library::time::{Clock, Nanos, RealClock};
@@ -30,7 +30,7 @@ struct Post {
 
 struct Shared {
     /// A sleeper never waits for it: if it is taken, another sleeper is looking.
-    lookout: Mutex<(Lookout, mpsc::Receiver<Late>)>,
+    investigator: Mutex<(StallInvestigator, mpsc::Receiver<Late>)>,
     posts: Vec<Post>,
     stop: AtomicBool,
     end: Nanos,
@@ -75,17 +75,17 @@ impl Session {
         });
         clocks.collect::<io::Result<()>>()?;
         let programs = Box::new(SystemPrograms::open());
-        let lookout = Lookout::new(
+        let investigator = StallInvestigator::new(
             programs,
             cores.len(),
             knows_cores,
             knows_run_delay,
             &mut RealClock::new(),
         );
-        let start = lookout.start();
+        let start = investigator.start();
         let (sender, receiver) = mpsc::sync_channel(4_096);
         let shared = Arc::new(Shared {
-            lookout: Mutex::new((lookout, receiver)),
+            investigator: Mutex::new((investigator, receiver)),
             posts: cores.iter().map(|_| Post::default()).collect(),
             stop: AtomicBool::new(false),
             effort,
@@ -128,11 +128,11 @@ impl Session {
     pub fn finish(mut self) -> Watch {
         self.stop();
         let mut guard = self.shared.lock();
-        let (lookout, lates) = &mut *guard;
+        let (investigator, lates) = &mut *guard;
         for late in lates.try_iter() {
-            lookout.report(late);
+            investigator.report(late);
         }
-        lookout.finish(RealClock::new().now());
+        investigator.finish(RealClock::new().now());
         drop(guard);
         let ends = self.shared.posts.iter().map(|post| post.awake_at.load(Relaxed));
         self.judge(ends.fold(self.start, Nanos::max))
@@ -163,8 +163,8 @@ impl Drop for Session {
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, (Lookout, mpsc::Receiver<Late>)> {
-        self.lookout.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, (StallInvestigator, mpsc::Receiver<Late>)> {
+        self.investigator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn keep_watch(&self, place: usize, core: usize, lates: &mpsc::SyncSender<Late>) {
@@ -199,11 +199,11 @@ impl Shared {
     }
 
     fn visit(&self, clock: &mut RealClock, now: Nanos) -> Option<Nanos> {
-        let (lookout, lates) = &mut *self.lookout.try_lock().ok()?;
+        let (investigator, lates) = &mut *self.investigator.try_lock().ok()?;
         let heard = self.posts.iter().map(|post| post.awake_at.load(Relaxed)).min()?;
         for late in lates.try_iter() {
-            lookout.report(late);
+            investigator.report(late);
         }
-        lookout.visit(clock, now, heard)
+        investigator.visit(clock, now, heard)
     }
 }

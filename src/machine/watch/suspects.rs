@@ -1,8 +1,8 @@
 //! Who is named: the programs whose bursts line up with stalls better than chance allows.
 
 use super::account::{Account, Evidence};
-use super::period::{Beat, beat, beat_of_stalls};
-use super::record::{millis, seconds};
+use super::period::{Recurrence, beat, beat_of_stalls};
+use super::result::{millis, seconds};
 use super::{Span, Suspect};
 use crate::base::stats::median;
 use crate::base::system::Rank;
@@ -172,7 +172,7 @@ fn period(account: &Account) -> Option<Nanos> {
         starts.dedup_by(|next, kept| *next - *kept <= 2 * SAME_BURST);
         beat(&starts, 3)
     });
-    let is_clear = |beat: &Beat| {
+    let is_clear = |beat: &Recurrence| {
         beat.fill() > 0.8
             && of_bursts
                 .as_ref()

@@ -6,7 +6,7 @@ use std::collections::vec_deque::Iter;
 use crate::base::frames::{Evenness, count_on_time};
 use crate::library::time::{Nanos, Rate, SECOND};
 use crate::machine::measure::Spread;
-use crate::model::motion::{Frame, LaneFrame, MotionFigures, Tally, animation_error};
+use crate::model::motion::{Frame, LaneFrame, MotionFigures, MotionTotals, animation_error};
 
 /// Frames are kept for this long, within the two counts.
 const KEPT_FOR: Nanos = 10 * SECOND;
@@ -117,7 +117,8 @@ impl History {
         waits: bool,
     ) -> Option<Readings> {
         let (first, last) = (self.counted().next()?, self.newest()?);
-        let mut tallies: Vec<Tally> = (0..lanes).map(|lane| Tally::new(first, lane)).collect();
+        let mut tallies: Vec<MotionTotals> =
+            (0..lanes).map(|lane| MotionTotals::new(first, lane)).collect();
         let (period, frames) = (fps.period_ns(), self.counted - 1);
         let (mut intervals, mut cpu, mut wakeups, mut age) = (Vec::with_capacity(frames), 0, 0, 0);
         for frame in self.counted().skip(1) {
@@ -141,7 +142,7 @@ impl History {
             cpu_percent: waits.then_some(cpu as f64 * 100.0 / elapsed),
             wakeups_per_frame: waits.then_some(wakeups as f64 / frames as f64),
             budget_limited: last.budget_limited,
-            lanes: tallies.iter().filter_map(Tally::figures).collect(),
+            lanes: tallies.iter().filter_map(MotionTotals::figures).collect(),
         })
     }
 

@@ -66,7 +66,7 @@ impl LiveSettings {
 
 /// The display's own share of uneven motion, which no timestep can remove.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Beat {
+pub struct DisplayJudder {
     /// The animation error that it causes: root mean square, in milliseconds.
     pub error_ms: f64,
     /// Refreshes a second that repeat a frame; if negative, frames a second that are never shown.
@@ -139,9 +139,9 @@ impl Live {
     }
 
     /// The beat of these frames against a modelled display at the window's rate.
-    pub fn beat(&self) -> Option<Beat> {
+    pub fn beat(&self) -> Option<DisplayJudder> {
         let readings = self.main.readings()?;
-        Some(Beat {
+        Some(DisplayJudder {
             error_ms: readings.lanes.first()?.beat_ms?.rms,
             repeats_per_second: self.settings.display.as_f64() - readings.achieved_fps,
         })

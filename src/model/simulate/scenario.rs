@@ -7,7 +7,7 @@ use crate::base::frames::{Frames, Part, count_on_time};
 use crate::library::limiter::Placement;
 use crate::library::time::{MICROSECOND, Nanos, SECOND};
 use crate::machine::measure::Spread;
-use crate::model::motion::{Fault, Knobs, MotionFigures, Setup, Tally, through_float32};
+use crate::model::motion::{Fault, Knobs, MotionFigures, MotionTotals, Setup, through_float32};
 use crate::model::timestep::Mode;
 
 /// These keep the longest run to seconds, and its frames to 320 MB.
@@ -66,7 +66,7 @@ impl Scenario {
         while last.retimed {
             last = simulation.frame();
         }
-        let (mut tally, first) = (Tally::new(&last, 0), last.time);
+        let (mut tally, first) = (MotionTotals::new(&last, 0), last.time);
         let (mut frames, mut cpu, mut wakeups) = (Frames::default(), 0, 0);
         let Knobs { hitch, hitch_every, .. } = self.setup.knobs;
         let mut hitch = Some(hitch).filter(|_| hitch_every == 0);

@@ -13,7 +13,7 @@ use crate::base::duration::parse_duration;
 use crate::base::text;
 use crate::library::limiter::Method;
 use crate::library::time::{Nanos, Rate, SECOND};
-use crate::machine::advice::{self, Recommendation, Wishes};
+use crate::machine::advice::{self, Recommendation, Requirements};
 use crate::machine::measure::{BenchmarkPlan, Host, Judge, Measurements, most_seconds};
 use crate::machine::ranking::{self, Bar, Goal, Ranking};
 use crate::preset::file::{Preset, Settings};
@@ -200,7 +200,7 @@ pub fn can_rank(preset: &Preset) -> bool {
 pub fn rank(preset: &mut Preset) {
     let settings = &preset.settings;
     let main = preset.recommendation().map_or(settings.fps, |advice| advice.target_fps);
-    let wishes = Wishes {
+    let requirements = Requirements {
         bar: bar(settings),
         display: display(settings),
         logic_hz: settings.timestep.logic_hz,
@@ -208,13 +208,20 @@ pub fn rank(preset: &mut Preset) {
         follows_display: settings.fps_follows_display.then_some(main),
     };
     let Some(run) = &mut preset.measurements else { return };
-    run.pacing.iter_mut().for_each(|row| row.set_tolerance(wishes.bar.tolerance));
-    let rankings: Vec<_> =
-        run.rates().into_iter().filter_map(|rate| Ranking::of(run, rate, wishes.bar)).collect();
+    run.pacing.iter_mut().for_each(|row| row.set_tolerance(requirements.bar.tolerance));
+    let rankings: Vec<_> = run
+        .rates()
+        .into_iter()
+        .filter_map(|rate| Ranking::of(run, rate, requirements.bar))
+        .collect();
     preset.recommendations =
-        rankings.iter().map(|ranking| advice::recommend(run, ranking, &wishes)).collect();
-    preset.findings =
-        advice::findings(&preset.host.clone().unwrap_or_default(), run, &rankings, wishes.display);
+        rankings.iter().map(|ranking| advice::recommend(run, ranking, &requirements)).collect();
+    preset.findings = advice::findings(
+        &preset.host.clone().unwrap_or_default(),
+        run,
+        &rankings,
+        requirements.display,
+    );
     let all = &preset.recommendations;
     if let Some(advice) = all.iter().find(|advice| advice.target_fps == main).or(all.first()) {
         adopt(&mut preset.settings, advice);

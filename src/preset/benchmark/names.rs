@@ -32,7 +32,7 @@ mod tests {
     use crate::base::system::Rank;
     use crate::library::time::SECOND;
     use crate::machine::measure::testing::{FINE, measure, plan};
-    use crate::machine::measure::{Census, Host};
+    use crate::machine::measure::{BusyProgramCounter, Host};
     use crate::machine::watch::model::Machine;
     use crate::preset::file::{Settings, to_json};
 
@@ -50,12 +50,12 @@ mod tests {
             machine.run(compiler, 2, &[start], 500);
         }
         let (programs, set_time) = machine.programs();
-        let mut census = Census::start(programs, 0);
+        let mut program_counter = BusyProgramCounter::start(programs, 0);
         for second in 1..=10 {
             set_time(second * SECOND);
-            census.count_if_due(second * SECOND);
+            program_counter.count_if_due(second * SECOND);
         }
-        census.finish(10 * SECOND)
+        program_counter.finish(10 * SECOND)
     }
 
     #[test]

@@ -16,7 +16,7 @@ const FORGIVEN: usize = 5;
 
 /// How one method did on some machines.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
-pub struct Tally {
+pub struct MethodScore {
     #[serde(serialize_with = "super::summary::method_id")]
     pub method: Method,
     pub measured_on: usize,
@@ -30,12 +30,12 @@ pub struct Tally {
 }
 
 /// Each method that has any of these cells, best first. The first is the one to use.
-pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<Tally> {
+pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<MethodScore> {
     let cells: Vec<&Cell> = cells.into_iter().collect();
     let tally = |&method: &Method| {
         let own: Vec<_> = cells.iter().filter(|cell| cell.method == method).collect();
         let cpu: Vec<f64> = own.iter().map(|cell| cell.cpu_percent).collect();
-        Some(Tally {
+        Some(MethodScore {
             method,
             measured_on: own.len(),
             good_on: own.iter().filter(|cell| cell.is_good()).count(),
@@ -48,7 +48,7 @@ pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<Tally> {
             median_cpu_percent: float_median(cpu)?,
         })
     };
-    let mut all: Vec<Tally> = Method::ALL.iter().filter_map(tally).collect();
+    let mut all: Vec<MethodScore> = Method::ALL.iter().filter_map(tally).collect();
     all.sort_by(|a, b| {
         let by_steadiness = b.median_on_time_percent.total_cmp(&a.median_on_time_percent);
         let by_cost = a.median_cpu_percent.total_cmp(&b.median_cpu_percent);
@@ -61,25 +61,25 @@ pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<Tally> {
 }
 
 /// The same for what these machines measured.
-pub fn measured<'a>(reporters: impl IntoIterator<Item = &'a Reporter>) -> Vec<Tally> {
+pub fn measured<'a>(reporters: impl IntoIterator<Item = &'a Reporter>) -> Vec<MethodScore> {
     let cells = reporters.into_iter().flat_map(|reporter| &reporter.cells);
     ranked(cells.filter(|cell| !cell.is_modelled))
 }
 
 /// Of the methods that are good on the most machines, the simplest that costs about the least.
-fn best(all: &[Tally]) -> Option<usize> {
+fn best(all: &[MethodScore]) -> Option<usize> {
     let machines = all.iter().map(|tally| tally.measured_on).max()?;
-    let is_cheap = |tally: &Tally| tally.median_cpu_percent <= COSTLY_PERCENT;
+    let is_cheap = |tally: &MethodScore| tally.median_cpu_percent <= COSTLY_PERCENT;
     let cheap_serves = all.iter().any(|tally| is_cheap(tally) && 2 * tally.good_on >= machines);
     let candidates = all.iter().enumerate().filter(|(_, tally)| is_cheap(tally) || !cheap_serves);
     let most = candidates.clone().map(|(_, tally)| tally.good_on).max().filter(|&most| most > 0)?;
-    let at_best = |tally: &Tally| {
+    let at_best = |tally: &MethodScore| {
         let untried =
             if only_on(tally.method).is_none() { machines - tally.measured_on } else { 0 };
         tally.good_on + (tally.unsure_on + untried).min(machines / FORGIVEN)
     };
     // Doubt excuses no method that surely fails on more machines than the best one does.
-    let failures = |tally: &Tally| tally.measured_on - tally.good_on - tally.unsure_on;
+    let failures = |tally: &MethodScore| tally.measured_on - tally.good_on - tally.unsure_on;
     let foremost = candidates.clone().filter(|(_, tally)| tally.good_on == most);
     let allowed = foremost.map(|(_, tally)| failures(tally)).max()? + most / NOISE;
     let enough = most - most / NOISE;

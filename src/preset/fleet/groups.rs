@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Reporter, Tally, choice};
+use super::{MethodScore, Reporter, choice};
 use crate::base::stats::float_median;
 use crate::library::limiter::Method;
 use crate::machine::measure::{Host, Measurements};
@@ -69,7 +69,7 @@ pub struct Group {
     pub name: &'static str,
     pub machines: usize,
     pub default_good_on: usize,
-    pub best: Tally,
+    pub best: MethodScore,
 }
 
 pub fn groups(reporters: &[Reporter], default: Method) -> Vec<Group> {
@@ -98,7 +98,7 @@ pub fn groups(reporters: &[Reporter], default: Method) -> Vec<Group> {
 
 /// The trait to choose a method by, if the default alone is good on fewer than 9 machines in 10.
 /// It is the first that reaches 9 in 10, or else the one that comes nearest.
-pub fn rule(groups: &[Group], machines: usize, default: &Tally) -> Option<Trait> {
+pub fn rule(groups: &[Group], machines: usize, default: &MethodScore) -> Option<Trait> {
     let served = |by| {
         groups.iter().filter(|group| group.by == by).map(|group| group.best.good_on).sum::<usize>()
     };

@@ -8,7 +8,7 @@ mod summary;
 #[cfg(test)]
 pub mod tests;
 
-pub use choice::{COSTLY_PERCENT, Tally};
+pub use choice::{COSTLY_PERCENT, MethodScore};
 pub use groups::{Group, Trait};
 pub use machine::{Cell, Reporter, Verdict, only_on};
 pub use sources::{Source, gather};

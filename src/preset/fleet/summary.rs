@@ -6,7 +6,7 @@ use std::num::NonZero;
 
 use serde::{Serialize, Serializer};
 
-use super::{Cell, Group, Reporter, Source, Tally, Trait, Verdict, choice, groups, machine};
+use super::{Cell, Group, MethodScore, Reporter, Source, Trait, Verdict, choice, groups, machine};
 use crate::base::finding::Severity;
 use crate::library::limiter::Method;
 use crate::library::time::Rate;
@@ -36,9 +36,9 @@ pub struct Summary {
     /// The trait to choose a method by, where one default cannot serve. `groups` has the methods.
     pub rule: Option<Trait>,
     /// The default first. Only what was measured counts.
-    pub methods: Vec<Tally>,
+    pub methods: Vec<MethodScore>,
     /// The same for the cells that replay filled in.
-    pub modelled_methods: Vec<Tally>,
+    pub modelled_methods: Vec<MethodScore>,
     pub groups: Vec<Group>,
     pub findings: Vec<FindingCount>,
     pub skipped: Vec<Remark>,
@@ -234,7 +234,7 @@ fn rates(reporters: &[Reporter]) -> Vec<(Rate, usize)> {
 }
 
 /// The default, then the best of the methods that can lead, then such as only other rates measured.
-fn leading(methods: &[Tally], known: &[Tally]) -> Vec<Method> {
+fn leading(methods: &[MethodScore], known: &[MethodScore]) -> Vec<Method> {
     let can_lead =
         methods.iter().chain(known).filter(|tally| simplicity(tally.method.id()).is_some());
     let mut leading = Vec::new();

@@ -9,7 +9,7 @@ pub use tables::every_cell;
 
 use super::{Report, Section, Table, Tone, Value};
 use crate::base::duration::format_duration;
-use crate::preset::fleet::{COSTLY_PERCENT, Reporter, Summary, Tally, only_on};
+use crate::preset::fleet::{COSTLY_PERCENT, MethodScore, Reporter, Summary, only_on};
 
 /// More than this is for the CSV and the JSON.
 const MOST_EXCEPTIONS: usize = 10;
@@ -37,9 +37,10 @@ fn machines(count: usize) -> String {
     if count == 1 { "1 machine".to_owned() } else { format!("{count} machines") }
 }
 
-fn conclusion(summary: &Summary, default: &Tally) -> Section {
-    let Tally { method, good_on, measured_on, median_cpu_percent, highest_cpu_percent, .. } =
-        *default;
+fn conclusion(summary: &Summary, default: &MethodScore) -> Section {
+    let MethodScore {
+        method, good_on, measured_on, median_cpu_percent, highest_cpu_percent, ..
+    } = *default;
     let bar = summary.goal.bar();
     let (heading, tone) = match summary.rule {
         _ if good_on == 0 => (
@@ -86,7 +87,7 @@ fn conclusion(summary: &Summary, default: &Tally) -> Section {
 }
 
 /// Says why a method that is good on more machines is not the default.
-fn passed_over(summary: &Summary, default: &Tally) -> Option<String> {
+fn passed_over(summary: &Summary, default: &MethodScore) -> Option<String> {
     let other = summary.methods.iter().find(|other| other.good_on > default.good_on)?;
     let reason = if other.median_cpu_percent > COSTLY_PERCENT {
         format!("it usually costs {:.0}% of a core", other.median_cpu_percent)
@@ -97,7 +98,7 @@ fn passed_over(summary: &Summary, default: &Tally) -> Option<String> {
 }
 
 /// A method can be good on a machine only because it spins there.
-fn costly(summary: &Summary, default: &Tally) -> Option<String> {
+fn costly(summary: &Summary, default: &MethodScore) -> Option<String> {
     let is_costly = |one: &&Reporter| {
         one.measured(default.method).is_some_and(|cell| cell.cpu_percent > COSTLY_PERCENT)
     };
@@ -106,7 +107,7 @@ fn costly(summary: &Summary, default: &Tally) -> Option<String> {
     Some(format!("It uses over {COSTLY_PERCENT}% of a core on {count}. The first is {first}."))
 }
 
-fn not_counted(summary: &Summary, default: &Tally) -> Vec<String> {
+fn not_counted(summary: &Summary, default: &MethodScore) -> Vec<String> {
     let modelled = summary.modelled_methods.iter().find(|tally| tally.method == default.method);
     let modelled = modelled.map(|tally| {
         format!(

@@ -34,7 +34,7 @@ fn the_conclusion_says_why_a_method_that_is_good_on_more_machines_was_passed_ove
     {
         let method = crate::library::limiter::Method::Spin;
         summary.methods[1] =
-            Tally { method, good_on: 15, median_cpu_percent, ..summary.methods[0] };
+            MethodScore { method, good_on: 15, median_cpu_percent, ..summary.methods[0] };
         let text = plain(&report(&summary, None), 200);
         assert!(text.contains(&format!("`spin` is good on 15 machines, but {reason}")), "{text}");
     }

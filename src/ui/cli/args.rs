@@ -28,7 +28,7 @@ pub fn open_preset(name_or_file: &str) -> anyhow::Result<Opened> {
 
 /// What the advice is for.
 #[derive(Default, PartialEq, clap::Args)]
-pub struct Wishes {
+pub struct AdviceOptions {
     /// How exact frames must be: smooth (to 50 µs), balanced (250 µs, the default) or battery
     /// (1 ms)
     #[arg(long, value_parser = goal)]
@@ -50,7 +50,7 @@ pub struct Wishes {
     logic_hz: Option<Rate>,
 }
 
-impl Wishes {
+impl AdviceOptions {
     /// Ranks a stored run again, if any of these was given.
     pub fn rank(&self, preset: &mut Preset) -> anyhow::Result<()> {
         if *self != Self::default() {

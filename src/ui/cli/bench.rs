@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{self, Wishes};
+use super::args::{self, AdviceOptions};
 use super::output::{self, Usage};
 
 use crate::base::duration::parse_seconds;
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(long, value_name = "THREADS", allow_negative_numbers = true)]
     load: Option<u32>,
     #[command(flatten)]
-    wishes: Wishes,
+    advice_options: AdviceOptions,
     /// Start from a preset's settings
     #[arg(long, value_name = "NAME|FILE")]
     preset: Option<String>,
@@ -132,7 +132,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 
 fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> anyhow::Result<Settings> {
     let mut settings = start.map(|preset| preset.settings.clone()).unwrap_or_default();
-    args.wishes.apply(&mut settings)?;
+    args.advice_options.apply(&mut settings)?;
     let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(Preset::cap);
     benchmark::aim(&mut settings, fps.or(chosen));
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());

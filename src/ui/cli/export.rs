@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::args::{Wishes, open_preset};
+use super::args::{AdviceOptions, open_preset};
 use super::output::{self, Usage};
 use crate::base::text;
 use crate::preset::file::{Destination, Origin};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    wishes: Wishes,
+    advice_options: AdviceOptions,
 }
 
 fn ids() -> Vec<&'static str> {
@@ -48,7 +48,7 @@ fn target(id: &str) -> Result<&'static Target, String> {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
     let mut opened = open_preset(&args.preset)?;
-    args.wishes.rank(&mut opened.preset)?;
+    args.advice_options.rank(&mut opened.preset)?;
     if let (Some(destination), Origin::File(source)) = (&destination, &opened.origin)
         && destination.is(source)
     {

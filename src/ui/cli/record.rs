@@ -11,7 +11,7 @@ use super::judging::Judging;
 use super::output::{self, Usage};
 use crate::base::duration::parse_seconds;
 use crate::game::capture::{self, Input, Progress, parse_cap};
-use crate::game::record::{self, ANTI_CHEAT, Control, Request, Shelf};
+use crate::game::record::{self, ANTI_CHEAT, Control, RecordingsFolder, Request};
 use crate::game::verdict::{Analysis, Trials};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{Nanos, Rate, SECOND};
@@ -95,7 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         && args.output.is_none()
         && !std::io::stderr().is_terminal()
     {
-        Shelf::of(store.folder()).note_failure(&format!("{error:#}"));
+        RecordingsFolder::of(store.folder()).note_failure(&format!("{error:#}"));
     }
     args.judging.outcome(&outcome?.judgement)
 }
@@ -109,14 +109,14 @@ fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Analy
     }
     let shelved = store.filter(|_| destination.is_none()).and_then(|store| {
         let warn = |cause: &_| output::warn(&format!("The recording will not be kept: {cause}."));
-        Shelf::of(store.folder()).begin().inspect_err(warn).ok()
+        RecordingsFolder::of(store.folder()).begin().inspect_err(warn).ok()
     });
     let (file, shelved) = shelved.unzip();
     let mut file =
         file.map_or_else(tempfile::tempfile, Ok).context("cannot make a temporary file")?;
     let outcome = record::record(&request, stop_on_request(), &file, &mut output::warn);
     let kept = match shelved {
-        Some(path) => Some(Shelf::finish(path, outcome)?),
+        Some(path) => Some(RecordingsFolder::finish(path, outcome)?),
         None => outcome.map(|()| args.output.clone())?,
     };
     file.rewind()?;

@@ -1,6 +1,6 @@
 //! `tickscope show`.
 
-use super::args::{self, Wishes};
+use super::args::{self, AdviceOptions};
 use super::output;
 
 use crate::base::system::MeasuringGuard;
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "NAME|FILE")]
     preset: String,
     #[command(flatten)]
-    wishes: Wishes,
+    advice_options: AdviceOptions,
     /// Print all the evidence too, not only the answer
     #[arg(long)]
     full: bool,
@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut preset = args::open_preset(&args.preset)?.preset;
-    args.wishes.rank(&mut preset)?;
+    args.advice_options.rank(&mut preset)?;
     if args.json {
         return output::print(&to_json(&preset));
     }

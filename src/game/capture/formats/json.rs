@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::game::capture::record::program_name;
+use crate::game::capture::streams::program_name;
 use crate::game::capture::{Capture, Format, MAX_STREAMS, Problem, Stream, number};
 use crate::library::time::MILLISECOND;
 use crate::model::motion::Fault;

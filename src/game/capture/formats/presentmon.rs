@@ -7,7 +7,7 @@ use super::{Reader, Recognised, boxed};
 use crate::base::frames::Part;
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
-use crate::game::capture::record::program_name;
+use crate::game::capture::streams::program_name;
 use crate::game::capture::{Capture, Format, Stream, number};
 use crate::library::time::{MILLISECOND, Nanos};
 

@@ -32,7 +32,7 @@ pub struct Pacer {
     core: Box<PacerCore>,
     rate: Rate,
     tuning: Tuning,
-    tally: Tally,
+    tally: PresentTotals,
 }
 
 impl Pacer {
@@ -49,7 +49,7 @@ impl Pacer {
     pub fn with_method(rate: Rate, method: Method) -> Result<Self, Unavailable> {
         let mut clock = RealClock::new();
         let core = Box::new(PacerCore::start(method, Placement::default(), rate, &mut clock)?);
-        Ok(Self { clock, core, rate, tuning: Tuning::default(), tally: Tally::default() })
+        Ok(Self { clock, core, rate, tuning: Tuning::default(), tally: PresentTotals::default() })
     }
 
     /// Waits until the frame's work should start, and returns the time by which to advance the game.
@@ -143,7 +143,7 @@ impl Pacer {
 
     /// Starts the statistics afresh. The schedule and what was learnt stay as they were.
     pub fn reset_stats(&mut self) {
-        self.tally = Tally::default();
+        self.tally = PresentTotals::default();
     }
 }
 
@@ -178,7 +178,7 @@ pub struct PacerStats {
 }
 
 #[derive(Default)]
-struct Tally {
+struct PresentTotals {
     first_and_last: Option<(Present, Present)>,
     frames: u64,
     missed_frames: u64,
@@ -186,7 +186,7 @@ struct Tally {
     age_max: Nanos,
 }
 
-impl Tally {
+impl PresentTotals {
     fn add(&mut self, present: Present) {
         self.first_and_last.get_or_insert((present, present)).1 = present;
         self.frames += 1;
@@ -214,7 +214,7 @@ mod tests {
 
     #[test]
     fn statistics_follow_from_the_presents() {
-        let mut tally = Tally::default();
+        let mut tally = PresentTotals::default();
         assert_eq!(tally.stats(), PacerStats::default());
         for (started, at, missed) in [(6, 10, false), (15, 22, true), (29, 30, false)] {
             tally.add(Present { started: started * MS, finished: at * MS, at: at * MS, missed });

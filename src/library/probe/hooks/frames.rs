@@ -9,7 +9,7 @@ use super::{keeping_errno, process};
 use crate::library::os::now;
 use crate::library::probe::ring::{NAME_BYTES, Path};
 use crate::library::probe::surface::{Presenter, Surface};
-use crate::library::probe::tally::{Asked, POLLS_PER_MARK, Tally};
+use crate::library::probe::thread_times::{Asked, POLLS_PER_MARK, ThreadTimes};
 use crate::library::time::{MICROSECOND, Nanos, RealClock, SECOND};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +25,7 @@ struct Thread {
     state: Cell<State>,
     polls: Cell<u32>,
     number: Cell<u64>,
-    tally: Cell<Option<Tally>>,
+    tally: Cell<Option<ThreadTimes>>,
     /// Where the first image of the frame went, and when the last one was done.
     last_image: Cell<Option<([i32; 2], Nanos)>>,
 }
@@ -44,7 +44,7 @@ thread_local! {
 
 impl Thread {
     /// Runs our own code on the tally, unseen by the hooks.
-    fn account<T>(&self, then: State, ours: impl FnOnce(&mut Tally) -> T) -> T {
+    fn account<T>(&self, then: State, ours: impl FnOnce(&mut ThreadTimes) -> T) -> T {
         self.state.set(State::Inside);
         let mut tally = self.tally.get().unwrap_or_default();
         let result = keeping_errno(|| ours(&mut tally));

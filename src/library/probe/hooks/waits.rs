@@ -6,7 +6,7 @@ use libc::{CLOCK_MONOTONIC, CLOCK_REALTIME, ETIMEDOUT, clockid_t, timespec, time
 
 use super::frames;
 use super::lookup::{Address, Next};
-use crate::library::probe::tally::Asked;
+use crate::library::probe::thread_times::Asked;
 use crate::library::time::{MICROSECOND, MILLISECOND, Nanos, SECOND};
 
 /// Each entry is a C function that returns an `int`, and what we do around `call`.

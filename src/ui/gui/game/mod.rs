@@ -2,9 +2,9 @@
 
 mod form;
 mod live;
+mod recordings;
 mod result;
 mod run;
-mod shelf;
 #[cfg(test)]
 mod tests;
 mod welcome;
@@ -15,9 +15,9 @@ use std::time::Duration;
 use eframe::egui::{Context, Label, RichText, Sides, Ui};
 
 pub use self::form::Form;
+use self::recordings::ShelfView;
 use self::result::Reading;
 use self::run::Run;
-use self::shelf::ShelfView;
 use super::shared::SharedState;
 use super::theme::{CONTROL_HEIGHT, TITLE, palette};
 use super::widgets::{Tone, primary, scrolled, sidebar};
@@ -33,7 +33,7 @@ pub struct GamePage {
     /// The recording on show, which may still be growing.
     reading: Option<Reading>,
     failure: Option<Failure>,
-    shelf: ShelfView,
+    recordings: ShelfView,
 }
 
 /// Painting can delay a game's frame. At uneven times, that cannot be mistaken for a periodic stutter.
@@ -43,13 +43,13 @@ fn repaint_unevenly(ctx: &Context, least: Duration) {
 
 impl GamePage {
     pub fn new(form: Form) -> Self {
-        let (unavailable, shelf) = (record::unavailable(), ShelfView::default());
-        Self { form, unavailable, run: None, reading: None, failure: None, shelf }
+        let (unavailable, recordings) = (record::unavailable(), ShelfView::default());
+        Self { form, unavailable, run: None, reading: None, failure: None, recordings }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         self.poll(shared);
-        self.shelf.refresh(ui.ctx(), shared);
+        self.recordings.refresh(ui.ctx(), shared);
         self.form.assume_display(shared.refresh);
         sidebar(ui, "game-controls", |ui| self.controls(ui, shared));
         scrolled(ui, "game", |ui| {
@@ -71,7 +71,7 @@ impl GamePage {
         let ended = run.poll();
         run.warnings().for_each(|warning| shared.notify(Tone::Caution, warning));
         let Some(ended) = ended else { return };
-        (self.run, self.shelf) = (None, ShelfView::default());
+        (self.run, self.recordings) = (None, ShelfView::default());
         match (ended, &mut self.reading) {
             (Ok(path), Some(reading)) => reading.finish(path),
             (Ok(path), None) => self.open(path),
@@ -110,7 +110,7 @@ impl GamePage {
             }
         }
         let shown = self.reading.as_ref().map(|reading| &*reading.path);
-        if is_idle && let Some(path) = self.shelf.list(ui, shown) {
+        if is_idle && let Some(path) = self.recordings.list(ui, shown) {
             self.open(path);
         }
     }

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use eframe::egui::{Context, Ui};
 
-use crate::game::record::{self, Control, Failure, Request, Shelf};
+use crate::game::record::{self, Control, Failure, RecordingsFolder, Request};
 use crate::library::time::Rate;
 use crate::preset::compare::Entry;
 use crate::ui::gui::shared::SharedState;
@@ -30,7 +30,8 @@ impl Run {
             Failure::Plain(format!("cannot keep a recording: {cause}"))
         };
         let store = shared.store.as_ref().ok_or_else(|| failed(&"there is no config folder"))?;
-        let (file, path) = Shelf::of(store.folder()).begin().map_err(|cause| failed(&cause))?;
+        let (file, path) =
+            RecordingsFolder::of(store.folder()).begin().map_err(|cause| failed(&cause))?;
         let (control, (sender, warnings)) = (Arc::new(Control::default()), channel());
         let name = request.command.first().map(|program| Entry::name_of(Path::new(program)));
         let caps = request.notes.caps.clone();
@@ -43,7 +44,7 @@ impl Run {
             let outcome = record::record(&request, &control, &file, &mut warn);
             drop(file);
             ctx.request_repaint();
-            Shelf::finish(path, outcome)
+            RecordingsFolder::finish(path, outcome)
         };
         let thread = thread::Builder::new().name("record".to_owned()).spawn(work);
         run.thread = Some(thread.map_err(|cause| failed(&cause))?);

@@ -4,7 +4,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::game::capture::RecordingNotes;
-use crate::game::record::Shelf;
+use crate::game::record::RecordingsFolder;
 use crate::game::record::tests::{recording, uneven};
 use crate::library::time::Rate;
 use crate::preset::file::Store;
@@ -25,12 +25,12 @@ fn wait_for(harness: &mut Harness<App>, text: &str) {
 fn an_earlier_trial_ends_in_a_sentence_a_line_and_the_preset() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
-    let (mut file, path) = Shelf::of(store.folder()).begin().unwrap();
+    let (mut file, path) = RecordingsFolder::of(store.folder()).begin().unwrap();
     let notes =
         RecordingNotes { caps: vec![None, Some(Rate::whole(80))], ..RecordingNotes::default() };
     file.write_all(&recording(&notes, uneven)).unwrap();
     drop(file);
-    Shelf::finish(path, Ok::<(), ()>(())).unwrap();
+    RecordingsFolder::finish(path, Ok::<(), ()>(())).unwrap();
     let mut harness = window(Page::Game, Some(store));
     harness.get_by_label_contains("quake").click_accesskit();
     wait_for(&mut harness, "Smoother with a cap of 80 than with no cap");
@@ -46,7 +46,7 @@ fn an_earlier_trial_ends_in_a_sentence_a_line_and_the_preset() {
 fn a_failure_under_steam_is_shown() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
-    Shelf::of(store.folder()).note_failure("quake is a 32-bit program");
+    RecordingsFolder::of(store.folder()).note_failure("quake is a 32-bit program");
     let mut harness = window(Page::Game, Some(store));
     // A system that cannot record would say that instead.
     harness.state_mut().game.unavailable = None;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use eframe::egui::Ui;
 
 use super::GamePage;
-use super::shelf::age;
+use super::recordings::age;
 use crate::base::text::one_line;
 use crate::game::record::{self, ANTI_CHEAT, Failure};
 use crate::report::{self, Anchor};
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, page: &GamePage) -> Option<PathBuf> {
         banner(ui, Tone::Info, &sentence(why), |_| {});
     } else if let Some(Failure::Plain(why) | Failure::OutOfReach(why)) = &page.failure {
         banner(ui, Tone::Bad, &one_line(&format!("Nothing was recorded: {why}.")), |_| {});
-    } else if let Some(why) = &page.shelf.failure {
+    } else if let Some(why) = &page.recordings.failure {
         banner(ui, Tone::Caution, &one_line(&format!("The last recording failed: {why}.")), |_| {});
     }
     let is_out_of_reach = matches!(page.failure, Some(Failure::OutOfReach(_)));
@@ -56,7 +56,8 @@ pub fn show(ui: &mut Ui, page: &GamePage) -> Option<PathBuf> {
     let mut chosen = None;
     let ways = report::recording::other_ways(is_out_of_reach);
     ReportView::default().show(ui, &ways, |ui, section| {
-        let log = page.shelf.mangohud_log.as_ref().filter(|_| section.anchor == Anchor::MangoHud);
+        let log =
+            page.recordings.mangohud_log.as_ref().filter(|_| section.anchor == Anchor::MangoHud);
         let Some(log) = log else { return };
         ui.horizontal(|ui| {
             chosen = ui.button("Open its newest log").clicked().then(|| log.path.clone());

@@ -25,7 +25,7 @@ pub enum Asked {
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Tally {
+pub struct ThreadTimes {
     /// The totals since the thread's first present.
     pub spent: Spent,
     /// What one sleep since the last present asked for and got.
@@ -40,7 +40,7 @@ pub struct Tally {
     presents: u32,
 }
 
-impl Tally {
+impl ThreadTimes {
     pub fn mark(&mut self, now: Nanos) {
         match self.last_mark.map(|last| now - last) {
             Some(gap) if gap <= DENSE => {

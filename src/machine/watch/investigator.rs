@@ -1,14 +1,14 @@
-//! The lookout decides when other programs are read, within a budget, and settles each stall.
+//! The investigator decides when other programs are read, within a budget, and settles each stall.
 //!
 //! It has no thread of its own. A thread could be waiting behind the very program that it should
 //! see, while a sleeper that has just woken has a core for certain.
 
 use super::account::Account;
 use super::causes::{LossHistory, Pending};
-use super::ledger::Ledger;
 use super::log::{Entry, Log};
 use super::process::MEMORY;
-use super::record::{millis, seconds};
+use super::process_table::ProcessTable;
+use super::result::{millis, seconds};
 use super::sleeper::Late;
 use super::suspects::{self, Background};
 use super::{Cause, CauseTotal, FAIR_WAIT, SHORTEST_STALL, Watch};
@@ -40,8 +40,8 @@ enum Look {
     All,
 }
 
-pub struct Lookout {
-    ledger: Ledger,
+pub struct StallInvestigator {
+    table: ProcessTable,
     cores: usize,
     knows_cores: bool,
     knows_run_delay: bool,
@@ -60,7 +60,7 @@ pub struct Lookout {
     active_cost: Nanos,
 }
 
-/// What is known at one moment. It is judged away from the lookout, which must go on looking.
+/// What is known at one moment. It is judged away from the investigator, which must go on looking.
 pub struct Snapshot {
     accounts: Vec<Account>,
     log: Log,
@@ -69,7 +69,7 @@ pub struct Snapshot {
     knows_run_delay: bool,
 }
 
-impl Lookout {
+impl StallInvestigator {
     pub fn new(
         mut programs: Box<dyn Programs>,
         cores: usize,
@@ -79,10 +79,10 @@ impl Lookout {
     ) -> Self {
         let mut losses = LossHistory::default();
         losses.add(clock.now(), programs.losses());
-        let ledger = Ledger::new(programs, knows_cores, clock.now());
+        let table = ProcessTable::new(programs, knows_cores, clock.now());
         let start = clock.now();
         Self {
-            ledger,
+            table,
             cores,
             knows_cores,
             knows_run_delay,
@@ -136,7 +136,7 @@ impl Lookout {
     fn due(&mut self, now: Nanos) -> Option<Look> {
         let is_due = |look: Look, every| now - self.looked_at[look as usize] >= every;
         let longest = self.fresh.iter().map(|late| late.span.length()).max();
-        if !self.ledger.programs.is_live() {
+        if !self.table.programs.is_live() {
             let wanted = longest.is_some() || is_due(Look::All, ALL_EVERY / 2);
             return (wanted && self.credit > 0).then_some(Look::All);
         }
@@ -155,7 +155,7 @@ impl Lookout {
             Some(Look::Active)
         } else if self.credit > -SAVINGS / 2 && is_due(Look::Young, YOUNG_EVERY) {
             self.looked_at[Look::Young as usize] = now;
-            self.ledger.has_young(now).then_some(Look::Young)
+            self.table.has_young(now).then_some(Look::Young)
         } else {
             None
         }
@@ -164,24 +164,24 @@ impl Lookout {
     fn look(&mut self, look: Look, now: Nanos) {
         self.looked_at[..=look as usize].fill(now);
         match look {
-            Look::Young => self.ledger.read_young(now),
-            Look::Active => self.ledger.read_active(now),
+            Look::Young => self.table.read_young(now),
+            Look::Active => self.table.read_active(now),
             Look::All => {
-                let relist = !self.ledger.programs.is_live() || now - self.listed_at >= LIST_EVERY;
+                let relist = !self.table.programs.is_live() || now - self.listed_at >= LIST_EVERY;
                 self.listed_at = if relist { now } else { self.listed_at };
-                self.ledger.read_all(now, relist);
+                self.table.read_all(now, relist);
             }
         }
         let is_affordable = |late: &&Late| {
             self.credit > if late.span.length() >= LONG { -SAVINGS / 2 } else { SAVINGS / 4 }
         };
         for late in self.fresh.iter().filter(is_affordable) {
-            self.ledger.inspect(late, now);
+            self.table.inspect(late, now);
         }
         // Totals that have never moved are not worth reading after each short wait.
         let matters = |late: &Late| late.span.length() >= LONG || self.losses.has_moved();
         if look == Look::All || self.fresh.iter().any(matters) {
-            self.losses.add(now, self.ledger.programs.losses());
+            self.losses.add(now, self.table.programs.losses());
         }
         self.fresh.clear();
     }
@@ -192,7 +192,7 @@ impl Lookout {
             let cause = group.cause(self.losses.around(span), self.cores);
             // Whoever runs during a pause or under a quota is not what stopped us.
             if !matches!(cause, Cause::Paused | Cause::Quota) {
-                self.ledger.book(&group);
+                self.table.book(&group);
             }
             self.log.add(Entry {
                 length: span.length(),
@@ -215,8 +215,8 @@ impl Lookout {
         let lacks = [
             (!self.knows_run_delay, "run-delay"),
             (!self.knows_cores, "cores"),
-            (!self.ledger.programs.is_live(), "brief-programs"),
-            (!self.ledger.programs.are_we_ordinary(), "ordinary-priority"),
+            (!self.table.programs.is_live(), "brief-programs"),
+            (!self.table.programs.are_we_ordinary(), "ordinary-priority"),
         ];
         let watch = Watch {
             seconds: seconds(watched),
@@ -227,7 +227,7 @@ impl Lookout {
             ..Watch::default()
         };
         Snapshot {
-            accounts: self.ledger.accounts(),
+            accounts: self.table.accounts(),
             log: self.log.clone(),
             start: self.start,
             watch,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use eframe::egui::{Button, Context, RichText, Ui, vec2};
 
 use crate::base::text::one_line;
-use crate::game::record::{Shelf, Shelved, newest_mangohud_log};
+use crate::game::record::{KeptRecording, RecordingsFolder, newest_mangohud_log};
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, SMALL, palette};
 use crate::ui::gui::widgets::term;
@@ -17,10 +17,10 @@ const MOST_LISTED: usize = 50;
 
 #[derive(Default)]
 pub struct ShelfView {
-    all: Vec<Shelved>,
+    all: Vec<KeptRecording>,
     /// Why the last recording without a terminal failed.
     pub failure: Option<String>,
-    pub mangohud_log: Option<Shelved>,
+    pub mangohud_log: Option<KeptRecording>,
     read_at: Option<f64>,
 }
 
@@ -28,7 +28,7 @@ impl ShelfView {
     pub fn refresh(&mut self, ctx: &Context, shared: &SharedState) {
         let (now, Some(store)) = (ctx.input(|input| input.time), &shared.store) else { return };
         if self.read_at.is_none_or(|then| now - then >= REFRESH.as_secs_f64()) {
-            let folder = Shelf::of(store.folder());
+            let folder = RecordingsFolder::of(store.folder());
             (self.all, self.failure, self.read_at) =
                 (folder.list(), folder.last_failure(), Some(now));
             self.mangohud_log = std::env::home_dir().and_then(|home| newest_mangohud_log(&home));
@@ -42,7 +42,7 @@ impl ShelfView {
         ui.separator();
         let tip = format!(
             "They are in the config folder. The oldest are deleted so that all fit in {} MB.",
-            Shelf::ROOM / 1_000_000
+            RecordingsFolder::ROOM / 1_000_000
         );
         term(ui, "Recordings", &tip);
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -62,7 +62,7 @@ impl ShelfView {
     }
 }
 
-pub fn age(file: &Shelved) -> String {
+pub fn age(file: &KeptRecording) -> String {
     let since =
         crate::base::system::calendar_time().duration_since(file.modified).unwrap_or_default();
     match since.as_secs() / 60 {

@@ -164,7 +164,7 @@ impl Sums {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Tally {
+pub struct MotionTotals {
     lane: usize,
     first: Moment,
     last: Moment,
@@ -187,7 +187,7 @@ pub struct Tally {
     held_back: Sums,
 }
 
-impl Tally {
+impl MotionTotals {
     pub fn new(first: &Frame, lane: usize) -> Self {
         let first = Moment::of(first, lane);
         Self { lane, first, last: first, ..Self::default() }

@@ -15,21 +15,21 @@ const STAMP_LENGTH: usize = "2000-01-01_00-00-00".len();
 
 const FAILURE: &str = "last-failure.txt";
 
-pub struct Shelf {
+pub struct RecordingsFolder {
     pub folder: PathBuf,
     /// The oldest recordings are deleted so that all of them fit in this many bytes.
     pub room: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Shelved {
+pub struct KeptRecording {
     pub path: PathBuf,
     pub game: String,
     pub modified: SystemTime,
     pub bytes: u64,
 }
 
-impl Shelved {
+impl KeptRecording {
     fn of(path: PathBuf, game: &str) -> Option<Self> {
         let found = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
         Some(Self {
@@ -51,7 +51,7 @@ fn is_stamp(text: &str) -> bool {
     jiff::civil::DateTime::strptime(STAMP, text).is_ok()
 }
 
-impl Shelf {
+impl RecordingsFolder {
     pub const ROOM: u64 = 5 * MOST_BYTES;
 
     pub fn of(config_folder: &Path) -> Self {
@@ -59,12 +59,12 @@ impl Shelf {
     }
 
     /// The newest comes first. A file that the person has renamed is theirs, and is left alone.
-    pub fn list(&self) -> Vec<Shelved> {
+    pub fn list(&self) -> Vec<KeptRecording> {
         let ours = csv_files(&self.folder).filter_map(|(path, stem)| {
             let (_, game) = stem.split_at_checked(STAMP_LENGTH).filter(|name| is_stamp(name.0))?;
-            Shelved::of(path, game.trim_start_matches(['_', '+']))
+            KeptRecording::of(path, game.trim_start_matches(['_', '+']))
         });
-        let mut all: Vec<Shelved> = ours.collect();
+        let mut all: Vec<KeptRecording> = ours.collect();
         all.sort_by(|a, b| (b.modified, &b.path).cmp(&(a.modified, &a.path)));
         all
     }
@@ -125,7 +125,7 @@ fn game_in(path: &Path) -> Option<String> {
 }
 
 /// The newest of MangoHud's logs in the home folder, or in the folder that its settings name.
-pub fn newest_mangohud_log(home: &Path) -> Option<Shelved> {
+pub fn newest_mangohud_log(home: &Path) -> Option<KeptRecording> {
     let mut settings = String::new();
     let file = File::open(home.join(".config/MangoHud/MangoHud.conf"));
     // Without settings, it writes to the home folder.
@@ -138,7 +138,7 @@ pub fn newest_mangohud_log(home: &Path) -> Option<Shelved> {
         named.chain([home.to_owned(), home.join("mangologs")]).flat_map(|at| csv_files(&at));
     let logs = files.filter_map(|(path, stem)| {
         let (game, stamp) = stem.split_at_checked(stem.len().checked_sub(STAMP_LENGTH)?)?;
-        Shelved::of(path, game.trim_end_matches('_')).filter(|_| is_stamp(stamp))
+        KeptRecording::of(path, game.trim_end_matches('_')).filter(|_| is_stamp(stamp))
     });
     logs.max_by_key(|log| log.modified)
 }

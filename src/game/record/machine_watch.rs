@@ -5,14 +5,14 @@ use crate::library::time::Nanos;
 use crate::machine::advice::stalls::WatchSummary;
 use crate::machine::watch::{Cause, FAIR_WAIT, SHORTEST_STALL, Session, Stall, Watch};
 
-pub struct Bystander {
+pub struct MachineWatch {
     /// None where it could not start. The recording matters more.
     session: Option<Session>,
     /// The process that presents, and when its run delay was read last, with that reading.
     last: Option<(u32, Nanos, Nanos)>,
 }
 
-impl Bystander {
+impl MachineWatch {
     pub fn start(warn: &mut dyn FnMut(&str)) -> Self {
         let failed = |cause: &_| warn(&format!("Stalls of the machine will not be seen: {cause}."));
         Self { session: Session::beside_a_game().inspect_err(failed).ok(), last: None }

@@ -19,7 +19,7 @@ const MOST_CLOSED: usize = 200;
 /// The step in which the CPU time of ended children is counted.
 const CHILD_CPU_STEP: Nanos = 10 * MILLISECOND;
 
-pub struct Ledger {
+pub struct ProcessTable {
     pub programs: Box<dyn Programs>,
     /// Whether the sleepers stay on their cores, so that a thread's core says something.
     knows_cores: bool,
@@ -37,7 +37,7 @@ pub struct Ledger {
     bereaved: VecDeque<(Span, Pid, Nanos)>,
 }
 
-impl Ledger {
+impl ProcessTable {
     pub fn new(mut programs: Box<dyn Programs>, knows_cores: bool, now: Nanos) -> Self {
         let (newest, pids) = ((programs.newest(), now), programs.list());
         let old =
