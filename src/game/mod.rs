@@ -4,5 +4,6 @@
 //! a game and writes such a file, and `causes` explains each hitch in it.
 
 pub mod capture;
+pub mod causes;
 pub mod record;
 pub mod verdict;

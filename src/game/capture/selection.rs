@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Capture, Format, Stream};
+use super::{Capture, Format, HoldUp, Stream};
 use crate::base::duration::{format_duration, parse_duration};
 use crate::base::frames::{Timeline, clock_step, total};
 use crate::library::time::{Nanos, Rate, SECOND};
@@ -112,6 +112,8 @@ pub struct Excerpt<'a> {
     pub intent: Intent,
     /// The place of the first presented frame in the stream.
     pub first: usize,
+    /// The times in which the machine held a recorded game up, in order.
+    pub hold_ups: &'a [HoldUp],
     /// Whether the first frame holds the start-up of the tool that logged it.
     starts_logger: bool,
     /// Whether we made the frames, so that exact times are no sign of a coarse clock.
@@ -180,6 +182,7 @@ impl Capture {
             series,
             intent: self.intent_for(stream, intent),
             first: places.start,
+            hold_ups: self.recording.as_ref().map_or(&[], |notes| &notes.hold_ups),
             is_own: matches!(self.format, Format::Tickscope | Format::Recording)
                 && !self.by_game_clock,
             starts_logger: self.format == Format::MangoHud && places.start == 0,

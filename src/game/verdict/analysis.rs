@@ -82,10 +82,7 @@ impl Analysis {
                 .filter(|_| selection.range == Range::default())
                 .map(|it| it.start_up),
             waits: capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised)),
-            late_frames: capture
-                .recording
-                .as_ref()
-                .and_then(|notes| LateFrames::of(&excerpt, &notes.hold_ups)),
+            late_frames: capture.recording.as_ref().and_then(|_| LateFrames::of(&excerpt)),
         })
     }
 
