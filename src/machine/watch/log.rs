@@ -3,14 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use super::period::beat_of_stalls;
 use super::result::{millis, seconds};
-use super::{Cause, CauseTotal, FAIR_WAIT, Stall, Suspect};
-use crate::base::stats::median;
+use super::{Cause, CauseTotal, FAIR_WAIT, GRAIN, Stall, Suspect};
+use crate::base::stats::{Recurrence, median};
 use crate::library::time::{Nanos, SECOND};
 
 /// As many as a list in a preset may hold.
 pub const MOST_LISTED: usize = 2_000;
+
+/// With no program to point at, a period is all the evidence, so it must show this often.
+const LEAST_REPEATS: usize = 4;
 
 const CROWDED_STALLS_PER_SECOND: Nanos = 12;
 
@@ -125,7 +127,9 @@ impl Log {
             };
             let unnamed: Vec<_> =
                 of_cause().filter(is_unnamed).map(|entry| (entry.at, entry.length)).collect();
-            let beat = beat_of_stalls(&unnamed, 4);
+            let span = unnamed.last().zip(unnamed.first()).map_or(0, |(to, from)| to.0 - from.0);
+            let beat = Recurrence::among_sized(&unnamed, span, GRAIN)
+                .filter(|(beat, _)| beat.times.len() >= LEAST_REPEATS);
             let typical = beat
                 .as_ref()
                 .map(|beat| beat.1)

@@ -10,7 +10,6 @@ mod investigator;
 mod log;
 #[cfg(test)]
 pub mod model;
-mod period;
 mod process;
 mod process_table;
 mod result;
@@ -31,6 +30,9 @@ pub const SHORTEST_STALL: Nanos = 2 * MILLISECOND;
 /// Programs of equal priority that share a core keep each other waiting for up to two ticks of the
 /// scheduler. That is the fault of none of them.
 pub const FAIR_WAIT: Nanos = 8 * MILLISECOND;
+
+/// How exactly the start of a stall is known: a sleeper may have napped through it.
+const GRAIN: Nanos = 2 * MILLISECOND;
 
 /// From one instant to a later one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -1,10 +1,9 @@
 //! Who is named: the programs whose bursts line up with stalls better than chance allows.
 
 use super::account::{Account, Evidence};
-use super::period::{Recurrence, beat, beat_of_stalls};
 use super::result::{millis, seconds};
-use super::{Span, Suspect};
-use crate::base::stats::median;
+use super::{GRAIN, Span, Suspect};
+use crate::base::stats::{Recurrence, median};
 use crate::base::system::Rank;
 use crate::library::time::{MILLISECOND, Nanos};
 
@@ -161,7 +160,9 @@ fn occasions(account: &Account) -> Vec<(Nanos, Nanos)> {
 /// The period of its stalls, or else that of the bursts that bring them: a short burst of slightly
 /// higher priority does not hold a sleeper up every time.
 fn period(account: &Account) -> Option<Nanos> {
-    let of_stalls = beat_of_stalls(&occasions(account), 3).map(|(beat, _)| beat);
+    // A program may begin or end during a watch, so its period need last only while it stalls.
+    let span = account.hits.back()?.span.from - account.hits.front()?.span.from;
+    let of_stalls = Recurrence::among_sized(&occasions(account), span, GRAIN).map(|found| found.0);
     let has_stall =
         |span: Span| account.hits.iter().any(|hit| hit.span.overlap(span) > -SAME_BURST);
     let stalling = account.bursts.iter().filter(|burst| has_stall(burst.span));
@@ -170,7 +171,7 @@ fn period(account: &Account) -> Option<Nanos> {
         let mut starts = crate::base::stats::sorted(alike.map(|burst| burst.span.from));
         // Processes that burst together, one on each core, make one burst.
         starts.dedup_by(|next, kept| *next - *kept <= 2 * SAME_BURST);
-        beat(&starts, 3)
+        Recurrence::among(&starts, span, GRAIN)
     });
     let is_clear = |beat: &Recurrence| {
         beat.fill() > 0.8
