@@ -5,5 +5,6 @@
 
 pub mod capture;
 pub mod causes;
+pub mod picture;
 pub mod record;
 pub mod verdict;

@@ -1,8 +1,9 @@
 //! The parts of a report. All text in them is plain, apart from names between backticks.
 
-use super::{Plot, Table, Value};
+use super::{Plot, Shape, Table, Value};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::one_line;
+use crate::game::picture::Picture;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Report {
@@ -32,6 +33,8 @@ pub enum Anchor {
     Cap,
     /// How to log a game with MangoHud.
     MangoHud,
+    /// The list of a game's hitches, which a window ties to the timeline.
+    Hitches,
     /// The compared file at this place.
     File(usize),
 }
@@ -91,6 +94,14 @@ impl Report {
     /// Adds the section, unless it is empty.
     pub fn add(&mut self, section: Section) {
         self.sections.extend(Some(section).filter(|section| !section.blocks.is_empty()));
+    }
+
+    /// The first picture of a game in it.
+    pub fn picture(&self) -> Option<&Picture> {
+        self.sections.iter().flat_map(|section| &section.blocks).find_map(|block| match block {
+            Block::Plot(Plot { shape: Shape::Game(series), .. }) => Some(&series.first()?.data),
+            _ => None,
+        })
     }
 
     /// The sections of the answer, or those of the detail.

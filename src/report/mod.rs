@@ -11,6 +11,7 @@ mod events;
 pub mod export;
 mod judgement;
 pub mod live;
+pub mod picture;
 mod plot;
 pub mod preset;
 pub mod recording;

@@ -3,6 +3,7 @@
 use crate::base::duration::format_duration;
 use crate::base::frames::Timeline;
 use crate::base::stats::Histogram;
+use crate::game::picture::Picture;
 use crate::library::limiter::Method;
 use crate::library::time::Nanos;
 
@@ -19,6 +20,8 @@ pub enum Shape {
     Histograms(Histograms),
     /// Frame times against time. Several are stacked, on the same axes.
     Timelines(Vec<Series<Timeline>>),
+    /// A game's frames with their hitches. Several are stacked, on the same axes.
+    Game(Vec<Series<Picture>>),
     Chart(Chart),
     Events(super::Events),
 }
@@ -67,10 +70,19 @@ impl Plot {
         Self { title: title.into(), caption: caption.into(), shape }
     }
 
+    /// The timelines of games, each with its name. A lone one needs no name.
+    pub fn of_game(pictures: impl IntoIterator<Item = (String, Picture)>) -> Self {
+        let series = pictures.into_iter().map(|(name, picture)| Series::new(&name, 0, picture));
+        let caption =
+            "How long each frame took. A low, flat line is smooth, and each dot is a hitch.";
+        Self::new("Timeline", caption, Shape::Game(series.collect()))
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         match &self.shape {
             Shape::Histograms(histograms) => histograms.series.is_empty(),
             Shape::Timelines(series) => series.is_empty(),
+            Shape::Game(series) => series.is_empty(),
             Shape::Events(events) => events.series.is_empty(),
             Shape::Chart(chart) => chart.series.iter().all(|series| series.data.is_empty()),
         }

@@ -4,7 +4,9 @@ use std::fmt::Write as _;
 
 use crate::base::duration::format_duration;
 use crate::base::frames::Timeline;
+use crate::game::picture::Picture;
 use crate::library::time::Nanos;
+use crate::report::picture::{Align, Drawing, Figure, Ink, View, legend};
 use crate::report::{Axis, Chart, Events, Histograms, Series, Shape, place_labels, round_step};
 
 const WIDTH: f64 = 880.0;
@@ -13,7 +15,7 @@ const WIDTH: f64 = 880.0;
 const LETTER: f64 = 6.4;
 
 #[derive(Default)]
-pub struct Picture {
+pub struct Svg {
     pub height: f64,
     /// Each one's classes and its outline.
     pub paths: Vec<(String, String)>,
@@ -27,11 +29,12 @@ pub struct Label {
     pub text: String,
 }
 
-pub fn picture(shape: &Shape) -> Picture {
-    let mut picture = Picture::default();
+pub fn picture(shape: &Shape) -> Svg {
+    let mut picture = Svg::default();
     match shape {
         Shape::Histograms(histograms) => picture.histograms(histograms),
         Shape::Timelines(series) => picture.timelines(series),
+        Shape::Game(series) => picture.game(series),
         Shape::Chart(chart) => picture.chart(chart),
         Shape::Events(events) => picture.events(events),
     }
@@ -51,7 +54,19 @@ fn coloured(class: &str, colour: usize) -> String {
     format!("{class} c{}", colour % 4)
 }
 
-impl Picture {
+fn inked(class: &str, ink: Ink) -> String {
+    let ink = match ink {
+        Ink::Frames => "frames",
+        Ink::Wash => "wash",
+        Ink::LeftOut => "left-out",
+        Ink::Grid => "rule",
+        Ink::Lane | Ink::Label | Ink::Strong => "c0",
+        Ink::Cause(cause) => cause.into(),
+    };
+    format!("{class} {ink}")
+}
+
+impl Svg {
     fn line(&mut self, class: &str, points: &[[f64; 2]]) {
         let points: Vec<_> = points.iter().map(|[x, y]| format!("{x:.1} {y:.1}")).collect();
         // Going to the first point twice makes a line of one point a dot.
@@ -126,6 +141,57 @@ impl Picture {
         for count in ((span[0] / step).ceil() as i64..=(span[1] / step) as i64).take(12) {
             let at_s = (count as f64 * step * 1e3).round() / 1e3;
             self.label("middle", [x(at_s), self.height - 4.0], &format!("{at_s} s"));
+        }
+    }
+
+    fn game(&mut self, series: &[Series<Picture>]) {
+        let (pictures, mut left) = (series.iter().map(|one| &one.data), 0.0);
+        for (ink, meaning) in legend(pictures.clone()) {
+            self.line(&inked("dot", ink), &[[left + 4.0, 8.0]]);
+            self.label("start", [left + 14.0, 12.0], meaning);
+            left += 24.0 + LETTER * meaning.len() as f64;
+        }
+        self.height = 20.0;
+        let view = View::of(pictures);
+        for Series { name, data, .. } in series {
+            if !name.is_empty() {
+                self.label("name", [0.0, self.height + 18.0], name);
+                self.height += 22.0;
+            }
+            let height = if series.len() == 1 { 220.0 } else { 130.0 } + Drawing::margins(data);
+            for (ink, figure) in Drawing::of(data, view, None, [WIDTH as f32, height]).figures {
+                self.figure(ink, figure);
+            }
+            self.height += f64::from(height);
+        }
+    }
+
+    /// Adds a figure of a drawing that begins at the present height.
+    fn figure(&mut self, ink: Ink, figure: Figure) {
+        let top = self.height;
+        let place = |[x, y]: [f32; 2]| [f64::from(x), top + f64::from(y)];
+        match figure {
+            Figure::Boxes(boxes) => {
+                let mut outline = String::new();
+                for [left, top, right, foot] in boxes {
+                    let ([left, top], [right, foot]) = (place([left, top]), place([right, foot]));
+                    rectangle(&mut outline, [left, right], [top, foot]);
+                }
+                self.paths.push((inked("bar", ink), outline));
+            }
+            Figure::Dot(at) => self.line(&inked("dot", ink), &[place(at)]),
+            Figure::Line(points) => {
+                self.line(&inked("curve", ink), &points.into_iter().map(place).collect::<Vec<_>>());
+            }
+            Figure::Text(align, [x, y], text) => {
+                let class = match align {
+                    _ if ink == Ink::Strong => "strong middle",
+                    Align::Start => "start",
+                    Align::Middle => "middle",
+                    Align::End => "end",
+                };
+                self.label(class, place([x, y + 4.0]), &text);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use super::{finding_heading, text_plots, text_table};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::one_line;
-use crate::report::{Block, Report, Section, Tone};
+use crate::report::{Block, Report, Section, Shape, Tone};
 
 const BOLD: Style = Style::new().bold();
 
@@ -106,7 +106,10 @@ impl Screen {
             Block::Table(table) => self.text.push_str(&text_table::draw(table, self.width)),
             Block::Plot(plot) => {
                 if let Some(lines) = text_plots::draw(&plot.shape, self.width) {
-                    self.wrapped(BOLD, ["  ", "  "], &plot.title);
+                    // A game's timeline says what it is under its axis.
+                    if !matches!(plot.shape, Shape::Game(_)) {
+                        self.wrapped(BOLD, ["  ", "  "], &plot.title);
+                    }
                     self.text.push_str(&lines);
                 }
             }

@@ -5,7 +5,9 @@ use std::fmt::Write as _;
 use crate::base::duration::format_duration;
 use crate::base::frames::Timeline;
 use crate::base::stats::Histogram;
+use crate::game::picture::Picture;
 use crate::library::time::Nanos;
+use crate::report::picture::{View, length, moment, stretches};
 use crate::report::{Events, Series, Shape};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -18,6 +20,7 @@ pub fn draw(shape: &Shape, width: usize) -> Option<String> {
             several => strips(several, width),
         }),
         Shape::Timelines(series) => Some(timelines(series, width - 13)),
+        Shape::Game(series) => Some(games(series, width.saturating_sub(12).max(20))),
         Shape::Events(events) => Some(rows(events, width)),
         Shape::Chart(_) => None,
     }
@@ -102,6 +105,52 @@ fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
     }
     let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
     text
+}
+
+/// Each column shows its longest frame. The axis under it marks the hitches and what is left out.
+fn games(series: &[Series<Picture>], columns: usize) -> String {
+    const ROWS: usize = 3;
+    let View { span: [from, to], top_ms } = View::of(series.iter().map(|one| &one.data));
+    let column =
+        |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
+    let mut text = String::new();
+    for Series { name, data, .. } in series {
+        let (mut longest, mut axis) = (vec![0.0_f64; columns], vec!['─'; columns]);
+        for ([start, end], [ms, _]) in stretches(data, usize::MAX) {
+            let at = column(start.midpoint(end));
+            if data.is_left_out(start) || data.is_left_out(end) {
+                axis[at] = '░';
+            } else {
+                longest[at] = longest[at].max(ms);
+            }
+        }
+        data.hitches.iter().for_each(|mark| axis[column(mark.at_s)] = '▲');
+        if !name.is_empty() {
+            let _ = writeln!(text, "  {name}");
+        }
+        for row in (0..ROWS).rev() {
+            let cell = |&ms: &f64| match ms / top_ms * ROWS as f64 - row as f64 {
+                ..=0.0 => ' ',
+                height => bar(height),
+            };
+            let label = if row == ROWS - 1 { length(top_ms) } else { String::new() };
+            let line = format!("  {label:>7} {}", longest.iter().map(cell).collect::<String>());
+            text.extend([line.trim_end(), "\n"]);
+        }
+        let _ = writeln!(text, "{:10}{}", "", String::from_iter(axis));
+    }
+    let key = legend_line(series);
+    let (start, end) = (moment(from, 0), moment(to, 0));
+    let room = columns.saturating_sub(start.len() + end.len());
+    let key = if key.chars().count() + 2 <= room { &key } else { "" };
+    let _ = writeln!(text, "{:10}{start}{key:^room$}{end}", "");
+    text
+}
+
+fn legend_line(series: &[Series<Picture>]) -> String {
+    let hitch = series.iter().any(|one| !one.data.hitches.is_empty()).then_some("▲ hitch");
+    let shade = series.iter().any(|one| !one.data.left_out.is_empty()).then_some("░ left out");
+    ["frame time"].into_iter().chain(hitch).chain(shade).collect::<Vec<_>>().join("   ")
 }
 
 /// A line for each series. Each column shows its longest event.

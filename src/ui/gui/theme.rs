@@ -6,7 +6,9 @@ use eframe::egui::{
     vec2,
 };
 
+use crate::game::causes::Cause;
 use crate::report::method_colour;
+use crate::report::picture::Ink;
 
 /// Between things that belong together.
 pub const GAP: f32 = 8.0;
@@ -104,6 +106,27 @@ impl Palette {
     /// The colour of the series at this place. After four, they repeat.
     pub fn nth(&self, place: usize) -> Color32 {
         self.series[place % self.series.len()]
+    }
+
+    /// A colour of a game's picture. The frames are grey, so that the hitches stand out.
+    pub fn ink(&self, ink: Ink) -> Color32 {
+        const FRAMES: Color32 = rgb(0x7F_8E_A3);
+        match ink {
+            Ink::Frames => FRAMES,
+            Ink::Wash => FRAMES.gamma_multiply(0.3),
+            Ink::LeftOut => FRAMES.gamma_multiply(0.22),
+            Ink::Grid => self.faint,
+            Ink::Lane | Ink::Cause(Cause::Gpu) => self.series[0],
+            Ink::Label => self.weak,
+            Ink::Strong | Ink::Cause(Cause::Unknown) => self.strong,
+            Ink::Cause(Cause::GameCode) => self.series[1],
+            Ink::Cause(Cause::OtherThread) => self.series[2],
+            Ink::Cause(Cause::Shader) => self.series[3],
+            Ink::Cause(Cause::Disk) => rgb(0xE6_9F_00),
+            Ink::Cause(Cause::Memory) => rgb(0x8E_6B_D8),
+            Ink::Cause(Cause::OwnWait) => rgb(0xA3_A8_2A),
+            Ink::Cause(Cause::Machine) => rgb(0xA9_74_4F),
+        }
     }
 
     /// A method's colour everywhere.

@@ -3,17 +3,22 @@
 mod charts;
 mod events;
 mod histograms;
+mod picture;
 mod table;
 mod timelines;
 
 use eframe::egui::{Frame, Label, Margin, RichText, Sides, Ui};
 
 use super::theme::{BODY, GAP, HEADING, RADIUS, SMALL, TITLE, palette};
-use super::widgets::{Tone, badge, caption, card, columns, facts, figure, plot_card, prose};
+use super::widgets::{
+    Tone, badge, caption, card, columns, facts, figure, legend, plot_card, prose,
+};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::one_line;
 use crate::game::capture::Range;
-use crate::report::{self, Block, KeyFigure, Plot, Report, Section, Shape};
+use crate::game::picture::Picture;
+use crate::report::picture::View;
+use crate::report::{self, Anchor, Block, KeyFigure, Plot, Report, Section, Series, Shape};
 
 /// An author's notes may be very long. The Share page shows them whole.
 const MOST_QUOTED_LINES: usize = 40;
@@ -35,6 +40,8 @@ pub struct ReportView {
     pub takes_range: bool,
     pub shows_detail: bool,
     log_counts: bool,
+    /// In each of the stacked pictures.
+    chosen: Vec<picture::Chosen>,
     event: Option<Event>,
 }
 
@@ -50,7 +57,7 @@ impl ReportView {
         let answer = report.part(false).position(|section| !section.heading.is_empty());
         for (at, section) in report.part(false).enumerate() {
             let size = if Some(at) == answer { TITLE } else { HEADING };
-            ui.push_id(at, |ui| self.section(ui, section, size, &mut extra));
+            ui.push_id(at, |ui| self.section(ui, report, section, size, &mut extra));
         }
         if report.part(true).next().is_some() {
             let label = if self.shows_detail { "Hide the evidence" } else { "Show the evidence" };
@@ -58,7 +65,9 @@ impl ReportView {
         }
         if self.shows_detail {
             for (at, section) in report.part(true).enumerate() {
-                ui.push_id(("detail", at), |ui| self.section(ui, section, HEADING, &mut |_, _| {}));
+                ui.push_id(("detail", at), |ui| {
+                    self.section(ui, report, section, HEADING, &mut |_, _| {});
+                });
             }
         }
         self.event.take()
@@ -68,6 +77,7 @@ impl ReportView {
     fn section(
         &mut self,
         ui: &mut Ui,
+        report: &Report,
         section: &Section,
         heading_size: f32,
         extra: &mut dyn FnMut(&mut Ui, &Section),
@@ -82,13 +92,19 @@ impl ReportView {
                 if !section.heading.is_empty() {
                     ui.label(prose(&section.heading, heading_size, palette(ui).strong));
                 }
+                let tied = report.picture().filter(|_| section.anchor == Anchor::Hitches);
                 for (at, block) in section.blocks.iter().enumerate() {
-                    ui.push_id(at, |ui| self.block(ui, block));
+                    ui.push_id(at, |ui| match (block, tied.zip(self.chosen.first_mut())) {
+                        (Block::Table(_), Some((all, chosen))) => {
+                            picture::hitches(ui, all, 5, chosen);
+                        }
+                        _ => self.block(ui, block),
+                    });
                 }
                 extra(ui, section);
             });
         }
-        let is_wide = |plot: &Plot| matches!(plot.shape, Shape::Timelines(_) | Shape::Events(_));
+        let is_wide = |plot: &Plot| !matches!(plot.shape, Shape::Histograms(_) | Shape::Chart(_));
         let rows = plots.chunk_by(|a, b| !is_wide(a) && !is_wide(b)).flat_map(|run| run.chunks(2));
         for row in rows {
             match row {
@@ -130,6 +146,25 @@ impl ReportView {
         }
     }
 
+    fn games(&mut self, ui: &mut Ui, series: &[Series<Picture>]) {
+        let pictures = series.iter().map(|one| &one.data);
+        let entries = report::picture::legend(pictures.clone()).into_iter();
+        legend(ui, &entries.map(|(ink, name)| (palette(ui).ink(ink), name)).collect::<Vec<_>>());
+        let (view, height) = (View::of(pictures), if series.len() == 1 { 200.0 } else { 110.0 });
+        self.chosen.resize_with(series.len(), picture::Chosen::default);
+        for (at, Series { name, data, .. }) in series.iter().enumerate() {
+            if !name.is_empty() {
+                ui.label(RichText::new(name).color(palette(ui).strong));
+            }
+            let (chosen, takes_range) = (&mut self.chosen[at], self.takes_range);
+            let timeline =
+                |ui: &mut Ui| picture::timeline(ui, (data, view), height, chosen, takes_range);
+            if let Some(range) = ui.push_id(at, timeline).inner {
+                self.event = Some(Event::Range(range));
+            }
+        }
+    }
+
     fn plot(&mut self, ui: &mut Ui, plot: &Plot) {
         plot_card(ui, &one_line(&plot.title), &plot.caption, |ui| {
             match &plot.shape {
@@ -138,6 +173,7 @@ impl ReportView {
                 }
                 Shape::Chart(chart) => charts::show(ui, &plot.title, chart),
                 Shape::Events(all) => events::show(ui, &plot.title, all),
+                Shape::Game(series) => self.games(ui, series),
                 Shape::Timelines(series) => {
                     if let Some(range) = timelines::show(ui, series, self.takes_range) {
                         self.event = Some(Event::Range(range));
