@@ -31,7 +31,6 @@ fn wrong_usage_exits_with_2_and_names_its_cause() {
         ("bench --tolerance 0", "from 1us"),
         ("bench --goal smoth", "did you mean `smooth`"),
         ("bench --load 99999", "at most 1024"),
-        ("bench --vrr", "--display-hz"),
     ] {
         let output = run(folder.path(), args);
         let stderr = String::from_utf8_lossy(&output.stderr);

@@ -52,17 +52,23 @@ pub struct Finding {
 impl Finding {
     /// `figures` is a JSON object. In the texts, `{key}` stands for the figure with that key,
     /// written in the way that suits its suffix: `{late_us}` may become `1.2 ms`, and
-    /// `{load_percent}` may become `40%`. A rate is written without its unit.
+    /// `{load_percent}` may become `40%`. A rate is written without its unit. A figure that is
+    /// null is written as `unknown`, and is not stored.
+    ///
+    /// # Panics
+    /// In every build, if a text names a key that `figures` lacks. So the texts must be our own:
+    /// a name or any other text from outside goes in as a figure.
     pub fn of(kind: Kind, figures: Value, message: &str, advice: &str) -> Self {
         let (severity, title) = kind.describe();
         let mut figures = if let Value::Object(figures) = figures { figures } else { Extra::new() };
+        let (message, advice) = (fill(message, &figures), fill(advice, &figures));
         figures.retain(|_, figure| !figure.is_null());
         Self {
             id: kind.id().to_owned(),
             title: title.to_owned(),
             severity: <&str>::from(severity).to_owned(),
-            message: fill(message, &figures),
-            advice: fill(advice, &figures),
+            message,
+            advice,
             figures,
             period_s: None,
             extra: Extra::new(),
@@ -101,14 +107,17 @@ fn fill(template: &str, figures: &Extra) -> String {
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let (key, rest) = part.split_once('}').unwrap_or(("", part));
-        debug_assert!(figures.contains_key(key), "no figure `{key}` for: {template}");
-        text.extend(figures.get(key).map(|figure| written(key, figure)));
+        assert!(figures.contains_key(key), "no figure `{key}` for: {template}");
+        text.push_str(&written(key, &figures[key]));
         text.push_str(rest);
     }
     text
 }
 
 fn written(key: &str, figure: &Value) -> String {
+    if figure.is_null() {
+        return "unknown".to_owned();
+    }
     let Some(number) = figure.as_f64() else {
         return figure.as_str().map_or_else(|| figure.to_string(), str::to_owned);
     };
@@ -141,6 +150,18 @@ mod tests {
         );
         assert_eq!((&*found.message, &*found.advice), ("{odd}: 1.25 ms, 40%.", "59.94 fps"));
         assert_eq!((&*found.id, &found.figures["late_us"]), ("other-load", &json!(1_250)));
+    }
+
+    #[test]
+    #[should_panic = "no figure `late_ms`"]
+    fn a_wrong_key_is_caught() {
+        Finding::of(Kind::OtherLoad, json!({"late_us": 1}), "", "{late_ms}");
+    }
+
+    #[test]
+    fn a_figure_that_could_not_be_worked_out_is_no_wrong_key() {
+        let found = Finding::of(Kind::OtherLoad, json!({"load": f64::NAN}), "It is {load}.", "");
+        assert_eq!((&*found.message, found.figures.len()), ("It is unknown.", 0));
     }
 
     #[test]

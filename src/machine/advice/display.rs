@@ -2,27 +2,32 @@
 
 use super::{DisplayAdvice, Requirements};
 use crate::base::Extra;
-use crate::base::display::{Monitor, cap_for};
+use crate::base::display::Display;
 use crate::base::duration::format_duration;
 use crate::library::time::Rate;
 
-/// Advice for a run at the `measured` rate.
-pub fn advise(display: Monitor, measured: Rate, requirements: &Requirements) -> DisplayAdvice {
-    let fps =
-        if requirements.follows_display == Some(measured) { cap_for(display) } else { measured };
-    let (cap_fps, vsync, reason) = match (requirements.fixed_rate, display.vrr) {
-        (true, _) => {
-            let (vsync, reason) = for_fixed_rate(display, measured);
+/// Advice for a run at the `measured` rate, if anything is known of the display.
+pub fn advise(measured: Rate, requirements: &Requirements) -> Option<DisplayAdvice> {
+    let display = Some(requirements.display).filter(|display| display.is_known())?;
+    let best = display.highest_cap().filter(|_| requirements.follows_display == Some(measured));
+    let fps = best.unwrap_or(measured);
+    let (cap_fps, vsync, reason) = match (display.hz, display.vrr) {
+        (None, _) => (fps, true, NO_LIMIT_GIVEN.to_owned()),
+        (Some(hz), vrr) if requirements.fixed_rate => {
+            let (vsync, reason) = for_fixed_rate(hz, vrr, measured);
             (measured, vsync, format!("The program must run at exactly {measured} fps. {reason}"))
         }
-        (false, true) => on_variable(display, fps),
-        (false, false) => on_fixed(display.hz, fps),
+        (Some(hz), true) => on_variable(hz, fps),
+        (Some(hz), false) => on_fixed(hz, fps),
     };
-    DisplayAdvice { cap_fps, vsync, reason, extra: Extra::new() }
+    Some(DisplayAdvice { cap_fps, vsync, reason, extra: Extra::new() })
 }
 
-fn on_variable(display: Monitor, fps: Rate) -> (Rate, bool, String) {
-    let (hz, highest) = (display.hz, cap_for(display));
+const NO_LIMIT_GIVEN: &str = "A variable-refresh display shows this rate evenly, if it is a few fps \
+    under the display's highest rate. Give that rate to have it checked. Leave vsync on.";
+
+fn on_variable(hz: Rate, fps: Rate) -> (Rate, bool, String) {
+    let highest = Display::variable(hz).highest_cap().unwrap_or(hz);
     let reason = if fps < highest {
         format!(
             "This cap suits your {hz} Hz variable-refresh display. So does any cap up to \
@@ -38,13 +43,8 @@ fn on_variable(display: Monitor, fps: Rate) -> (Rate, bool, String) {
 }
 
 fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
-    let (above, below) = hz.fraction();
-    let divided =
-        |divisor: f64| Rate::new(above, below.saturating_mul(divisor as u64)).unwrap_or(hz);
-    let ratio = (hz.as_f64() / fps.as_f64()).max(1.0);
-    // A cap well above the rate that was measured may be more than the game can do.
-    let divisor = (ratio / 1.01).ceil();
-    let cap = divided(divisor);
+    let cap = Display::fixed(hz).cap_for(fps);
+    let divisor = (hz.as_f64() / cap.as_f64()).round();
     let instruction = if cap == hz {
         format!(
             "Turn vsync on. Your {hz} Hz display then sets the pace, and you need the cap only if \
@@ -63,7 +63,7 @@ fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
     } else if fps > hz {
         format!(" The display cannot show {fps} fps.")
     } else {
-        let other = divided(if cap > fps { divisor + 1.0 } else { divisor - 1.0 });
+        let other = hz.divided(if cap > fps { divisor + 1.0 } else { divisor - 1.0 } as u64);
         format!(
             " At {fps} fps, some frames would stay longer than others. A cap of {other} fps is \
              smooth too."
@@ -74,9 +74,9 @@ fn on_fixed(hz: Rate, fps: Rate) -> (Rate, bool, String) {
 
 /// The rate cannot change, so the advice is about the display. Vsync is advised only where it
 /// leaves the rate as it is.
-fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
-    let (hz, rate) = (display.hz, fps.as_f64());
-    if display.vrr && fps <= hz {
+fn for_fixed_rate(hz: Rate, vrr: bool, fps: Rate) -> (bool, String) {
+    let rate = fps.as_f64();
+    if vrr && fps <= hz {
         return (
             true,
             format!(
@@ -110,7 +110,7 @@ fn for_fixed_rate(display: Monitor, fps: Rate) -> (bool, String) {
         )
     };
     let mode = (rate * ratio.floor().max(1.0) * 1e3).round() / 1e3;
-    let variable = if display.vrr { "" } else { "turn on variable refresh or " };
+    let variable = if vrr { "" } else { "turn on variable refresh or " };
     let reason = format!(
         "On your {hz} Hz display, {judder}. For even motion, {variable}set the display to {mode} \
          Hz. If you cannot, turn vsync off and use only the cap."
@@ -126,29 +126,22 @@ mod tests {
         let bar = crate::machine::ranking::Goal::Balanced.bar();
         let requirements = Requirements {
             bar,
-            display: None,
+            display: Display { hz: hz.parse().ok(), vrr },
             logic_hz: Rate::whole(60),
             fixed_rate,
             follows_display: None,
         };
-        advise(Monitor { hz: hz.parse().unwrap(), vrr }, fps.parse().unwrap(), &requirements)
+        advise(fps.parse().unwrap(), &requirements).unwrap()
     }
 
     #[test]
-    fn a_vrr_cap_comes_from_the_display_alone() {
-        let caps = ["60", "120", "144", "165", "240", "360"]
-            .map(|hz| advice(hz, true, "500", false).cap_fps);
-        assert_eq!(caps, [59, 116, 138, 157, 224, 324].map(Rate::whole));
-        assert_eq!(advice("144", true, "60", false).cap_fps, Rate::whole(60));
+    fn variable_refresh_with_no_rate_keeps_the_measured_cap() {
+        let advice = advice("", true, "77", false);
+        assert_eq!((advice.cap_fps, advice.vsync), (Rate::whole(77), true));
     }
 
     #[test]
-    fn a_fixed_display_gets_an_exact_divisor() {
-        let cap = |hz, fps| advice(hz, false, fps, false).cap_fps.to_string();
-        assert_eq!(
-            [cap("144", "60"), cap("60", "144"), cap("60000/1001", "30")],
-            ["48", "60", "30000/1001"]
-        );
+    fn a_cap_that_a_fixed_display_changes_is_explained() {
         assert!(advice("144", false, "60", false).reason.contains("72 fps is smooth too"));
         assert!(advice("59.94", false, "60", false).reason.contains("every 16.7 s"));
     }

@@ -44,8 +44,12 @@ pub fn reword(
     let corrected = [Kind::Paused, Kind::StealTime, Kind::RateNotHeld];
     let is_corrected = |finding: &Finding| corrected.iter().any(|&kind| finding.is(kind));
     findings.retain(|finding| !is_corrected(finding));
-    findings
-        .splice(..0, run_findings::findings(run, rankings, None).into_iter().filter(is_corrected));
+    findings.splice(
+        ..0,
+        run_findings::findings(run, rankings, crate::base::display::Display::default())
+            .into_iter()
+            .filter(is_corrected),
+    );
 }
 
 #[cfg(test)]

@@ -4,13 +4,9 @@ use crate::library::limiter::Placement;
 use crate::library::time::Rate;
 
 /// Each option as `key=value`. `vsync` is left to the game unless it was advised.
-pub fn mangohud_options(
-    cap: Rate,
-    placement: Option<Placement>,
-    vsync: Option<bool>,
-) -> Vec<String> {
+pub fn mangohud_options(cap: Rate, placement: Placement, vsync: Option<bool>) -> Vec<String> {
     // It cannot start a frame just in time. `early` keeps the presents as even as that would.
-    let order = if placement == Some(Placement::AfterPresent) { "late" } else { "early" };
+    let order = if placement == Placement::AfterPresent { "late" } else { "early" };
     let mut options =
         vec![format!("fps_limit={}", decimal(cap)), format!("fps_limit_method={order}")];
     // This key is for Vulkan, where 3 is on and 1 is off. OpenGL's `gl_vsync` is left out, because it

@@ -26,7 +26,7 @@ pub use recommendation::{
 pub use run_findings::disturbances;
 pub use setup::timestep;
 
-use crate::base::display::Monitor;
+use crate::base::display::Display;
 use crate::base::finding::Finding;
 use crate::machine::measure::{Host, Measurements};
 use crate::machine::ranking::Ranking;
@@ -36,7 +36,7 @@ pub fn findings(
     host: &Host,
     measurements: &Measurements,
     rankings: &[Ranking],
-    display: Option<Monitor>,
+    display: Display,
 ) -> Vec<Finding> {
     let mut findings = run_findings::findings(measurements, rankings, display);
     findings.extend(systems::findings(host, measurements));

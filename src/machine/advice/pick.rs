@@ -2,7 +2,7 @@
 
 use super::{Recommendation, display, placement, setup};
 use crate::base::Extra;
-use crate::base::display::Monitor;
+use crate::base::display::Display;
 use crate::base::duration::format_duration;
 use crate::library::time::Rate;
 use crate::machine::measure::Measurements;
@@ -12,7 +12,7 @@ use crate::machine::ranking::{Bar, MethodResult, Rank, Ranking, is_disturbed};
 #[derive(Debug, Clone, Copy)]
 pub struct Requirements {
     pub bar: Bar,
-    pub display: Option<Monitor>,
+    pub display: Display,
     pub logic_hz: Rate,
     /// Whether the program must run at exactly its rate.
     pub fixed_rate: bool,
@@ -27,7 +27,7 @@ pub fn recommend(
 ) -> Recommendation {
     let Ranking { rate, bar, .. } = *ranking;
     let ties = ranking.methods.iter().filter(|result| ranking.rank(result) == Rank::Tie);
-    let display = requirements.display.map(|monitor| display::advise(monitor, rate, requirements));
+    let display = display::advise(rate, requirements);
     let cap = display.as_ref().map_or(rate, |display| display.cap_fps);
     Recommendation {
         target_fps: rate,

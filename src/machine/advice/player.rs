@@ -16,7 +16,7 @@ pub struct PlayerAdvice {
 pub fn for_player(
     host: Option<&Host>,
     advice: &Recommendation,
-    placement: Option<Placement>,
+    placement: Placement,
 ) -> PlayerAdvice {
     let cap = advice.cap();
     let decimal = cap.rounded();

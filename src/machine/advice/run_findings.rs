@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::base::display::{Monitor, cap_for};
+use crate::base::display::Display;
 use crate::base::finding::{Finding, Kind, Severity};
 use crate::base::text::one_line;
 use crate::library::limiter::Method;
@@ -12,11 +12,7 @@ use crate::machine::ranking::{self, Disturbance, MethodResult, Ranking};
 /// Less steal time than this is not worth a note.
 const NOTABLE_STEAL_PERCENT: f64 = 0.5;
 
-pub fn findings(
-    run: &Measurements,
-    rankings: &[Ranking],
-    display: Option<Monitor>,
-) -> Vec<Finding> {
+pub fn findings(run: &Measurements, rankings: &[Ranking], display: Display) -> Vec<Finding> {
     let mut findings = disturbances(run);
     let steal = run.conditions.as_ref().and_then(|conditions| conditions.steal_percent);
     if let Some(percent) = steal.filter(|&percent| percent >= NOTABLE_STEAL_PERCENT)
@@ -28,7 +24,7 @@ pub fn findings(
     findings.extend(rankings.iter().filter_map(|ranking| rate_not_held(run, ranking)));
     // One rate's evidence is enough for these.
     let methods = || rankings.iter().flat_map(|ranking| &ranking.methods);
-    findings.extend(rankings.iter().find_map(|ranking| vrr_headroom(ranking, display?)));
+    findings.extend(rankings.iter().find_map(|ranking| vrr_headroom(ranking, display)));
     findings.extend(rankings.iter().find_map(|ranking| costly_pick(ranking.pick())));
     findings.extend(methods().find_map(short_frames));
     findings.extend(methods().find_map(yield_under_load));
@@ -152,9 +148,9 @@ fn rate_not_held(run: &Measurements, ranking: &Ranking) -> Option<Finding> {
 }
 
 /// A frame that is shorter than a VRR display's fastest refresh has to wait, or tears.
-fn vrr_headroom(ranking: &Ranking, display: Monitor) -> Option<Finding> {
-    let (cap, row) = (cap_for(display).min(ranking.rate), ranking.pick().worst().row);
-    let headroom = Some(cap.period_ns() - display.hz.period_ns()).filter(|_| display.vrr)?;
+fn vrr_headroom(ranking: &Ranking, display: Display) -> Option<Finding> {
+    let (cap, row) = (display.cap_for(ranking.rate), ranking.pick().worst().row);
+    let headroom = Some(cap.period_ns() - display.hz?.period_ns()).filter(|_| display.vrr)?;
     let too_soon = row
         .intervals_ns
         .iter()
@@ -248,13 +244,16 @@ mod tests {
     use crate::machine::measure::testing::{FINE, Oversleep, measure, plan};
     use crate::machine::measure::{BenchmarkPlan, Conditions};
 
-    fn found(run: &Measurements, display: Option<Monitor>) -> Vec<Finding> {
+    fn found(run: &Measurements, display: Display) -> Vec<Finding> {
         let ranking = Ranking::of(run, run.rates()[0], ranking::Goal::Balanced.bar()).unwrap();
         findings(run, &[ranking], display)
     }
 
     fn ids(plan: &BenchmarkPlan, host: Oversleep) -> Vec<String> {
-        found(&measure(plan, host), None).into_iter().map(|finding| finding.id).collect()
+        found(&measure(plan, host), Display::default())
+            .into_iter()
+            .map(|finding| finding.id)
+            .collect()
     }
 
     fn idle(methods: &[Method]) -> BenchmarkPlan {
@@ -289,7 +288,11 @@ mod tests {
     #[test]
     fn a_rounded_period_is_not_blamed_on_the_machine() {
         let run = measure(&BenchmarkPlan { loads: vec![4], ..idle(&[Method::MsTruncated]) }, FINE);
-        assert!(found(&run, None)[0].message.ends_with("It counts in whole milliseconds."));
+        assert!(
+            found(&run, Display::default())[0]
+                .message
+                .ends_with("It counts in whole milliseconds.")
+        );
     }
 
     #[test]
@@ -297,7 +300,7 @@ mod tests {
         let severity = |percent| {
             let conditions = Conditions { steal_percent: Some(percent), ..Conditions::default() };
             let run = Measurements { conditions: Some(conditions), ..Measurements::default() };
-            findings(&run, &[], None).first().map(Finding::severity)
+            findings(&run, &[], Display::default()).first().map(Finding::severity)
         };
         assert_eq!(
             [0.2, 1.9, 2.0].map(severity),
@@ -309,8 +312,8 @@ mod tests {
     fn a_noisy_machine_is_a_finding_for_a_vrr_display() {
         let run = measure(&idle(&[Method::SleepDeadline]), |_, _, rng| rng.i64(0..2 * MS));
         let is_raised = |hz| {
-            let display = Monitor { hz: crate::Rate::whole(hz), vrr: true };
-            found(&run, Some(display)).iter().any(|finding| finding.is(Kind::VrrHeadroom))
+            let display = Display::variable(crate::Rate::whole(hz));
+            found(&run, display).iter().any(|finding| finding.is(Kind::VrrHeadroom))
         };
         assert_eq!([60, 144].map(is_raised), [true, false]);
     }

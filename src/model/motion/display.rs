@@ -1,5 +1,6 @@
 //! A model of the display: when a finished frame is seen.
 
+use crate::base::display::Display;
 use crate::library::time::{Nanos, Rate, SECOND, Steps};
 
 /// How frames reach the display.
@@ -36,11 +37,24 @@ impl Refresh {
     }
 }
 
+/// A display as a loop meets it: with a definite rate, and with the game's choice of vsync.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct DisplayModel {
     /// The refresh rate; with VRR, the highest.
     pub hz: Rate,
     pub refresh: Refresh,
+}
+
+impl DisplayModel {
+    /// A display whose rate is not known runs at the loop's own rate, `fps`.
+    pub fn of(display: Display, vsync: bool, fps: Rate) -> Self {
+        let refresh = match (display.vrr, vsync) {
+            (true, _) => Refresh::Vrr,
+            (false, true) => Refresh::Vsync,
+            (false, false) => Refresh::Free,
+        };
+        Self { hz: display.hz.unwrap_or(fps), refresh }
+    }
 }
 
 /// A running display. Times count from the loop's first frame.

@@ -8,7 +8,6 @@ use std::borrow::Cow;
 
 pub use names::{forget_names, name_programs};
 
-use crate::base::display::{Monitor, cap_for};
 use crate::base::duration::parse_duration;
 use crate::base::text;
 use crate::library::limiter::Method;
@@ -93,7 +92,7 @@ pub fn as_shown(preset: &Preset) -> Cow<'_, Preset> {
 /// Sets the rate to measure: the one that was `chosen`, or else the best for the display.
 pub fn aim(settings: &mut Settings, chosen: Option<Rate>) {
     settings.fps_follows_display = chosen.is_none() && !settings.fixed_rate;
-    let best = display(settings).map(cap_for).filter(|_| settings.fps_follows_display);
+    let best = settings.display().highest_cap().filter(|_| settings.fps_follows_display);
     settings.fps = chosen.or(best).unwrap_or(settings.fps);
 }
 
@@ -110,13 +109,6 @@ pub fn parse_rates(text: &str) -> Result<Vec<Rate>, String> {
         ));
     }
     parts.iter().map(|part| part.parse::<Rate>().map_err(|error| error.to_string())).collect()
-}
-
-pub fn display(settings: &Settings) -> Option<Monitor> {
-    settings
-        .display
-        .as_ref()
-        .and_then(|display| Some(Monitor { hz: display.hz?, vrr: display.vrr }))
 }
 
 /// The method in the settings, or why this release cannot run it.
@@ -202,7 +194,7 @@ pub fn rank(preset: &mut Preset) {
     let main = preset.recommendation().map_or(settings.fps, |advice| advice.target_fps);
     let requirements = Requirements {
         bar: bar(settings),
-        display: display(settings),
+        display: settings.display(),
         logic_hz: settings.timestep.logic_hz,
         fixed_rate: settings.fixed_rate,
         follows_display: settings.fps_follows_display.then_some(main),
@@ -235,16 +227,14 @@ pub fn rank(preset: &mut Preset) {
 
 /// Changes a preset's settings and ranks its run again. A preset that was at its display's limit
 /// goes on following the display.
-pub fn rank_with<E>(
-    preset: &mut Preset,
-    change: impl FnOnce(&mut Settings) -> Result<(), E>,
-) -> Result<(), E> {
+pub fn rank_with(preset: &mut Preset, change: impl FnOnce(&mut Settings)) {
     let measured = preset.recommendation().map(|advice| advice.target_fps);
     let settings = &mut preset.settings;
-    let before = display(settings);
-    let was_at_limit = before.is_some_and(|old| measured.unwrap_or(settings.fps) >= cap_for(old));
-    change(settings)?;
-    if let Some(limit) = display(settings).filter(|&new| Some(new) != before).map(cap_for) {
+    let before = settings.display();
+    let was_at_limit =
+        before.highest_cap().is_some_and(|old| measured.unwrap_or(settings.fps) >= old);
+    change(settings);
+    if let Some(limit) = settings.display().highest_cap().filter(|_| settings.display() != before) {
         settings.fps_follows_display |= was_at_limit;
         // With no run, there is no advice that would move the cap.
         if measured.is_none() && !settings.fixed_rate {
@@ -253,7 +243,6 @@ pub fn rank_with<E>(
         }
     }
     rank(preset);
-    Ok(())
 }
 
 /// Sets the cap, the limiter, the timestep and the place of the wait to a recommendation.

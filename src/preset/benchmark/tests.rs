@@ -1,8 +1,18 @@
 //! Runs on modelled hosts, from their settings to all that is said about them.
 
 use super::*;
+use crate::base::display::Display;
 use crate::machine::measure::testing::{FINE, measure, plan};
-use crate::preset::file::DisplaySettings;
+
+fn variable(hz: u64) -> Display {
+    Display::variable(Rate::whole(hz))
+}
+
+fn on(display: Display) -> Settings {
+    let mut settings = Settings::default();
+    settings.set_display(display);
+    settings
+}
 
 #[test]
 fn a_new_run_keeps_what_a_person_wrote_but_not_a_given_name() {
@@ -30,11 +40,8 @@ fn an_ntsc_rate_with_a_comma_is_asked_about_and_other_lists_are_read() {
 
 #[test]
 fn the_cap_follows_a_new_display_only_if_nobody_chose_a_lower_one() {
-    let on = |hz: u64| {
-        Some(DisplaySettings { hz: Some(Rate::whole(hz)), vrr: true, ..DisplaySettings::default() })
-    };
     for (chosen, first, then) in [(None, 157, 224), (Some(165), 157, 224), (Some(90), 90, 90)] {
-        let mut settings = Settings { display: on(165), ..Settings::default() };
+        let mut settings = on(variable(165));
         aim(&mut settings, chosen.map(Rate::whole));
         let run =
             measure(&BenchmarkPlan { rates: vec![settings.fps], seconds: 2.0, ..plan(60) }, FINE);
@@ -43,11 +50,7 @@ fn the_cap_follows_a_new_display_only_if_nobody_chose_a_lower_one() {
             (preset.settings.fps, preset.recommendations[0].cap()),
             (Rate::whole(first), Rate::whole(first))
         );
-        rank_with(&mut preset, |settings| {
-            settings.display = on(240);
-            Ok::<_, ()>(())
-        })
-        .unwrap();
+        rank_with(&mut preset, |settings| settings.set_display(variable(240)));
         assert_eq!(
             (preset.settings.fps, preset.recommendations[0].cap()),
             (Rate::whole(then), Rate::whole(then))
@@ -87,35 +90,14 @@ fn a_new_goal_ranks_a_preset_anew_and_moves_its_settings() {
 }
 
 #[test]
-fn the_first_releases_advice_on_the_timestep_is_shown_for_its_cap() {
-    let display = DisplaySettings { hz: Some(Rate::whole(144)), vrr: true, ..Default::default() };
-    let settings = Settings { display: Some(display), ..Settings::default() };
-    let run = measure(&BenchmarkPlan { seconds: 2.0, ..plan(144) }, FINE);
-    let mut preset = preset(&settings, (Host::default(), run), None);
-    let stored = &mut preset.recommendations[0];
-    stored.bar_percent = None;
-    stored.timestep = Some(advice::timestep(Rate::whole(60), Rate::whole(144), false));
-    let shown = as_shown(&preset);
-    let said = &shown.recommendations[0].timestep.as_ref().unwrap().reason;
-    assert!(said.contains("138 fps") && !said.contains("144"), "{said}");
-}
-
-#[test]
 fn the_cap_of_a_preset_with_no_run_suits_a_new_display_unless_its_rate_is_fixed() {
-    let on = |hz: u64| {
-        Some(DisplaySettings { hz: Some(Rate::whole(hz)), vrr: true, ..DisplaySettings::default() })
-    };
     let cases =
         [(138, false, 120, 116), (138, false, 165, 157), (90, false, 165, 90), (90, false, 60, 59)];
     for (fps, fixed_rate, hz, cap) in cases.into_iter().chain([(138, true, 120, 138)]) {
         let fps = Rate::whole(fps);
-        let settings = Settings { fps, fixed_rate, display: on(144), ..Settings::default() };
+        let settings = Settings { fps, fixed_rate, ..on(variable(144)) };
         let mut preset = Preset::new("", settings);
-        rank_with(&mut preset, |settings| {
-            settings.display = on(hz);
-            Ok::<_, ()>(())
-        })
-        .unwrap();
+        rank_with(&mut preset, |settings| settings.set_display(variable(hz)));
         assert_eq!(preset.cap(), Rate::whole(cap), "{fps} fps on {hz} Hz");
     }
 }

@@ -103,13 +103,14 @@ impl Preset {
         one_line(&format!("{fps} fps, {method}, {mode} at {logic_hz} Hz{run}"))
     }
 
-    /// Where the loop should wait, if it says. The first release kept that in the advice alone.
-    pub fn placement(&self) -> Option<Placement> {
+    /// Where the loop waits. A preset that names no placement, or one of a later release, means
+    /// the library's default. The first release kept the placement in the advice alone.
+    pub fn placement(&self) -> Placement {
         let advised = || self.recommendation()?.present.as_ref().map(|advice| &advice.wait);
-        match self.settings.placement.as_ref().or_else(advised)?.as_str() {
-            "after" => Some(Placement::AfterPresent),
-            "before" => Some(Placement::BeforePresent),
-            id => id.parse().ok(),
+        match self.settings.placement.as_ref().or_else(advised).map(String::as_str) {
+            Some("after") => Placement::AfterPresent,
+            Some("before") => Placement::BeforePresent,
+            id => id.and_then(|id| id.parse().ok()).unwrap_or_default(),
         }
     }
 

@@ -22,6 +22,6 @@ pub use json::to_json;
 pub use limits::{MAX_NAME, MAX_NOTES, max_items, max_length, range};
 pub use open::{open, open_path};
 pub use read::{Opened, Origin, looks_like_preset, parse};
-pub use settings::{DisplaySettings, Settings};
+pub use settings::Settings;
 pub use shipped::shipped;
 pub use store::{Saved, Store};

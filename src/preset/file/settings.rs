@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::Extra;
+use crate::base::display::Display;
 use crate::base::duration::format_duration;
 use crate::library::limiter::{Method, Tuning};
 use crate::library::time::{Nanos, Rate, SECOND, Spin};
@@ -47,15 +48,22 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn display(&self) -> Display {
+        let stored = self.display.as_ref();
+        stored.map(|stored| Display { hz: stored.hz, vrr: stored.vrr }).unwrap_or_default()
+    }
+
+    /// Keeps the display's size, and any keys of a later release.
+    pub fn set_display(&mut self, display: Display) {
+        let earlier = self.display.take().unwrap_or_default();
+        let stored = DisplaySettings { hz: display.hz, vrr: display.vrr, ..earlier };
+        self.display = display.is_known().then_some(stored);
+    }
+
     /// Each setting that is given, as a label and a value for a person to read.
     pub fn rows(&self) -> Vec<(&'static str, String)> {
         let Self { limiter, timestep, .. } = self;
         let micros = |value: f64| format_duration(value * 1e3);
-        let display = self.display.as_ref().and_then(|display| match (display.hz, display.vrr) {
-            (Some(hz), true) => Some(format!("up to {hz} Hz, variable")),
-            (Some(hz), false) => Some(format!("{hz} Hz")),
-            (None, vrr) => vrr.then(|| "variable".to_owned()),
-        });
         [
             ("Frame cap", Some(format!("{} fps", self.fps))),
             ("Fixed rate", self.fixed_rate.then(|| "yes".to_owned())),
@@ -67,7 +75,7 @@ impl Settings {
             ("Timestep", Some(timestep.mode.clone())),
             ("Logic rate", Some(format!("{} Hz", timestep.logic_hz))),
             ("Delta filter", timestep.filter.clone()),
-            ("Display", display),
+            ("Display", self.display().describe()),
             ("Frame work", self.work.map(|work| work.to_string())),
             ("Goal", self.goal.clone()),
             ("Tolerance", self.tolerance_us.map(micros)),
@@ -170,7 +178,7 @@ impl Default for TimestepSettings {
     }
 }
 
-/// The display.
+/// The display, as a file stores it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct DisplaySettings {

@@ -106,8 +106,7 @@ impl Reporter {
         let host = preset.host.clone().unwrap_or_default();
         let rankings: Vec<_> =
             run.rates().into_iter().filter_map(|rate| Ranking::of(run, rate, bar)).collect();
-        let mut findings =
-            advice::findings(&host, run, &rankings, benchmark::display(&preset.settings));
+        let mut findings = advice::findings(&host, run, &rankings, preset.settings.display());
         for finding in &mut findings {
             finding.figures.clear();
         }

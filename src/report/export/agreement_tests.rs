@@ -1,6 +1,7 @@
 //! Over generated runs, every sentence and every export must agree with the figures.
 
 use super::{Group, Target};
+use crate::base::display::Display;
 use crate::base::finding::Kind;
 use crate::library::time::{MICROSECOND as US, MILLISECOND as MS, Rate};
 use crate::machine::advice::Recommendation;
@@ -8,7 +9,7 @@ use crate::machine::measure::testing::{FINE, Oversleep, measure_seeded, plan};
 use crate::machine::measure::{BenchmarkPlan, Host, Pacing};
 use crate::machine::ranking::Goal;
 use crate::preset::benchmark::{self, RunChoices};
-use crate::preset::file::{DisplaySettings, Preset, Settings};
+use crate::preset::file::{Preset, Settings};
 use crate::report::preset::{Reader, report};
 use crate::report::{Block, Report, Value, draw};
 
@@ -27,13 +28,14 @@ fn generated(seed: u64) -> Preset {
         rate(&["", "30", "50", "59.94", "60", "144", "165"]),
         rate(&["", "59.94", "60", "144", "165", "360"]),
     );
+    let display = Display { hz, vrr: hz.is_some() && rng.bool() };
     let mut settings = Settings {
-        display: hz.map(|hz| DisplaySettings { hz: Some(hz), vrr: rng.bool(), ..<_>::default() }),
         fixed_rate: rng.u8(..4) == 0,
         goal: rng.choice(Goal::ALL).map(|goal| goal.id().to_owned()),
         work: rng.choice(["", "", "2ms", "1-3ms", "12ms"]).unwrap().parse().ok(),
         ..Settings::default()
     };
+    settings.set_display(display);
     benchmark::aim(&mut settings, fps);
     let mut methods = plan(60).methods;
     rng.shuffle(&mut methods);

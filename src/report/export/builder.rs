@@ -1,14 +1,12 @@
 //! What the exports of settings and code share: their heading, warnings and measured evidence.
 
 use super::{Export, Target};
-use crate::base::display::cap_for;
 use crate::base::duration::format_duration;
 use crate::base::text::one_line;
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::Rate;
 use crate::machine::advice::describe;
 use crate::machine::measure::Pacing;
-use crate::preset::benchmark::display;
 use crate::preset::file::{Preset, Settings};
 
 const WIDTH: usize = 72;
@@ -116,7 +114,7 @@ impl<'a> ExportBuilder<'a> {
         self.evidence.iter_mut().for_each(|evidence| evidence.extend([" ", difference]));
     }
 
-    pub fn placement(&self) -> Option<Placement> {
+    pub fn placement(&self) -> Placement {
         self.preset.placement()
     }
 
@@ -129,7 +127,7 @@ impl<'a> ExportBuilder<'a> {
     }
 
     pub fn vrr(&self) -> bool {
-        self.settings.display.as_ref().is_some_and(|display| display.vrr)
+        self.settings.display().vrr
     }
 
     /// Whether vsync should be on, if the run advised on it for this cap.
@@ -141,8 +139,8 @@ impl<'a> ExportBuilder<'a> {
     /// leave a VRR display's range.
     pub fn whole_cap(&mut self) -> u64 {
         let fps = self.settings.fps;
-        let has_room = display(self.settings)
-            .is_some_and(|display| fps.as_f64().round() <= cap_for(display).as_f64());
+        let highest = self.settings.display().highest_cap();
+        let has_room = highest.is_some_and(|highest| fps.as_f64().round() <= highest.as_f64());
         self.whole("frame cap", fps, if self.vrr() && !has_room { f64::floor } else { f64::round })
     }
 
@@ -234,14 +232,13 @@ pub fn inert(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::preset::file::DisplaySettings;
+    use crate::base::display::Display;
 
     #[test]
     fn a_whole_cap_is_rounded_down_only_at_the_top_of_a_variable_displays_range() {
         for (fps, hz, cap) in [("59.94", 144, 60), ("59.94", 60, 59), ("138.9", 144, 138)] {
-            let hz = Some(Rate::whole(hz));
-            let display = Some(DisplaySettings { hz, vrr: true, ..DisplaySettings::default() });
-            let settings = Settings { fps: fps.parse().unwrap(), display, ..Settings::default() };
+            let mut settings = Settings { fps: fps.parse().unwrap(), ..Settings::default() };
+            settings.set_display(Display::variable(Rate::whole(hz)));
             let preset = Preset::new("", settings);
             assert_eq!(ExportBuilder::new(Target::SUMMARY, &preset).whole_cap(), cap, "{fps}");
         }

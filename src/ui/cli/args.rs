@@ -1,6 +1,7 @@
 //! Values and flags that several subcommands take.
 
-use super::output::{self, Usage};
+use super::output;
+use crate::base::display::Display;
 use crate::base::text;
 use crate::library::limiter::Placement;
 use crate::library::time::{Nanos, Rate};
@@ -26,6 +27,24 @@ pub fn open_preset(name_or_file: &str) -> anyhow::Result<Opened> {
     Ok(opened)
 }
 
+/// The display. Every command that asks about one takes these flags.
+#[derive(Default, PartialEq, clap::Args)]
+pub struct DisplayOptions {
+    /// The display's refresh rate; with --vrr, its highest rate
+    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
+    display_hz: Option<Rate>,
+    /// The display has variable refresh (G-SYNC, FreeSync) turned on. Without --display-hz, the
+    /// frame rate is taken to be inside its range
+    #[arg(long)]
+    vrr: bool,
+}
+
+impl DisplayOptions {
+    pub fn display(&self) -> Display {
+        Display { hz: self.display_hz, vrr: self.vrr }
+    }
+}
+
 /// What the advice is for.
 #[derive(Default, PartialEq, clap::Args)]
 pub struct AdviceOptions {
@@ -36,12 +55,8 @@ pub struct AdviceOptions {
     /// How much too long or short an on-time frame may be, such as 500us [default: set by --goal]
     #[arg(long, value_name = "TIME", value_parser = crate::preset::benchmark::parse_tolerance, allow_hyphen_values = true)]
     tolerance: Option<Nanos>,
-    /// The display's refresh rate, for advice on the cap
-    #[arg(long, value_name = "RATE", allow_negative_numbers = true)]
-    pub display_hz: Option<Rate>,
-    /// The display has a variable refresh rate (G-SYNC, FreeSync)
-    #[arg(long)]
-    vrr: bool,
+    #[command(flatten)]
+    display: DisplayOptions,
     /// The program must run at exactly its rate, as an emulator must. The cap then stays that rate
     #[arg(long)]
     fixed_rate: bool,
@@ -59,29 +74,22 @@ impl AdviceOptions {
                 "this preset has no frame times (`intervals_ns`), so its methods cannot be ranked \
                  again; measure it with `tickscope bench --preset`"
             );
-            benchmark::rank_with(preset, |settings| self.apply(settings))?;
+            benchmark::rank_with(preset, |settings| self.apply(settings));
         }
         Ok(())
     }
 
-    pub fn apply(&self, settings: &mut Settings) -> Result<(), Usage> {
+    pub fn apply(&self, settings: &mut Settings) {
         if let Some(goal) = self.goal {
             (settings.goal, settings.tolerance_us) = (Some(goal.id().to_owned()), None);
         }
         if let Some(tolerance) = self.tolerance {
             settings.tolerance_us = Some(tolerance as f64 / 1e3);
         }
-        if self.display_hz.is_some() || self.vrr {
-            let display = settings.display.get_or_insert_default();
-            (display.hz, display.vrr) = (self.display_hz.or(display.hz), self.vrr);
-            if display.hz.is_none() {
-                return Err(Usage(
-                    "--vrr needs --display-hz, the display's highest refresh rate".to_owned(),
-                ));
-            }
+        if self.display.display().is_known() {
+            settings.set_display(self.display.display().or(settings.display()));
         }
         settings.fixed_rate |= self.fixed_rate;
         settings.timestep.logic_hz = self.logic_hz.unwrap_or(settings.timestep.logic_hz);
-        Ok(())
     }
 }

@@ -81,7 +81,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
     let rates: Vec<Rate> = args.fps.iter().flat_map(|rates| &rates.0).copied().collect();
     let settings =
-        settings(args, opened.as_ref().map(|opened| &opened.preset), rates.first().copied())?;
+        settings(args, opened.as_ref().map(|opened| &opened.preset), rates.first().copied());
     let methods = Some(args.methods.clone()).filter(|methods| !methods.is_empty());
     let choices =
         RunChoices { more_rates: rates, methods, load_threads: args.load, seconds: args.seconds };
@@ -130,13 +130,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> anyhow::Result<Settings> {
+fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> Settings {
     let mut settings = start.map(|preset| preset.settings.clone()).unwrap_or_default();
-    args.advice_options.apply(&mut settings)?;
+    args.advice_options.apply(&mut settings);
     let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(Preset::cap);
     benchmark::aim(&mut settings, fps.or(chosen));
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
-    Ok(settings)
+    settings
 }
 
 /// Waits for the run. The bar is drawn only when an event comes, which is between rounds.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::args;
+use super::args::{self, DisplayOptions};
 use super::output::{self, Usage};
 use crate::base::duration::{parse_duration, parse_seconds};
 use crate::base::frames::Part;
@@ -36,12 +36,12 @@ pub struct Args {
     /// Where in a frame the loop waits: after-present, before-present or just-in-time
     #[arg(long, value_name = "P", default_value = "after-present", value_parser = super::args::placement)]
     placement: Placement,
-    /// The frame cap [default: the display's rate, or 60]
+    /// The frame cap, and the display's rate unless that is given [default: the display's rate,
+    /// or 60]
     #[arg(long, value_name = "R")]
     fps: Option<Rate>,
-    /// The display's refresh rate; with --vrr, its highest rate [default: the frame cap]
-    #[arg(long, value_name = "R")]
-    display_hz: Option<Rate>,
+    #[command(flatten)]
+    display: DisplayOptions,
     /// How many logic steps the game takes in a second
     #[arg(long, value_name = "R", default_value = "60")]
     logic_hz: Rate,
@@ -55,9 +55,6 @@ pub struct Args {
     /// Make the game wait for the display's next refresh after each frame
     #[arg(long, conflicts_with = "vrr")]
     vsync: bool,
-    /// Give the display a variable refresh rate, so that it shows each frame at once
-    #[arg(long)]
-    vrr: bool,
     /// Start each frame late by a random time, with this standard deviation
     #[arg(long, value_name = "TIME", default_value = "0", value_parser = parse_duration)]
     jitter: Nanos,
@@ -159,12 +156,8 @@ impl Args {
         let (mut machine, tuning) = self.machine()?;
         machine.uptime = self.uptime;
         machine.counter_hz = self.counter_hz.unwrap_or(machine.counter_hz);
-        let fps = self.fps.or(self.display_hz).unwrap_or(Rate::whole(60));
-        let refresh = match (self.vsync, self.vrr) {
-            (true, _) => Refresh::Vsync,
-            (_, true) => Refresh::Vrr,
-            _ => Refresh::Free,
-        };
+        let display = self.display.display();
+        let fps = self.fps.or(display.hz).unwrap_or(Rate::whole(60));
         let Self { work, logic_cost, jitter, hitch, .. } = *self;
         let fault = self.fault.or(self.naive_wrap.then_some(Fault::NaiveWrap));
         if self.hitch_every.is_some_and(|every| every == 0 || hitch == 0) {
@@ -183,7 +176,7 @@ impl Args {
             placement: self.placement,
             fault,
             audio_block: self.audio_block.unwrap_or(usual.audio_block),
-            display: DisplayModel { hz: self.display_hz.unwrap_or(fps), refresh },
+            display: DisplayModel::of(display, self.vsync, fps),
             logic: self.logic_hz,
             filter: self.filter,
             scene: self.scene,

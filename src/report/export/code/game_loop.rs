@@ -51,7 +51,7 @@ speed * 100.0
 ));
         }
         let accumulates = each_frame.is_none() && mode != "delta";
-        let placement = builder.placement().unwrap_or_default();
+        let placement = builder.placement();
         Self { fps, logic_hz, placement, accumulates, each_frame, about_steps, mode }
     }
 

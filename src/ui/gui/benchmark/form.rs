@@ -4,13 +4,13 @@ use eframe::egui::{Button, CollapsingHeader, Ui};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Extra;
-use crate::base::display::{Monitor, cap_for};
+use crate::base::display::Display;
 use crate::base::duration::parse_seconds;
 use crate::library::time::Rate;
 use crate::machine::measure::{BenchmarkPlan, Load, Work, available_methods};
 use crate::machine::ranking::Goal;
 use crate::preset::benchmark::{self, RunChoices};
-use crate::preset::file::{DisplaySettings, Settings};
+use crate::preset::file::Settings;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::shortcuts;
 use crate::ui::gui::widgets::{
@@ -69,8 +69,8 @@ impl Default for Form {
 }
 
 impl Form {
-    fn display(&self, detected: Option<Rate>) -> Option<Monitor> {
-        Some(Monitor { hz: self.display_hz.or(detected)?, vrr: self.vrr })
+    fn display(&self, detected: Option<Rate>) -> Display {
+        Display { hz: self.display_hz.or(detected), vrr: self.vrr }
     }
 
     pub fn settings(&self, detected: Option<Rate>) -> Settings {
@@ -84,13 +84,7 @@ impl Form {
 
     /// Sets what can change without measuring again.
     fn wish(&self, settings: &mut Settings, detected: Option<Rate>) {
-        let earlier = settings.display.take().unwrap_or_default();
-        let stored = |display: Monitor| DisplaySettings {
-            hz: Some(display.hz),
-            vrr: display.vrr,
-            ..earlier
-        };
-        settings.display = self.display(detected).map(stored);
+        settings.set_display(self.display(detected));
         (settings.goal, settings.tolerance_us) = (Some(self.goal.clone()), self.tolerance_us);
         (settings.timestep.logic_hz, settings.fixed_rate) = (self.logic_hz, self.fixed_rate);
         settings.fps_follows_display = self.fps.is_none() && !self.fixed_rate;
@@ -182,7 +176,7 @@ impl Form {
             |ui| {
                 let mut fps = self.settings(detected).fps;
                 if rate_field(ui, "Frame rate", &mut fps) {
-                    let best = self.display(detected).map(cap_for).filter(|_| !self.fixed_rate);
+                    let best = self.display(detected).highest_cap().filter(|_| !self.fixed_rate);
                     self.fps = Some(fps).filter(|&fps| Some(fps) != best);
                 }
             },
@@ -195,7 +189,7 @@ impl Form {
             .changed()
             && self.fixed_rate
         {
-            self.fps = self.fps.or(self.display(detected).map(cap_for));
+            self.fps = self.fps.or(self.display(detected).highest_cap());
         }
     }
 

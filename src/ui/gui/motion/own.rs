@@ -1,11 +1,9 @@
 //! A person's own settings, as lanes.
 
-use crate::library::limiter::Placement;
 use crate::model::live::LabSettings;
-use crate::model::motion::{DisplayModel, Refresh};
+use crate::model::motion::DisplayModel;
 use crate::model::simulate::Machine;
 use crate::model::timestep::{Filter, Mode};
-use crate::preset::benchmark;
 use crate::preset::file::{Preset, Settings};
 
 pub struct Own {
@@ -30,22 +28,16 @@ impl Own {
             known(&limiter.method, |id| id.parse().ok(), &mut unknown).unwrap_or(setup.method);
         let placement = settings.placement.as_ref();
         let placement = placement.and_then(|id| known(id, |id| id.parse().ok(), &mut unknown));
-        setup.placement = placement.or(preset.placement()).unwrap_or(Placement::AfterPresent);
+        setup.placement = placement.unwrap_or(preset.placement());
         let filter = timestep.filter.as_ref();
         setup.filter =
             filter.and_then(|id| known(id, Filter::from_id, &mut unknown)).unwrap_or_default();
         (setup.fps, setup.logic) = (*fps, timestep.logic_hz);
         (setup.knobs.work, setup.knobs.tuning) =
             (settings.work.unwrap_or_default(), limiter.tuning());
-        let display = benchmark::display(&settings);
-        let refresh = match display {
-            Some(display) if display.vrr => Refresh::Vrr,
-            Some(_) if preset.vsync_at(*fps) == Some(true) => Refresh::Vsync,
-            // That filter is for games with vsync, and works only there.
-            _ if setup.filter == Filter::Buffer => Refresh::Vsync,
-            _ => Refresh::Free,
-        };
-        setup.display = DisplayModel { hz: display.map_or(*fps, |display| display.hz), refresh };
+        // That filter is for games with vsync, and works only there.
+        let vsync = preset.vsync_at(*fps) == Some(true) || setup.filter == Filter::Buffer;
+        setup.display = DisplayModel::of(settings.display(), vsync, *fps);
         let replay = Machine::replay(&preset.name, preset.measurements.as_ref(), None).ok();
         let replay = replay.filter(|machine| machine.admits(setup.method).is_ok());
         lab.machine = replay.or(lab.machine);

@@ -5,12 +5,13 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::own::Own;
+use crate::base::display::Display;
 use crate::library::limiter::{Method, Placement};
 use crate::model::live::Experiment;
 use crate::model::motion::Refresh;
 use crate::model::simulate::JudderMap;
 use crate::model::timestep::Mode;
-use crate::preset::file::{DisplaySettings, Preset};
+use crate::preset::file::Preset;
 use crate::ui::gui::App;
 use crate::ui::gui::shared::Page;
 use crate::ui::gui::testing::{click, measured_preset, window};
@@ -56,12 +57,9 @@ fn the_own_lanes_have_vsync_only_where_it_was_advised() {
     for (hz, fixed_rate, refresh) in [(120, false, Refresh::Vsync), (75, true, Refresh::Free)] {
         let mut preset = measured_preset();
         crate::preset::benchmark::rank_with(&mut preset, |settings| {
-            let hz = hz.to_string().parse().ok();
-            settings.display = Some(DisplaySettings { hz, ..DisplaySettings::default() });
+            settings.set_display(Display::fixed(crate::Rate::whole(hz)));
             settings.fixed_rate = fixed_rate;
-            Ok::<_, ()>(())
-        })
-        .unwrap();
+        });
         assert_eq!(Own::new(preset.settings.clone(), &preset).lab.setup.display.refresh, refresh);
     }
 }
