@@ -1,44 +1,15 @@
 //! Why a hitch of a recording happened.
 
+mod cause;
+
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+pub use cause::Cause;
 
 use crate::base::frames::{Frames, Part};
 use crate::base::stats::median;
 use crate::game::capture::{Excerpt, HoldUp, QUEUED};
 use crate::library::time::Nanos;
-
-/// What made a hitch.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Cause {
-    Shader,
-    Disk,
-    Memory,
-    OtherThread,
-    GameCode,
-    OwnWait,
-    Gpu,
-    Machine,
-    #[default]
-    #[serde(other)]
-    Unknown,
-}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Explanation {
@@ -125,5 +96,21 @@ impl<'a> Causes<'a> {
         };
         let program = near.clone().find_map(|held| held.program.clone());
         Explanation { cause, detail: program.filter(|_| cause == Cause::Machine) }
+    }
+
+    /// How much of these frames' time the machine took from the game.
+    pub fn lost_to_machine(&self, frames: Range<usize>) -> Nanos {
+        let lost = |at: usize| {
+            let frame = [self.starts[at], self.starts[at] + self.frames.intervals()[at]];
+            let held = self.hold_ups.iter().map(|held| held.within(frame)).max();
+            held.max(self.frames.part(Part::Oversleep, at)).unwrap_or(0)
+        };
+        frames.map(|at| lost(at + self.first)).sum()
+    }
+
+    /// One line on how to get the names of functions, where the system forbade sampling.
+    #[allow(clippy::unused_self)]
+    pub fn hint(&self) -> Option<&'static str> {
+        None
     }
 }

@@ -1,4 +1,4 @@
-//! The recording library, which `tickscope record` loads into a game.
+//! The recording library, which `tickscope record` and `tickscope cap` load into a game.
 //!
 //! `build.rs` builds it with `--cfg probe`. The application shares only the ring with it. Apart
 //! from `hooks`, it is safe code that reads no clock of its own, so tests run it on the virtual one.
@@ -19,5 +19,8 @@ mod thread_times;
 
 /// The variable that tells the library where the ring is.
 pub const RING_VARIABLE: &str = "TICKSCOPE_RING";
+/// The variable that holds a [`ring::Cap`] as text. That cap needs no recorder.
+#[allow(dead_code, reason = "the library reads it, and the `cap` command sets it")]
+pub const CAP_VARIABLE: &str = "TICKSCOPE_CAP";
 /// The library's file name.
 pub const LIBRARY_NAME: &str = "libtickscope-recorder.so";

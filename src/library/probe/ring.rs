@@ -49,12 +49,50 @@ enum_with_ids! {
     }
 }
 
+enum_with_ids! {
+    /// What turns a Windows game's Direct3D into OpenGL or Vulkan, and presents on its own thread.
+    "translator" Translator {
+        WineD3d "wined3d" "Wine's Direct3D"
+        Dxvk "dxvk" "DXVK"
+        Vkd3d "vkd3d" "vkd3d-proton"
+    }
+}
+
+impl Translator {
+    /// Each of them begins the names of its threads with its id.
+    pub fn of(thread_name: &[u8]) -> Option<Self> {
+        Self::ALL.iter().copied().find(|it| thread_name.starts_with(it.id().as_bytes()))
+    }
+}
+
 /// How the library paces the game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cap {
     pub rate: Rate,
     pub method: Method,
     pub placement: Placement,
+}
+
+/// Writes the rate, the method and the placement, with spaces between them.
+impl std::fmt::Display for Cap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} {}", self.rate, self.method, self.placement)
+    }
+}
+
+/// The placement may be left out, and then the method too.
+impl std::str::FromStr for Cap {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut words = text.split_whitespace();
+        let cap = Self {
+            rate: words.next().ok_or(())?.parse().map_err(drop)?,
+            method: words.next().map_or(Ok(Method::Adaptive), str::parse).map_err(drop)?,
+            placement: words.next().map_or(Ok(Placement::default()), str::parse).map_err(drop)?,
+        };
+        words.next().is_none().then_some(cap).ok_or(())
+    }
 }
 
 /// A cap or none, with a number that grows at each change.

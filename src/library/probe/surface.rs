@@ -1,9 +1,18 @@
 //! One window of a game: its frames, and the cap on them.
 
-use super::ring::{NAME_BYTES, Path, Ring, Sample, Setting, Spent};
+use super::ring::{Cap, NAME_BYTES, Path, Ring, Sample, Setting, Spent};
 use super::thread_times::ThreadTimes;
-use crate::library::limiter::{PacerCore, Tuning};
+use crate::library::limiter::{PacerCore, Placement, Tuning};
 use crate::library::time::{Clock, Nanos, Primitive};
+
+/// What the library was loaded for. It has at least one of the two.
+#[derive(Clone, Copy)]
+pub struct Purpose<'a> {
+    /// The way to the recorder.
+    pub ring: Option<Ring<'a>>,
+    /// The cap that holds whenever the recorder sets none.
+    pub standing_cap: Option<Cap>,
+}
 
 /// Who presents.
 #[derive(Debug, Clone, Copy)]
@@ -28,20 +37,31 @@ struct Presented {
 /// turns. They allocate only when a cap starts.
 pub struct Surface {
     stream: u64,
+    /// Whether a thread of Wine's or of DXVK's presents, and not the game's own.
+    is_translated: bool,
     setting: Setting,
+    /// The cap that the pacer holds.
+    cap: Option<Cap>,
     pacer: Option<PacerCore>,
     last: Option<Presented>,
 }
 
 impl Surface {
-    pub fn new(ring: Ring<'_>) -> Self {
-        Self { stream: ring.new_stream(), setting: Setting::default(), pacer: None, last: None }
+    pub fn new(purpose: Purpose<'_>, is_translated: bool) -> Self {
+        Self {
+            stream: purpose.ring.map_or(0, Ring::new_stream),
+            is_translated,
+            setting: Setting::default(),
+            cap: None,
+            pacer: None,
+            last: None,
+        }
     }
 
     /// Holds the frame if there is a cap, and sends it to the recorder.
     pub fn before_present(
         &mut self,
-        ring: Ring<'_>,
+        purpose: Purpose<'_>,
         clock: &mut dyn Clock,
         tally: &mut ThreadTimes,
         presenter: &Presenter,
@@ -56,7 +76,7 @@ impl Surface {
         let Presenter { process, name, path, thread } = *presenter;
         let (setting, is_first) = (self.setting, self.last.is_none());
         let now = Presented { at, thread, spent: tally.spent, setting, is_first };
-        let Some(last) = self.last.replace(now) else { return };
+        let Some((last, ring)) = self.last.replace(now).zip(purpose.ring) else { return };
         let is_split = thread.is_some() && thread == last.thread;
         let spent = if is_split { now.spent.since(last.spent) } else { Spent::default() };
         ring.push(&Sample {
@@ -76,15 +96,16 @@ impl Surface {
     /// Takes up a new cap, and waits until the next frame's work should start.
     pub fn after_present(
         &mut self,
-        ring: Ring<'_>,
+        purpose: Purpose<'_>,
         clock: &mut dyn Clock,
         tally: &mut ThreadTimes,
     ) {
         let now = clock.now();
         tally.spent.present += self.last.map_or(0, |last| now - last.at);
-        let setting = ring.setting(self.setting, now);
-        if setting != self.setting {
-            self.adopt(setting, clock);
+        self.setting = purpose.ring.map_or(self.setting, |ring| ring.setting(self.setting, now));
+        let cap = self.setting.cap.or(purpose.standing_cap).map(|cap| self.placed(cap));
+        if cap != self.cap {
+            self.adopt(cap, clock);
         }
         if let Some(pacer) = &mut self.pacer {
             pacer.begin_frame(clock, &Tuning::default());
@@ -93,8 +114,15 @@ impl Surface {
         tally.leave_present(clock);
     }
 
-    fn adopt(&mut self, setting: Setting, clock: &mut dyn Clock) {
-        match (&mut self.pacer, self.setting.cap, setting.cap) {
+    /// A translator's thread has frames queued behind it, so a pause before its work would make no
+    /// input fresher, and would only risk the deadline.
+    fn placed(&self, cap: Cap) -> Cap {
+        let is_futile = self.is_translated && cap.placement == Placement::JustInTime;
+        if is_futile { Cap { placement: Placement::BeforePresent, ..cap } } else { cap }
+    }
+
+    fn adopt(&mut self, cap: Option<Cap>, clock: &mut dyn Clock) {
+        match (&mut self.pacer, self.cap, cap) {
             // What the pacer has learnt about the game and the machine is kept.
             (Some(pacer), Some(old), Some(new)) if old.method == new.method => {
                 pacer.set_rate(new.rate);
@@ -103,12 +131,12 @@ impl Surface {
             (pacer, _, cap) => {
                 // This ends the old cap's thread settings, which would shorten the game's own sleeps.
                 let _ = clock.open(Primitive::Sleep);
-                // The recorder has checked that this machine has the method.
+                // The command has checked that this machine has the method.
                 *pacer = cap.and_then(|cap| {
                     PacerCore::start(cap.method, cap.placement, cap.rate, clock).ok()
                 });
             }
         }
-        self.setting = setting;
+        self.cap = cap;
     }
 }

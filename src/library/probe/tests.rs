@@ -1,7 +1,7 @@
 use std::sync::atomic::AtomicU64;
 
 use super::ring::{CAPACITY, Cap, NAME_BYTES, Path, Ring, Sample, WORDS};
-use super::surface::{Presenter, Surface};
+use super::surface::{Presenter, Purpose, Surface};
 use super::thread_times::{Asked, ThreadTimes};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{
@@ -18,18 +18,21 @@ pub struct ModelGame<'a> {
     pub clock: VirtualClock<Ideal>,
     pub presenter: Presenter,
     pub tally: ThreadTimes,
+    pub purpose: Purpose<'a>,
     surface: Surface,
 }
 
 impl<'a> ModelGame<'a> {
     pub fn new(ring: Ring<'a>) -> Self {
         let name = std::array::from_fn::<_, NAME_BYTES, _>(|at| *b"=quake".get(at).unwrap_or(&0));
+        let purpose = Purpose { ring: Some(ring), standing_cap: None };
         Self {
             ring,
+            purpose,
             clock: VirtualClock::new(Ideal),
             presenter: Presenter { process: 7, name, path: Path::Vulkan, thread: Some(1) },
             tally: ThreadTimes::default(),
-            surface: Surface::new(ring),
+            surface: Surface::new(purpose, false),
         }
     }
 
@@ -52,9 +55,14 @@ impl<'a> ModelGame<'a> {
     }
 
     pub fn present(&mut self, length: Nanos) {
-        self.surface.before_present(self.ring, &mut self.clock, &mut self.tally, &self.presenter);
+        self.surface.before_present(
+            self.purpose,
+            &mut self.clock,
+            &mut self.tally,
+            &self.presenter,
+        );
         self.clock.stall(length);
-        self.surface.after_present(self.ring, &mut self.clock, &mut self.tally);
+        self.surface.after_present(self.purpose, &mut self.clock, &mut self.tally);
     }
 }
 
@@ -125,6 +133,34 @@ fn a_cap_holds_under_every_placement_and_ends_with_the_recorder() {
         }
         let last = frames.last().unwrap();
         assert_eq!((last.interval, last.setting), (4 * MS, Some(0)), "{placement}");
+    }
+}
+
+#[test]
+fn a_standing_cap_needs_no_recorder_and_outlasts_a_pause() {
+    let memory = memory();
+    let mut game = ModelGame::new(Ring::new(&memory).unwrap());
+    game.purpose = Purpose { ring: None, standing_cap: "50 sleep-deadline".parse().ok() };
+    for pause in [0, 3_600 * SECOND] {
+        game.clock.stall(pause);
+        let mut frame = || {
+            game.clock.work(3 * MS);
+            game.present(MS);
+            game.clock.now()
+        };
+        let ends: Vec<_> = (0..400).map(|_| frame()).collect();
+        assert_eq!(ends[399] - ends[349], SECOND);
+    }
+    assert_eq!(drain(game.ring), []);
+}
+
+#[test]
+fn a_cap_is_read_back_from_its_text() {
+    let rate = "60000/1001".parse().unwrap();
+    let cap = Cap { rate, method: Method::Hybrid, placement: Placement::AfterPresent };
+    assert_eq!(cap.to_string().parse(), Ok(cap));
+    for text in ["", "0", "60 fast", "60 adaptive soon", "60 adaptive just-in-time now"] {
+        assert_eq!(text.parse::<Cap>(), Err(()), "{text}");
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicI64, AtomicU64};
 
 use super::{keeping_errno, process};
 use crate::library::os::now;
-use crate::library::probe::ring::{NAME_BYTES, Path};
+use crate::library::probe::ring::{NAME_BYTES, Path, Ring, Translator};
 use crate::library::probe::surface::{Presenter, Surface};
 use crate::library::probe::thread_times::{Asked, POLLS_PER_MARK, ThreadTimes};
 use crate::library::time::{MICROSECOND, Nanos, RealClock, SECOND};
@@ -152,21 +152,21 @@ pub fn present<T>(path: Path, handle: u64, call: impl FnOnce() -> T) -> T {
             thread.state.set(before);
             return call();
         }
-        let ring = process.ring;
+        let purpose = process.purpose;
         let begun = thread.account(State::Inside, |tally| {
             let Ok(mut held) = place_of(handle, at).window.try_lock() else {
-                ring.count_lost();
+                purpose.ring.map(Ring::count_lost);
                 return None;
             };
             let key = (process::id(), handle);
             held.take_if(|window| window.key != key);
-            if held.is_none() {
+            if let (None, Some(ring)) = (&*held, purpose.ring) {
                 process::touch_ring(ring);
             }
             let Window { name, surface, clock, .. } = held.get_or_insert_with(|| Window {
                 key,
                 name: process::name(),
-                surface: Surface::new(ring),
+                surface: Surface::new(purpose, Translator::of(&process::thread_name()).is_some()),
                 clock: RealClock::new(),
             });
             if thread.number.get() == 0 {
@@ -174,14 +174,16 @@ pub fn present<T>(path: Path, handle: u64, call: impl FnOnce() -> T) -> T {
             }
             let number = Some(thread.number.get()).filter(|_| process.sees_waits);
             let presenter = Presenter { process: key.0, name: *name, path, thread: number };
-            surface.before_present(ring, clock, tally, &presenter);
+            surface.before_present(purpose, clock, tally, &presenter);
             Some(std::mem::ManuallyDrop::new(held))
         });
         let result = call();
-        thread.account(if begun.is_some() { State::Watched } else { before }, |tally| {
+        // With no recorder, nobody asks how the game waits.
+        let is_watched = begun.is_some() && purpose.ring.is_some();
+        thread.account(if is_watched { State::Watched } else { before }, |tally| {
             let mut held = begun.map(std::mem::ManuallyDrop::into_inner);
             if let Some(Window { surface, clock, .. }) = held.as_mut().and_then(|at| at.as_mut()) {
-                surface.after_present(ring, clock, tally);
+                surface.after_present(purpose, clock, tally);
             }
         });
         result

@@ -1,4 +1,4 @@
-//! This process's tie to the recorder.
+//! What this process has loaded the library for, and its tie to the recorder.
 
 use std::fs::OpenOptions;
 use std::os::fd::AsRawFd;
@@ -7,12 +7,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::library::probe::name::program_name;
+use crate::library::probe::name::{is_compositor, program_name};
 use crate::library::probe::ring::{NAME_BYTES, Ring, WORDS};
-use crate::library::probe::{LIBRARY_NAME, RING_VARIABLE};
+use crate::library::probe::surface::Purpose;
+use crate::library::probe::{CAP_VARIABLE, LIBRARY_NAME, RING_VARIABLE};
 
 pub struct Process {
-    pub ring: Ring<'static>,
+    pub purpose: Purpose<'static>,
     /// False where only Vulkan has loaded the library, so that no sleep passes through it.
     pub sees_waits: bool,
 }
@@ -20,7 +21,7 @@ pub struct Process {
 static PROCESS: OnceLock<Process> = OnceLock::new();
 static ID: AtomicU32 = AtomicU32::new(0);
 
-/// None if there is no recorder, and then every hook only passes its call on.
+/// None if there is neither a recorder nor a cap, and then every hook only passes its call on.
 pub fn current() -> Option<&'static Process> {
     PROCESS.get()
 }
@@ -33,14 +34,18 @@ pub fn join() {
     extern "C" fn note_id() {
         ID.store(std::process::id(), Relaxed);
     }
-    let Some(ring) = map_ring() else { return };
-    ring.count_load();
+    let ring = map_ring();
+    ring.inspect(|ring| ring.count_load());
+    let standing_cap = std::env::var(CAP_VARIABLE).ok().and_then(|text| text.parse().ok());
+    if (ring.is_none() && standing_cap.is_none()) || is_compositor(&name()) {
+        return;
+    }
     note_id();
     // SAFETY: the handler only stores a number, and the library is never unloaded.
     unsafe { libc::pthread_atfork(None, None, Some(note_id)) };
     let preloads = std::env::var_os("LD_PRELOAD").unwrap_or_default();
     let sees_waits = preloads.to_string_lossy().contains(LIBRARY_NAME);
-    PROCESS.get_or_init(|| Process { ring, sees_waits });
+    PROCESS.get_or_init(|| Process { purpose: Purpose { ring, standing_cap }, sees_waits });
 }
 
 /// Maps all of the ring now, so that no later present pays for a page fault. Older kernels refuse.
@@ -85,4 +90,12 @@ pub fn name() -> [u8; NAME_BYTES] {
         if path.is_null() { c"" } else { std::ffi::CStr::from_ptr(path) }
     };
     program_name(path.to_bytes())
+}
+
+/// The calling thread's name, padded with zeros.
+pub fn thread_name() -> [u8; 16] {
+    let mut name = [0; 16];
+    // SAFETY: the kernel writes at most 16 bytes.
+    unsafe { libc::prctl(libc::PR_GET_NAME, name.as_mut_ptr()) };
+    name
 }
