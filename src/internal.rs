@@ -31,7 +31,7 @@ pub mod motion {
     pub use crate::library::time::{Clock, MILLISECOND, Nanos, Primitive, RealClock, SECOND};
     pub use crate::machine::measure::{Measurements, Work};
     pub use crate::model::live::{
-        Experiment, FrameSource, Lab, LabSettings, Live, LiveSettings, Player,
+        Experiment, FrameSource, Lab, LabSettings, Live, LiveSettings, Player, Rival,
     };
     pub use crate::model::motion::{Fault, MotionFigures, Refresh, Scene, Setup};
     pub use crate::model::simulate::{JudderMap, Machine, Outcome, Scenario, WRAP};

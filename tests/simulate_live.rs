@@ -2,8 +2,8 @@
 #![cfg(feature = "cli")]
 
 use tickscope::internal::motion::{
-    FrameSource, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Player, SECOND, Setup,
-    Work,
+    FrameSource, Live, LiveSettings, METHODS, MILLISECOND, Machine, Mode, Player, Rival, SECOND,
+    Setup, Work,
 };
 use tickscope::{Method, Placement, Rate};
 
@@ -33,6 +33,17 @@ fn until(player: &mut Player, done: impl Fn(&Player) -> bool) {
         std::thread::park_timeout(std::time::Duration::from_millis(1));
     }
     panic!("the thread never got there");
+}
+
+/// Fails if `test` does not end. A player that cannot stop its thread would block when it is
+/// dropped, even after a failed assertion, so the test runs on a thread that nobody joins.
+fn must_end(test: fn()) {
+    let (done, ended) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        test();
+        done.send(())
+    });
+    ended.recv_timeout(std::time::Duration::from_mins(3)).expect("the test failed, or it hangs");
 }
 
 fn real(fps: u64, mode: Mode, paused: bool) -> Player {
@@ -67,7 +78,8 @@ fn a_cap_off_the_displays_rate_shows_as_the_beat() {
 fn a_change_forgets_the_figures_from_before_it() {
     let mut live = ideal(60);
     live.update(SECOND);
-    (live.settings.method, live.settings.overlay) = (Method::MsRounded, Some(Method::MsTruncated));
+    (live.settings.method, live.settings.overlay) =
+        (Method::MsRounded, Some(Rival::Method(Method::MsTruncated)));
     live.update(SECOND);
     assert!(live.main().intervals().all(|interval| interval == 17 * MILLISECOND));
     assert!(live.overlay().unwrap().intervals().all(|interval| interval == 16 * MILLISECOND));
@@ -97,6 +109,17 @@ fn the_placement_changes_the_presents_on_time_and_the_input_age() {
         assert!(age.contains(&readings.input_age_ms.unwrap()), "{placement}: {readings:?}");
         assert!((readings.achieved_fps - 60.0).abs() < 0.01, "{placement}: {readings:?}");
     }
+}
+
+#[test]
+fn a_second_placement_runs_beside_the_first_with_the_same_work() {
+    let mut live = ideal(60);
+    live.settings.work = Work::between(3 * MILLISECOND, 5 * MILLISECOND);
+    live.settings.overlay = Some(Rival::Placement(Placement::BeforePresent));
+    live.update(SECOND);
+    let ages = [live.main(), live.overlay().unwrap()]
+        .map(|player| player.readings().unwrap().input_age_ms.unwrap().round() as i64);
+    assert_eq!(ages, [4, 17]);
 }
 
 #[test]
@@ -220,26 +243,30 @@ fn real_threaded_logic_runs_on_through_a_hitch() {
 
 #[test]
 fn a_frame_of_hours_ends_with_its_player_even_after_a_pause() {
-    let mut player = real(500, Mode::Delta, false);
-    player.hitch(10_000 * SECOND);
-    for paused in [true, false, true, false] {
-        std::thread::park_timeout(std::time::Duration::from_millis(10));
-        player.set_paused(paused);
-    }
-    player.reset();
-    until(&mut player, |player| newest(player).is_some());
+    must_end(|| {
+        let mut player = real(500, Mode::Delta, false);
+        player.hitch(10_000 * SECOND);
+        for paused in [true, false, true, false] {
+            std::thread::park_timeout(std::time::Duration::from_millis(10));
+            player.set_paused(paused);
+        }
+        player.reset();
+        until(&mut player, |player| newest(player).is_some());
+    });
 }
 
 #[test]
 fn a_loop_at_its_slowest_gives_way_to_a_thousand_switches_and_then_ends() {
-    // Were any wait seen out, this would take 1,000 s a switch.
-    let mut setup = Setup::new("0.001".parse().unwrap(), &[Mode::Threaded]);
-    let mut player = Player::new(&FrameSource::Real, &setup, false);
-    for (switch, &method) in METHODS[..13].iter().cycle().take(1_000).enumerate() {
-        setup.method = method;
-        player.set(&FrameSource::Real, &setup);
-        if switch < 13 || switch == 999 {
-            until(&mut player, |player| newest(player) == Some(0));
+    must_end(|| {
+        // Were any wait seen out, this would take 1,000 s a switch.
+        let mut setup = Setup::new("0.001".parse().unwrap(), &[Mode::Threaded]);
+        let mut player = Player::new(&FrameSource::Real, &setup, false);
+        for (switch, &method) in METHODS[..13].iter().cycle().take(1_000).enumerate() {
+            setup.method = method;
+            player.set(&FrameSource::Real, &setup);
+            if switch < 13 || switch == 999 {
+                until(&mut player, |player| newest(player) == Some(0));
+            }
         }
-    }
+    });
 }

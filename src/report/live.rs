@@ -1,6 +1,6 @@
 //! The one line that says what the Live page's picture shows.
 
-use super::Tone;
+use super::document::Tone;
 use crate::base::duration::format_duration;
 use crate::library::limiter::Placement;
 use crate::model::live::{FrameSource, LiveSettings, Readings};
@@ -11,6 +11,11 @@ const STEADY: f64 = 95.0;
 const RATE_WITHIN: f64 = 0.01;
 /// Fewer frames than this say nothing about a rate.
 const FEWEST_FRAMES: usize = 5;
+/// A real loop is not judged before this many seconds. `adaptive` is still learning, and a window
+/// that has just opened disturbs it.
+const SETTLING_S: f64 = 5.0;
+/// A fast loop keeps fewer seconds than that, so this many frames are enough too.
+const SETTLING_FRAMES: usize = 2_000;
 
 pub fn headline(settings: &LiveSettings, readings: Option<&Readings>) -> (Tone, String) {
     let Some(readings) = readings.filter(|readings| readings.frames >= FEWEST_FRAMES) else {
@@ -25,10 +30,15 @@ pub fn headline(settings: &LiveSettings, readings: Option<&Readings>) -> (Tone, 
     let off_target = (readings.achieved_fps / fps.as_f64() - 1.0).abs() > RATE_WITHIN;
     let steady = readings.is_even && readings.on_time_percent >= STEADY;
     let follows_work = paced && work.varies() && placement == Placement::AfterPresent;
+    let is_settling = settings.source == FrameSource::Real
+        && readings.frames < SETTLING_FRAMES
+        && (readings.frames as f64) < SETTLING_S * readings.achieved_fps;
     if paced && work.mean() > fps.period_ns() {
         let [work, period] =
             [work.mean(), fps.period_ns()].map(|time| format_duration(time as f64));
         (Tone::Caution, format!("Too slow: the work takes {work}, but a frame has only {period}."))
+    } else if is_settling {
+        (Tone::Plain, "Measuring. The figures settle in a few seconds.".to_owned())
     } else if paced && off_target {
         let what = if readings.is_even { "Off target" } else { "Uneven and off target" };
         let achieved = readings.achieved_fps;
@@ -44,6 +54,13 @@ pub fn headline(settings: &LiveSettings, readings: Option<&Readings>) -> (Tone, 
     } else {
         (Tone::Caution, format!("Uneven: only {on_time}."))
     }
+}
+
+/// The figures of the second loop, whose name is `id`.
+pub fn beside(id: &str, readings: &Readings) -> String {
+    let Readings { achieved_fps, on_time_percent, input_age_ms, .. } = readings;
+    let age = input_age_ms.map(|ms| format!(", input age {ms:.1} ms")).unwrap_or_default();
+    format!("With `{id}`: {achieved_fps:.2} fps, {on_time_percent:.1}% on time{age}.")
 }
 
 #[cfg(test)]
@@ -67,6 +84,19 @@ mod tests {
     fn recorded(millis: impl IntoIterator<Item = i64>) -> String {
         let intervals = millis.into_iter().map(|time| time * MILLISECOND).collect();
         said(|live| (live.source, live.fps) = (FrameSource::Recorded(intervals), Rate::whole(100)))
+    }
+
+    #[test]
+    fn a_real_loop_is_not_judged_before_it_has_settled() {
+        let real = LiveSettings::new(Rate::whole(60));
+        let source = FrameSource::Simulated(Machine::ideal());
+        let mut live = Live::new(LiveSettings { source, ..real.clone() });
+        let mut after = |seconds| {
+            (0..seconds).for_each(|_| live.update(SECOND));
+            headline(&real, live.main().readings()).1
+        };
+        assert!(after(4).starts_with("Measuring"));
+        assert!(after(1).starts_with("Steady"));
     }
 
     #[test]

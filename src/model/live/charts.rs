@@ -1,6 +1,7 @@
 //! The Live page's frames, arranged for its plots.
 
-use super::{FrameSource, Live, Player};
+use super::player::{FrameSource, Player};
+use super::preview::Live;
 use crate::base::frames::{Timeline, total};
 use crate::base::stats::{Histogram, median};
 use crate::library::time::{Nanos, Rate};

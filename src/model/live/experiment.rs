@@ -1,6 +1,6 @@
 //! Ready-made settings for the lab, each of which shows one technique breaking.
 
-use super::LabSettings;
+use super::lab::LabSettings;
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{MILLISECOND, Nanos, Rate, SECOND};
 use crate::machine::measure::Work;

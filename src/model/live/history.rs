@@ -30,8 +30,6 @@ pub struct Readings {
     pub cpu_percent: Option<f64>,
     /// None for a recording.
     pub wakeups_per_frame: Option<f64>,
-    /// Whether `adaptive` says that its CPU budget cannot buy accuracy.
-    pub budget_limited: bool,
     /// Each lane's motion. `judder_ms` is the timestep's own, and `beat_ms` the display's.
     pub lanes: Vec<MotionFigures>,
 }
@@ -141,7 +139,6 @@ impl History {
             input_age_ms: waits.then_some(age as f64 / 1e6 / frames as f64),
             cpu_percent: waits.then_some(cpu as f64 * 100.0 / elapsed),
             wakeups_per_frame: waits.then_some(wakeups as f64 / frames as f64),
-            budget_limited: last.budget_limited,
             lanes: tallies.iter().filter_map(MotionTotals::figures).collect(),
         })
     }

@@ -1,6 +1,7 @@
 //! The Motion page's view model: any timesteps side by side.
 
-use super::{FrameSource, Mark, Player};
+use super::history::Mark;
+use super::player::{FrameSource, Player};
 use crate::base::stats::Histogram;
 use crate::library::time::{MILLISECOND, Nanos, Rate, SECOND};
 use crate::model::motion::{Fault, Knobs, MotionFigures, Refresh, Setup};

@@ -17,4 +17,4 @@ pub use experiment::Experiment;
 pub use history::{Mark, Readings};
 pub use lab::{Lab, LabSettings, LaneView};
 pub use player::{FrameSource, Player};
-pub use preview::{Live, LiveSettings};
+pub use preview::{Live, LiveSettings, Rival};

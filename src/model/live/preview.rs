@@ -1,11 +1,27 @@
-//! The Live page's view model: one loop with two lanes, and a second method to compare with.
+//! The Live page's view model: one loop with two lanes, and a second loop to compare with.
 
-use super::{FrameSource, Player};
+use super::player::{FrameSource, Player};
 use crate::library::limiter::{Method, Placement, Tuning};
 use crate::library::time::{MICROSECOND, Nanos, Rate};
 use crate::machine::measure::Work;
 use crate::model::motion::{Knobs, Setup};
 use crate::model::timestep::Mode;
+
+/// The one way in which a second loop differs from the first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rival {
+    Method(Method),
+    Placement(Placement),
+}
+
+impl Rival {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Method(method) => method.id(),
+            Self::Placement(placement) => placement.id(),
+        }
+    }
+}
 
 /// Everything that the page lets a person change. Edit it freely: the next update takes it up.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,8 +43,8 @@ pub struct LiveSettings {
     pub paused: bool,
     /// The error up to which an interval is on time.
     pub tolerance: Nanos,
-    /// A second method, for the histogram. On this machine it has a thread of its own.
-    pub overlay: Option<Method>,
+    /// A second loop, for the histogram. On this machine it has a thread of its own.
+    pub overlay: Option<Rival>,
 }
 
 impl LiveSettings {
@@ -55,11 +71,12 @@ impl LiveSettings {
         }
     }
 
-    fn setup(&self, method: Method, modes: &[Mode]) -> Setup {
+    fn setup(&self, modes: &[Mode]) -> Setup {
         let knobs =
             Knobs { tuning: self.tuning, work: self.work, speed: self.speed, ..Knobs::default() };
-        let mut setup = Setup { method, logic: self.logic, knobs, ..Setup::new(self.fps, modes) };
-        (setup.display.hz, setup.placement) = (self.display, self.placement);
+        let mut setup = Setup { logic: self.logic, knobs, ..Setup::new(self.fps, modes) };
+        (setup.method, setup.placement) = (self.method, self.placement);
+        setup.display.hz = self.display;
         setup
     }
 }
@@ -85,7 +102,7 @@ impl Live {
     pub const LANES: [Mode; 2] = [Mode::Interpolated, Mode::Fixed];
 
     pub fn new(settings: LiveSettings) -> Self {
-        let setup = settings.setup(settings.method, &Self::LANES);
+        let setup = settings.setup(&Self::LANES);
         Self {
             main: Player::new(&settings.source, &setup, settings.paused),
             overlay: None,
@@ -103,10 +120,14 @@ impl Live {
             player.set(&settings.source, setup);
             player.update(elapsed);
         };
-        drive(&mut self.main, &settings.setup(settings.method, &Self::LANES));
+        drive(&mut self.main, &settings.setup(&Self::LANES));
         match settings.overlay.filter(|_| !matches!(settings.source, FrameSource::Recorded(_))) {
-            Some(method) => {
-                let setup = settings.setup(method, &[]);
+            Some(rival) => {
+                let mut setup = settings.setup(&[]);
+                match rival {
+                    Rival::Method(method) => setup.method = method,
+                    Rival::Placement(placement) => setup.placement = placement,
+                }
                 let start = || Player::new(&settings.source, &setup, settings.paused);
                 drive(self.overlay.get_or_insert_with(start), &setup);
             }
@@ -127,7 +148,7 @@ impl Live {
         &self.main
     }
 
-    /// The second method's loop, which has no lanes. A recording has none.
+    /// The second loop, which has no lanes. A recording has none.
     pub fn overlay(&self) -> Option<&Player> {
         self.overlay.as_ref()
     }

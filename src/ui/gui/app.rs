@@ -183,7 +183,7 @@ impl App {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         match picture::collect(ctx) {
-            Some(Ok(request)) => self.shared.ask(request),
+            Some(Ok((file_name, bytes))) => self.shared.ask(Request::Save { file_name, bytes }),
             Some(Err(error)) => {
                 self.shared.notify(Tone::Bad, format!("The picture could not be made: {error}"));
             }
@@ -332,7 +332,7 @@ impl App {
                 Err(reason) => self.shared.notify(Tone::Bad, reason),
             },
             Request::Play { name, intervals } => {
-                self.live.play(&name, intervals);
+                self.live.play(&name, intervals, &self.shared);
                 self.go(Page::Live);
             }
         }

@@ -2,7 +2,6 @@
 
 use eframe::egui::{ColorImage, Context, Id, Rect, Ui};
 
-use super::shared::Request;
 use crate::base::text::file_stem;
 
 /// A picture's title and its file, or why there is none.
@@ -26,10 +25,10 @@ pub fn request(ui: &Ui, title: &str, rect: Rect) {
     });
 }
 
-/// The request to save a picture that has been taken since the last call.
-pub fn collect(ctx: &Context) -> Option<Result<Request, String>> {
+/// The file's name and bytes of a picture that has been taken since the last call.
+pub fn collect(ctx: &Context) -> Option<Result<(String, Vec<u8>), String>> {
     let (title, png) = ctx.data_mut(|data| data.remove_temp::<Option<Taken>>(slot()))??;
-    Some(png.map(|bytes| Request::Save { file_name: format!("{}.png", file_stem(&title)), bytes }))
+    Some(png.map(|bytes| (format!("{}.png", file_stem(&title)), bytes)))
 }
 
 fn encode(image: &ColorImage) -> Result<Vec<u8>, png::EncodingError> {

@@ -72,6 +72,8 @@ pub struct SharedState {
     pub preset: Preset,
     /// Whether that preset was opened, and not made here.
     pub opened: bool,
+    /// How many presets have been put on show.
+    pub openings: u64,
     /// The last benchmark of this machine, while another preset is on show.
     own: Option<Preset>,
     /// The notes of an opened preset, as they came.
@@ -98,6 +100,7 @@ impl SharedState {
         Self {
             preset: Preset::new(UNMEASURED_NAME, Settings::default()),
             opened: false,
+            openings: 0,
             own: None,
             opened_notes: String::new(),
             store,
@@ -154,7 +157,7 @@ impl SharedState {
         self.show_own();
         self.opened_notes.clone_from(&preset.notes);
         self.own = Some(std::mem::replace(&mut self.preset, preset));
-        self.opened = true;
+        (self.opened, self.openings) = (true, self.openings + 1);
     }
 
     /// Goes back to this machine's own preset.

@@ -7,8 +7,8 @@ use eframe::egui::{
 };
 
 use crate::game::causes::Cause;
-use crate::report::method_colour;
 use crate::report::picture::Ink;
+use crate::report::{Tone, method_colour};
 
 /// Between things that belong together.
 pub const GAP: f32 = 8.0;
@@ -106,6 +106,17 @@ impl Palette {
     /// The colour of the series at this place. After four, they repeat.
     pub fn nth(&self, place: usize) -> Color32 {
         self.series[place % self.series.len()]
+    }
+
+    /// The colour of a report's text.
+    pub fn tone(&self, tone: Tone) -> Color32 {
+        match tone {
+            Tone::Plain => self.text,
+            Tone::Aside => self.weak,
+            Tone::Good => self.good,
+            Tone::Caution => self.caution,
+            Tone::Bad => self.bad,
+        }
     }
 
     /// A colour of a game's picture. The frames are grey, so that the hitches stand out.

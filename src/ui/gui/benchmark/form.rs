@@ -179,6 +179,13 @@ impl Form {
                     let best = self.display(detected).highest_cap().filter(|_| !self.fixed_rate);
                     self.fps = Some(fps).filter(|&fps| Some(fps) != best);
                 }
+                let display = self.display(detected).filter(|it| it.vrr && cap_for(*it) == fps);
+                if let Some(Monitor { hz, .. }) = display {
+                    let why = format!(
+                        "G-SYNC and FreeSync work only below {hz} fps, so {fps} leaves a little room."
+                    );
+                    caption(ui, &why);
+                }
             },
         );
         let tip = "Tick this for an emulator, or any game whose speed depends on its frame rate. \

@@ -4,11 +4,10 @@ use std::path::PathBuf;
 
 use eframe::egui::Ui;
 
-use super::header;
 use crate::base::text::one_line;
 use crate::game::capture::{ColumnChoice, Intent, Unit};
 use crate::preset::compare::Entry;
-use crate::ui::gui::widgets::{card, choice, columns, field, optional_rate_field, primary};
+use crate::ui::gui::widgets::{card, choice, columns, field, header, optional_rate_field, primary};
 
 /// The fields for what every capture on the page is judged against.
 pub fn intent(ui: &mut Ui, intent: &mut Intent) {

@@ -11,7 +11,7 @@ use eframe::egui::{
 };
 
 use super::asking::{ColumnQuestion, Reply};
-use super::{header, job};
+use super::job;
 use crate::base::text::one_line;
 use crate::game::capture::{CaptureError, ColumnChoice, Intent, Progress, Selection};
 use crate::preset::compare::{Entry, letter, shortened};
@@ -19,7 +19,7 @@ use crate::preset::file::Preset;
 use crate::preset::fleet::Source;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, palette};
-use crate::ui::gui::widgets::{Tone, caption, card, term};
+use crate::ui::gui::widgets::{Tone, caption, card, header, term};
 
 pub struct File {
     pub id: u64,

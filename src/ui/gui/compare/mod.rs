@@ -16,7 +16,7 @@ pub use job::Job;
 
 use std::path::PathBuf;
 
-use eframe::egui::{Sides, Ui};
+use eframe::egui::Ui;
 
 use self::capture::CaptureView;
 use self::files::Files;
@@ -24,8 +24,8 @@ use self::side_by_side::SideBySide;
 use self::summary::SummaryView;
 use super::shared::{Request, SharedState};
 use super::theme::GAP;
-use super::widgets::{Tone, caption, empty_state, primary, scrolled, sidebar, title};
-use crate::base::text::one_line;
+use super::widgets::header;
+use super::widgets::{Tone, caption, empty_state, primary, scrolled, sidebar};
 use crate::preset::compare::Entry;
 use crate::preset::fleet::{self, Source};
 
@@ -169,9 +169,4 @@ impl ComparePage {
             }
         }
     }
-}
-
-/// A view's name, with badges and buttons at the right.
-fn header(ui: &mut Ui, name: &str, right: impl FnOnce(&mut Ui)) {
-    Sides::new().shrink_left().truncate().show(ui, |ui| title(ui, &one_line(name)), right);
 }

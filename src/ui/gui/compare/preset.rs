@@ -2,14 +2,13 @@
 
 use eframe::egui::{Button, Ui};
 
-use super::header;
 use crate::base::text::one_line;
 use crate::preset::file::Preset;
 use crate::report::Report;
 use crate::report::preset::{Reader, report};
 use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::{Request, SharedState};
-use crate::ui::gui::widgets::caption;
+use crate::ui::gui::widgets::{caption, header};
 
 /// The buttons that hand a preset to the other pages. `of` tells them from another preset's.
 pub fn actions(ui: &mut Ui, of: &str, preset: &Preset, shared: &mut SharedState) {

@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 
 use super::files::Files;
 use super::job::Job;
-use super::{header, preset};
+use super::preset;
 use crate::base::duration::format_duration;
 use crate::base::stats::sorted;
 use crate::base::text::one_line;
@@ -17,7 +17,7 @@ use crate::preset::compare::{Comparison, Options, letter};
 use crate::report::{self, Anchor, Report};
 use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::SharedState;
-use crate::ui::gui::widgets::{caption, choice, field, parsed_field, segmented};
+use crate::ui::gui::widgets::{caption, choice, field, header, parsed_field, segmented};
 
 /// The files with their chosen frames, the options, and whether everything is listed.
 type Asked = (Vec<(u64, Selection)>, Options, bool);

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use eframe::egui::{TextEdit, Ui};
 
-use super::header;
 use super::job::Job;
 use crate::base::text::with_causes;
 use crate::machine::ranking::Goal;
@@ -17,7 +16,7 @@ use crate::ui::gui::report::{Event, ReportView};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::theme::GAP;
 use crate::ui::gui::widgets::{
-    Tone, caption, choice, empty_state, field, goal_field, shortened, term,
+    Tone, caption, choice, empty_state, field, goal_field, header, shortened, term,
 };
 
 /// A longer list of reporters is narrowed by typing.

@@ -2,11 +2,11 @@
 
 use eframe::egui::{Button, Key, Ui, vec2};
 
-use super::LivePage;
-use crate::library::limiter::Method;
+use super::state::{LivePage, over};
+use crate::library::limiter::{Method, Placement};
 use crate::library::time::MILLISECOND;
 use crate::machine::measure::Work;
-use crate::model::live::FrameSource;
+use crate::model::live::{FrameSource, Rival};
 use crate::ui::gui::shared::{Page, Request, SharedState};
 use crate::ui::gui::shortcuts;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP};
@@ -18,7 +18,9 @@ const SLOW_MOTION: f64 = 0.15;
 
 impl LivePage {
     pub(super) fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
-        let before = self.settings_over(shared.preset.settings.clone());
+        ways_on(ui, shared);
+        ui.separator();
+        let before = over(&self.settings, shared.preset.settings.clone());
         let recorded = matches!(self.settings.source, FrameSource::Recorded(_));
         ui.add_enabled_ui(!recorded, |ui| self.limiter_controls(ui, shared));
         let settings = &mut self.settings;
@@ -34,24 +36,18 @@ impl LivePage {
         field(ui, "Speed", "How many times a second the ball crosses the track.", |ui| {
             slider(ui, "Speed", &mut settings.speed, 0.1..=2.0, "/s");
         });
-        if before != self.settings_over(shared.preset.settings.clone()) {
-            (self.touched, self.changed_over) = (true, Some(shared.preset.settings.clone()));
+        if before != over(&self.settings, shared.preset.settings.clone()) {
+            self.touched |= self.guest.is_none();
+            self.changed_over = Some(shared.preset.settings.clone());
         }
         self.transport(ui);
-        ui.separator();
         ui.vertical_centered_justified(|ui| {
-            if primary(ui, "Find my best settings")
-                .on_hover_text("Go to the Benchmark page, which measures every limiter")
-                .clicked()
-            {
-                shared.ask(Request::Go(Page::Benchmark));
-            }
             let keep = ui.add_enabled(!recorded, Button::new("Export these settings"));
             if keep
                 .on_hover_text("Copy them into the current preset, and go to the Share page")
                 .clicked()
             {
-                shared.ask(Request::Export(self.settings_over(shared.preset.settings.clone())));
+                shared.ask(Request::Export(over(&self.settings, shared.preset.settings.clone())));
             }
         });
     }
@@ -70,18 +66,26 @@ impl LivePage {
             method_choice(ui, "Limiter", &mut settings.method, &methods);
         });
         placement_field(ui, &mut settings.placement);
-        field(
-            ui,
-            "Compare with",
-            "A second limiter, which runs on its own thread and is drawn in the same histogram.",
-            |ui| {
-                let each =
-                    methods.iter().map(|&method| (Some(method), method.id(), method.summary()));
-                let options: Vec<_> = [(None, "nothing", "")].into_iter().chain(each).collect();
-                choice(ui, "Compare with", &mut settings.overlay, &options);
-            },
-        );
-        if [Some(settings.method), settings.overlay].contains(&Some(Method::Hybrid)) {
+        let tip = "A second loop with another place for the wait, or another limiter. It is drawn in \
+                   the same histogram.";
+        let places = Placement::ALL.iter().map(|&one| (Rival::Placement(one), one.summary()));
+        let rivals = places.chain(methods.iter().map(|&one| (Rival::Method(one), one.summary())));
+        let rivals = rivals.map(|(rival, summary)| (Some(rival), rival.id(), summary));
+        let options: Vec<_> = [(None, "nothing", "")].into_iter().chain(rivals).collect();
+        let is_new = field(ui, "Compare with", tip, |ui| {
+            choice(ui, "Compare with", &mut settings.overlay, &options)
+        });
+        // With no work in a frame, every place of the wait gives the same frames.
+        if is_new
+            && matches!(settings.overlay, Some(Rival::Placement(_)))
+            && settings.work.is_none()
+        {
+            let period = settings.fps.period_ns().min(16 * MILLISECOND);
+            settings.work = Work::between(period * 3 / 16, period * 5 / 16);
+        }
+        if settings.method == Method::Hybrid
+            || settings.overlay == Some(Rival::Method(Method::Hybrid))
+        {
             field(
                 ui,
                 "Hybrid margin",
@@ -134,6 +138,20 @@ impl LivePage {
             }
         });
     }
+}
+
+/// Where a person goes next, by what they came for.
+fn ways_on(ui: &mut Ui, shared: &mut SharedState) {
+    ui.vertical_centered_justified(|ui| {
+        let tip = "Record the game, and learn why it stutters and what to do";
+        if primary(ui, "My game stutters").on_hover_text(tip).clicked() {
+            shared.ask(Request::Go(Page::Game));
+        }
+        let tip = "Measure every limiter on this machine, and get the one to use";
+        if ui.button("Find my best settings").on_hover_text(tip).clicked() {
+            shared.ask(Request::Go(Page::Benchmark));
+        }
+    });
 }
 
 fn work_sliders(ui: &mut Ui, work: &mut Work) {

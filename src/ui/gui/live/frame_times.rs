@@ -5,9 +5,9 @@ use egui_plot::{HLine, Points};
 
 use crate::base::duration::format_duration;
 use crate::library::time::Nanos;
-use crate::model::live::{FrameSource, Live, Player};
+use crate::model::live::{FrameSource, Live, Player, Rival};
 use crate::report;
-use crate::ui::gui::theme::{HEADING, PAD, SMALL, palette};
+use crate::ui::gui::theme::{BODY, HEADING, PAD, SMALL, palette};
 use crate::ui::gui::widgets::{
     Series, Tone, badge, caption, card, columns, figure, histogram, histogram_key, legend, or_dash,
     plot, plot_card, prose,
@@ -22,11 +22,7 @@ pub fn figures(ui: &mut Ui, live: &Live) {
     card(ui, |ui| {
         let (tone, headline) = report::live::headline(&live.settings, readings);
         let palette = palette(ui);
-        let colour = match tone {
-            report::Tone::Good => palette.good,
-            report::Tone::Caution => palette.caution,
-            _ => palette.strong,
-        };
+        let colour = if tone == report::Tone::Plain { palette.strong } else { palette.tone(tone) };
         let source = match live.settings.source {
             FrameSource::Real => "Measured",
             FrameSource::Simulated(_) => "Simulated",
@@ -39,8 +35,10 @@ pub fn figures(ui: &mut Ui, live: &Live) {
             |ui| badge(ui, Tone::Neutral, source),
         );
         tiles(ui, live);
-        if readings.is_some_and(|readings| readings.budget_limited) {
-            ui.label(prose(report::simulation::OVER_BUDGET, SMALL, palette.caution));
+        if let Some((rival, readings)) =
+            live.settings.overlay.zip(live.overlay().and_then(Player::readings))
+        {
+            ui.label(prose(&report::live::beside(rival.id(), readings), BODY, palette.text));
         }
     });
 }
@@ -119,13 +117,16 @@ fn main_series(ui: &Ui, live: &Live) -> (&'static str, Color32) {
 pub fn histogram_card(ui: &mut Ui, live: &Live, height: f32, log: &mut bool) {
     let (settings, palette) = (&live.settings, palette(ui));
     let (name, colour) = main_series(ui, live);
-    let other = settings.overlay.zip(live.overlay()).map(|(method, player)| {
+    let name = if let Some(Rival::Placement(_)) = settings.overlay {
+        settings.placement.id()
+    } else {
+        name
+    };
+    let other = settings.overlay.zip(live.overlay()).map(|(rival, player)| {
+        let own =
+            if let Rival::Method(method) = rival { palette.method(method.id()) } else { colour };
         // Two of one family would share a colour.
-        (
-            method.id(),
-            Some(palette.method(method.id())).filter(|&own| own != colour).unwrap_or(palette.text),
-            player,
-        )
+        (rival.id(), if own == colour { palette.text } else { own }, player)
     });
     let bins = live.bins();
     let series = |(name, colour, player): (_, _, &Player)| Series {

@@ -88,3 +88,30 @@ fn a_replay_says_that_it_is_simulated_and_leaving_the_page_ends_the_loop() {
     click(&mut harness, "Benchmark");
     assert!(harness.state().live.live.is_none());
 }
+
+#[test]
+fn two_placements_are_compared_with_work_that_shows_their_difference() {
+    let mut harness = window(Page::Live, None);
+    harness.get_by_role_and_label(eframe::egui::Role::ComboBox, "Compare with").click();
+    harness.run_steps(2);
+    click(&mut harness, "before-present");
+    harness.get_by_label("With before-present: 60.00 fps, 100.0% on time, input age 16.7 ms.");
+    harness.get_by_label_contains("The work varies, so try just-in-time");
+}
+
+#[test]
+fn an_opened_preset_runs_here_until_it_leaves_the_show() {
+    let mut harness = window(Page::Live, None);
+    choose_limiter(&mut harness, "spin");
+    let mut opened = measured_preset();
+    (opened.measurements, opened.settings.fps) = (None, "40".parse().unwrap());
+    harness.state_mut().shared.show_opened(opened);
+    harness.run_steps(3);
+    harness.get_by_label("40.00 fps");
+    harness.state_mut().shared.show_own();
+    harness.run_steps(3);
+    harness.get_by_label("60.00 fps");
+    assert_eq!(live(&harness).settings.method, Method::Spin);
+    click(&mut harness, "My game stutters");
+    assert_eq!(harness.state().page, Page::Game);
+}

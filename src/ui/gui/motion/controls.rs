@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, RichText, Ui, vec2};
 
-use super::MotionPage;
+use super::state::MotionPage;
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 use crate::machine::measure::Work;
 use crate::model::live::Experiment;

@@ -9,13 +9,14 @@ use super::stage;
 use crate::base::duration::format_duration;
 use crate::base::frames::peaks;
 use crate::library::time::Nanos;
-use crate::model::live::{LaneView, Mark};
+use crate::model::live::LaneView;
 use crate::model::motion::{Level, MotionFigures, Scene, millis};
 use crate::report::simulation::INPUT_TO_DISPLAY;
 use crate::ui::gui::theme::{GAP, PAD, RADIUS, SMALL, palette};
 use crate::ui::gui::widgets::{card, or_dash, swatch, term, timestep_colour};
 
 const NAME_WIDTH: f32 = 156.0;
+const FIGURE_WIDTH: f32 = 124.0;
 const FIGURES_HEIGHT: f32 = 30.0;
 const STAGE_HEIGHTS: Rangef = Rangef { min: 40.0, max: 200.0 };
 
@@ -23,17 +24,8 @@ const ERROR: &str = "Animation error: the typical difference (root mean square) 
     that the game moved in a frame, and the time that passed on the display. Zero is smooth.";
 const ADDS: &str = "How much of the input-to-display time comes from interpolation. A blend \
     includes an older logic step, so it shows input later than the newest step would.";
-const LAG: &str =
-    "How far the picture is behind the game's clock, on average. Below 0, it is ahead.";
 const SPEED: &str =
     "How fast the game runs. At 1.00, one second of the game takes one real second.";
-const STEPS: &str = "How many logic steps the current frame took.";
-const BLEND: &str = "At 0 the frame shows the older of the last two steps, and at 1 the newer. \
-    Above 1, it guesses ahead.";
-const INPUT: &str = "How early a logic step runs, on average. A step that runs early cannot know \
-    the input that comes after it. Below 0, it runs late.";
-const UPDATES: &str = "How many logic steps the game has taken.";
-const RENDERS: &str = "How many frames the game has drawn.";
 const PACE: &str = "The rate of the recent frames, and the longest of them.";
 const PLOT: &str = "The animation error of each frame in the last second. A bar above the line \
     means that the game jumped ahead. A bar below it means that the game stood still.";
@@ -48,7 +40,7 @@ pub fn show(ui: &mut Ui, lane: LaneView, is_own: bool, scene: Scene, scale: Nano
         ui.horizontal_top(|ui| {
             let label = if is_own { format!("{name} (yours)") } else { name.to_owned() };
             ui.vertical(|ui| title(ui, &label, lane, colour));
-            figures(ui, lane.figures(), lane.marks().next());
+            figures(ui, lane.figures());
         });
         ui.horizontal_top(|ui| {
             let plot_width = (ui.available_width() * 0.27).floor();
@@ -79,7 +71,7 @@ fn title(ui: &mut Ui, name: &str, lane: LaneView, colour: Color32) {
     term(ui, &pace, PACE);
 }
 
-fn figures(ui: &mut Ui, recent: Option<&MotionFigures>, now: Option<Mark>) {
+fn figures(ui: &mut Ui, recent: Option<&MotionFigures>) {
     let time = |value: Option<f64>| {
         or_dash(value, |ms| match ms.abs() {
             ..9.995 => format!("{} ms", millis(ms, 2)),
@@ -91,26 +83,15 @@ fn figures(ui: &mut Ui, recent: Option<&MotionFigures>, now: Option<Mark>) {
     let mean =
         |of: fn(&MotionFigures) -> Option<Level>| time(recent.and_then(|all| Some(of(all)?.mean)));
     let cells = [
-        ("Error", 62.0, ERROR, time(recent.and_then(|all| Some(all.animation_error_ms?.rms)))),
-        ("Input to display", 90.0, INPUT_TO_DISPLAY, mean(|all| all.input_to_display_ms)),
-        ("Interpolation adds", 101.0, ADDS, mean(|all| all.interpolation_adds_ms)),
-        ("Lag", 67.0, LAG, mean(|all| all.lag_ms)),
-        ("Speed", 50.0, SPEED, or_dash(recent, |all| format!("{:.2}×", all.speed_ratio))),
-        ("Steps", 38.0, STEPS, or_dash(now, |now| now.lane.steps.to_string())),
-        ("Blend", 40.0, BLEND, or_dash(now, |now| format!("{:.2}", now.lane.blend))),
-        ("Updates", 52.0, UPDATES, or_dash(now, |now| now.lane.updates.to_string())),
-        ("Renders", 52.0, RENDERS, or_dash(now, |now| now.number.to_string())),
-        ("Runs early by", 78.0, INPUT, mean(|all| all.input_lead_ms)),
+        ("Error", ERROR, time(recent.and_then(|all| Some(all.animation_error_ms?.rms)))),
+        ("Input to display", INPUT_TO_DISPLAY, mean(|all| all.input_to_display_ms)),
+        ("Interpolation adds", ADDS, mean(|all| all.interpolation_adds_ms)),
+        ("Speed", SPEED, or_dash(recent, |all| format!("{:.2}×", all.speed_ratio))),
     ];
     ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
-    // A narrow window leaves out the last cells.
-    let room = ui.available_width();
-    let needs = |count: usize| cells[..count].iter().map(|cell| cell.1).sum::<f32>();
-    let count = (1..=cells.len()).rfind(|&count| needs(count) <= room).unwrap_or(1);
-    let stretch = room / needs(count);
-    for (name, width, tip, value) in cells.into_iter().take(count) {
+    for (name, tip, value) in cells {
         ui.vertical(|ui| {
-            ui.set_width((width * stretch).floor());
+            ui.set_width(FIGURE_WIDTH);
             term(ui, name, tip);
             let value = RichText::new(value).monospace().color(palette(ui).strong);
             ui.add(Label::new(value).truncate()).on_hover_text(tip);

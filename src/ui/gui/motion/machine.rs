@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::MotionPage;
+use super::state::MotionPage;
 use crate::base::duration::{format_duration, parse_duration};
 use crate::library::limiter::{Method, Tuning};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};

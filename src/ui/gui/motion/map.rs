@@ -2,7 +2,7 @@
 
 use eframe::egui::{Align2, Color32, FontId, Mesh, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use super::{MotionPage, View};
+use super::state::{MotionPage, View};
 use crate::model::live::LabSettings;
 use crate::model::simulate::JudderMap;
 use crate::model::timestep::Mode;

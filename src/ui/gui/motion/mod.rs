@@ -6,6 +6,7 @@ mod machine;
 mod map;
 mod own;
 mod stage;
+mod state;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -13,49 +14,18 @@ mod transport;
 use eframe::egui::{ScrollArea, Ui};
 
 use self::own::Own;
+pub use self::state::MotionPage;
+use self::state::View;
 use super::shared::SharedState;
 use super::theme::{BODY, GAP, palette};
 use super::widgets::{Tone, badge, banner, caption, empty_state, page, prose, shortened, sidebar};
 use crate::library::time::Rate;
-use crate::model::live::{Experiment, Lab};
+use crate::model::live::Experiment;
 use crate::model::motion::Setup;
-use crate::model::simulate::JudderMap;
-use crate::model::timestep::Mode;
 use crate::preset::file::Settings;
 
 /// Taken for the window's rate where the system does not tell it.
 const USUAL_REFRESH: Rate = Rate::whole(60);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum View {
-    Lanes,
-    Map,
-}
-
-pub struct MotionPage {
-    lab: Lab,
-    view: View,
-    map: JudderMap,
-    /// None until the page is first shown.
-    own: Option<Own>,
-    /// Whether another page has been on show since this one was.
-    away: bool,
-    /// Whether the lanes have been paused for someone who keeps previews still. They may resume.
-    stilled: bool,
-}
-
-impl Default for MotionPage {
-    fn default() -> Self {
-        Self {
-            lab: Lab::default(),
-            view: View::Lanes,
-            map: JudderMap::empty(Mode::Fixed),
-            own: None,
-            away: true,
-            stilled: false,
-        }
-    }
-}
 
 impl MotionPage {
     /// `tried` is what a person has set on the Live page, if that is newer than the preset on show.
@@ -111,11 +81,6 @@ impl MotionPage {
             self.lab.reset();
         }
         self.own = Some(own);
-    }
-
-    /// A person's own settings, while they are what runs.
-    fn own_on_show(&self) -> Option<&Own> {
-        self.own.as_ref().filter(|own| own.lab.runs_as(&self.lab.settings))
     }
 
     fn look_for(&self) -> String {

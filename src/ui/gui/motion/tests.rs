@@ -45,8 +45,7 @@ fn an_experiment_moves_and_is_labelled_as_a_slowed_simulation() {
     harness.get_by_label("Simulated on “ideal” (model)");
     harness.get_by_label("Shown at 0.42×");
     assert_eq!(harness.query_all_by_label("Interpolation adds").count(), 4);
-    // The lag of `interpolated`.
-    harness.get_by_label("16.7 ms");
+    assert_eq!(harness.query_all_by_label("1.00×").count(), 4);
     let before = frame_on_show(&harness);
     harness.run_steps(4);
     assert!((59..=61).contains(&(frame_on_show(&harness) - before)));

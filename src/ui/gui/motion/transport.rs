@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, Key, Ui, vec2};
 
-use super::{MotionPage, View};
+use super::state::{MotionPage, View};
 use crate::ui::gui::shortcuts;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP};
 use crate::ui::gui::widgets::segmented;

@@ -118,7 +118,7 @@ impl ReportView {
         match block {
             Block::Text(tone, text) => {
                 let size = if *tone == report::Tone::Aside { SMALL } else { BODY };
-                ui.label(prose(text, size, ink(ui, *tone)));
+                ui.label(prose(text, size, palette(ui).tone(*tone)));
             }
             Block::Quote(lines) => inset(ui, |ui| {
                 lines
@@ -182,17 +182,6 @@ impl ReportView {
             }
             caption(ui, &plot.caption);
         });
-    }
-}
-
-fn ink(ui: &Ui, tone: report::Tone) -> eframe::egui::Color32 {
-    let palette = palette(ui);
-    match tone {
-        report::Tone::Plain => palette.text,
-        report::Tone::Aside => palette.weak,
-        report::Tone::Good => palette.good,
-        report::Tone::Caution => palette.caution,
-        report::Tone::Bad => palette.bad,
     }
 }
 

@@ -8,7 +8,6 @@ use eframe::egui::{
     vec2,
 };
 
-use super::ink;
 use crate::base::text::one_line;
 use crate::report::{Cell, Column, Row, Table, Tone, Value};
 use crate::ui::gui::theme::{BODY, GAP, RADIUS, SMALL, palette};
@@ -74,7 +73,7 @@ fn compare(a: &Value, b: &Value) -> Ordering {
 
 fn text(ui: &Ui, cell: &Cell) -> LayoutJob {
     let is_name = matches!(cell.value, Value::Code(_)) && cell.tone == Tone::Plain;
-    let colour = if is_name { palette(ui).strong } else { ink(ui, cell.tone) };
+    let colour = if is_name { palette(ui).strong } else { palette(ui).tone(cell.tone) };
     match cell.value {
         Value::Text(_) => prose(&cell.to_string(), BODY, colour),
         _ => LayoutJob::simple_singleline(cell.to_string(), FontId::monospace(12.0), colour),

@@ -1,13 +1,12 @@
 //! The saved and the shipped presets.
 
-use eframe::egui::{Align, Button, Key, Layout, Response, RichText, Sides, Ui, vec2};
+use eframe::egui::{Align, Button, Key, Layout, Response, RichText, Sides, TextEdit, Ui, vec2};
 
-use super::name_edit;
 use crate::base::text::one_line;
-use crate::preset::file::{Error, Preset, Store, shipped};
+use crate::preset::file::{Error, MAX_NAME, Preset, Store, shipped};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, SMALL, palette};
-use crate::ui::gui::widgets::{Tone, caption, heading};
+use crate::ui::gui::widgets::{Tone, caption, heading, padded};
 
 /// A saved preset, less its samples.
 struct Entry {
@@ -141,7 +140,9 @@ impl Entry {
         let shown = one_line(&self.name);
         match pending {
             Some(Pending::Rename { name, typed }) if *name == self.name => {
-                let edit = ui.add(name_edit(typed)).accessible_name("New name");
+                let edit = ui
+                    .add(padded(TextEdit::singleline(typed).char_limit(MAX_NAME)))
+                    .accessible_name("New name");
                 let entered = edit.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
                 if ui.memory(|memory| memory.focused().is_none()) {
                     edit.request_focus();

@@ -7,16 +7,15 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use eframe::egui::{Margin, Sides, TextEdit, Ui};
+use eframe::egui::{Sides, Ui};
 
 use self::exports::Exports;
 use self::library::Library;
 use self::report::Report;
 use super::shared::SharedState;
-use super::theme::GAP;
 use super::widgets::{Tone, badge, page, segmented, sidebar};
 use crate::machine::advice::describe::whose;
-use crate::preset::file::{MAX_NAME, Preset};
+use crate::preset::file::Preset;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum View {
@@ -87,12 +86,4 @@ fn provenance(ui: &mut Ui, shared: &mut SharedState) {
     if shared.preset.measurements.as_ref().is_some_and(|run| run.partial) {
         badge(ui, Tone::Caution, "Partial").on_hover_text("The run was stopped before its end.");
     }
-}
-
-fn padded(edit: TextEdit<'_>) -> TextEdit<'_> {
-    edit.desired_width(f32::INFINITY).margin(Margin::symmetric(GAP as i8, 6))
-}
-
-fn name_edit(name: &mut String) -> TextEdit<'_> {
-    padded(TextEdit::singleline(name).char_limit(MAX_NAME))
 }

@@ -15,16 +15,12 @@ pub struct Preview {
     laid_out: (Vec<String>, usize),
 }
 
-/// With `wrap`, long lines are folded. A long list of samples is cut short either way.
+/// With `wrap`, long lines are folded.
 fn rows(text: &str, wrap: bool, columns: usize) -> Vec<String> {
     let mut lines = text.lines();
     let mut rows = Vec::new();
     for line in lines.by_ref().take(MOST_LINES) {
-        let is_sample = |c: char| c.is_ascii_digit() || ",-]".contains(c);
-        let is_samples = line.split_once('[').is_some_and(|(_, list)| list.chars().all(is_sample));
-        if is_samples && line.len() > columns {
-            rows.push(format!("{}…", one_line(&line[..line.floor_char_boundary(columns - 1)])));
-        } else if wrap && !line.starts_with('|') {
+        if wrap && !line.starts_with('|') {
             let depth = line.len() - line.trim_start_matches(' ').len();
             let options = textwrap::Options::new(columns).subsequent_indent(&line[..depth]);
             rows.extend(textwrap::wrap(&one_line(line), options).into_iter().map(String::from));
@@ -42,10 +38,6 @@ fn rows(text: &str, wrap: bool, columns: usize) -> Vec<String> {
 impl Preview {
     pub fn new(text: String, wrap: bool) -> Self {
         Self { text, wrap, laid_out: (Vec::new(), 0) }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
     }
 
     /// Fills the room that is left.

@@ -1,49 +1,52 @@
-//! For a bug report: a name and notes, what is shared, the file and the summary.
+//! For a bug report: a name and notes, what is shared, and the report as its reader will see it.
 
 use eframe::egui::{ScrollArea, TextEdit, Ui};
 
-use super::preview::Preview;
-use super::{name_edit, padded};
 use crate::base::text::file_stem;
-use crate::preset::file::{MAX_NOTES, to_json};
+use crate::preset::file::{MAX_NAME, MAX_NOTES, to_json};
 use crate::report::export::{Target, contents};
+use crate::report::preset::{Reader, report};
+use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::{Request, SharedState};
-use crate::ui::gui::widgets::{Tone, caption, card, columns, facts, field, heading, primary};
+use crate::ui::gui::widgets::{
+    Tone, caption, card, columns, facts, field, heading, padded, primary,
+};
 
 const NOTES_HEIGHT: f32 = 64.0;
 const PRIVACY: &str = "Tickscope records no user name, host name, path, serial number or address.";
 
 #[derive(Default)]
 pub struct Report {
-    file: Option<Preview>,
+    made: Option<crate::report::Report>,
+    view: ReportView,
 }
 
 impl Report {
     pub fn forget(&mut self) {
-        self.file = None;
+        self.made = None;
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
-        if shared.preset.measurements.is_none() && !shared.opened {
-            let message =
-                "Run a benchmark first. Without one, the file says nothing about this machine.";
+        let is_empty = shared.preset.measurements.is_none() && shared.preset.captures.is_empty();
+        if is_empty && !shared.opened {
+            let message = "This file says nothing yet. To report a game, record it on the Game page. \
+                           To report this machine, run a benchmark.";
             shared.offer_benchmark(ui, message);
         }
-        columns::<2>(ui, |column, ui| {
-            if column == 0 {
-                card(ui, |ui| form(ui, shared));
-                card(ui, |ui| what_is_shared(ui, shared));
-            } else {
-                card(ui, |ui| self.file(ui, shared));
+        ScrollArea::vertical().id_salt("bug report").auto_shrink(false).show(ui, |ui| {
+            card(ui, |ui| {
+                columns::<2>(ui, |column, ui| match column {
+                    0 => form(ui, shared),
+                    _ => what_is_shared(ui, shared),
+                });
+            });
+            if !is_empty {
+                caption(ui, "Whoever opens the file will see this:");
+                let made =
+                    self.made.get_or_insert_with(|| report(&shared.preset, Reader::default()));
+                self.view.show(ui, made, |_, _| {});
             }
         });
-    }
-
-    fn file(&mut self, ui: &mut Ui, shared: &SharedState) {
-        let file = self.file.get_or_insert_with(|| Preview::new(to_json(&shared.preset), true));
-        heading(ui, &format!("The whole file, {} KB", file.text().len().div_ceil(1_000)));
-        caption(ui, "This preview shortens long lists of numbers, and nothing else.");
-        file.show(ui, "file");
     }
 }
 
@@ -51,7 +54,8 @@ fn form(ui: &mut Ui, shared: &mut SharedState) {
     heading(ui, "Describe it");
     let preset = &mut shared.preset;
     let named = field(ui, "Name", "The name of the report and of its file.", |ui| {
-        ui.add(name_edit(&mut preset.name)).accessible_name("Preset name")
+        ui.add(padded(TextEdit::singleline(&mut preset.name).char_limit(MAX_NAME)))
+            .accessible_name("Preset name")
     });
     let noted = field(ui, "Notes", "Anything that you want the reader to know.", |ui| {
         let edit = TextEdit::multiline(&mut preset.notes).char_limit(MAX_NOTES).desired_rows(3);
@@ -81,8 +85,6 @@ fn form(ui: &mut Ui, shared: &mut SharedState) {
 
 fn what_is_shared(ui: &mut Ui, shared: &SharedState) {
     heading(ui, "What is shared");
-    ScrollArea::vertical().id_salt("shared").auto_shrink(false).show(ui, |ui| {
-        caption(ui, PRIVACY);
-        facts(ui, 56.0, &contents(&shared.preset));
-    });
+    caption(ui, PRIVACY);
+    facts(ui, 64.0, &contents(&shared.preset));
 }

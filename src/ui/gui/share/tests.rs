@@ -40,7 +40,7 @@ fn copied_by(harness: &mut Harness<App>, button: &str) -> String {
 fn notes_reach_the_preview_the_summary_and_the_file() {
     let mut harness = measured(None);
     replace_text(&mut harness, "Preset notes", "Stutters in town");
-    harness.get_by_label_contains("\"notes\": \"Stutters in town\"");
+    harness.get_by_role_and_label(eframe::egui::Role::Label, "Stutters in town");
     let summary = copied_by(&mut harness, "Copy summary");
     assert!(summary.contains("> Stutters in town") && summary.contains("Modelled CPU"));
 

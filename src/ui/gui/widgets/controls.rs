@@ -7,7 +7,7 @@ use eframe::egui::{
     SliderClamping, TextEdit, Ui, vec2,
 };
 
-use super::term;
+use super::text::term;
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{MILLISECOND, Nanos, Rate};
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, RADIUS, SMALL, palette};
@@ -26,6 +26,11 @@ pub fn field<R>(ui: &mut Ui, name: &str, tip: &str, control: impl FnOnce(&mut Ui
         ui.push_id(name, control).inner
     });
     inner.inner
+}
+
+/// A text field that fills the width.
+pub fn padded(edit: TextEdit<'_>) -> TextEdit<'_> {
+    edit.desired_width(f32::INFINITY).margin(Margin::symmetric(GAP as i8, 6))
 }
 
 /// A few choices side by side, as `(value, label, tip)`, filling the width.
@@ -166,14 +171,15 @@ pub fn optional_rate_field(ui: &mut Ui, name: &str, value: &mut Option<Rate>) ->
     };
     parsed_field(ui, name, value, show, parse, |ui, value| {
         let before = *value;
-        let list =
-            ComboBox::from_id_salt("usual").width(0.0).selected_text("Usual").show_ui(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 0.0;
-                for rate in USUAL_RATES.iter().filter_map(|text| text.parse::<Rate>().ok()) {
-                    ui.selectable_value(value, Some(rate), rate.to_string());
-                }
-            });
-        list.response.accessible_name(format!("{name}: usual rates"));
+        let list = ComboBox::from_id_salt("usual").width(0.0).selected_text("").show_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for rate in USUAL_RATES.iter().filter_map(|text| text.parse::<Rate>().ok()) {
+                ui.selectable_value(value, Some(rate), rate.to_string());
+            }
+        });
+        list.response
+            .accessible_name(format!("{name}: common rates"))
+            .on_hover_text("Common rates");
         *value != before
     })
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::Ui;
 
-use super::{field, segmented};
+use super::controls::{field, segmented};
 use crate::machine::ranking::Goal;
 
 const GOALS: [(Goal, &str, &str); 3] = [

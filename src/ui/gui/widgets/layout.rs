@@ -5,7 +5,8 @@ use eframe::egui::{
     Ui, vec2,
 };
 
-use super::Tone;
+use super::text::{Tone, prose, title};
+use crate::base::text::one_line;
 use crate::ui::gui::theme::{BODY, GAP, HEADING, PAD, RADIUS, SECTION, SIDEBAR, palette};
 
 /// The column of controls at the left of a page. Call it before [`page`].
@@ -80,7 +81,7 @@ pub fn banner(ui: &mut Ui, tone: Tone, message: &str, actions: impl FnOnce(&mut 
         ui.set_width(ui.available_width());
         Sides::new().shrink_left().wrap().show(
             ui,
-            |ui| ui.label(super::prose(message, BODY, palette.strong)),
+            |ui| ui.label(prose(message, BODY, palette.strong)),
             actions,
         );
     });
@@ -99,4 +100,9 @@ pub fn empty_state(ui: &mut Ui, title: &str, message: &str, actions: impl FnOnce
             ui.add_space(SECTION - GAP);
         });
     });
+}
+
+/// A view's name, with badges and buttons at the right.
+pub fn header(ui: &mut Ui, name: &str, right: impl FnOnce(&mut Ui)) {
+    Sides::new().shrink_left().truncate().show(ui, |ui| title(ui, &one_line(name)), right);
 }

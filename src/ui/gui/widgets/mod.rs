@@ -8,11 +8,11 @@ mod text;
 mod track;
 
 pub use controls::{
-    choice, duration_slider, field, method_choice, optional_rate_field, parsed_field,
+    choice, duration_slider, field, method_choice, optional_rate_field, padded, parsed_field,
     placement_field, primary, rate_field, segmented, slider,
 };
 pub use goal::goal_field;
-pub use layout::{banner, card, columns, empty_state, page, scrolled, sidebar};
+pub use layout::{banner, card, columns, empty_state, header, page, scrolled, sidebar};
 pub use plots::{Series, histogram, histogram_key, legend, plot, plot_card, swatch};
 pub use text::{
     Tone, badge, caption, facts, figure, heading, or_dash, prose, shortened, term, title,

@@ -7,7 +7,8 @@ use egui_plot::{
     AxisHints, Bar, BarChart, GridInput, GridMark, HoverPosition, LineStyle, Plot, Span, VLine,
 };
 
-use super::{caption, card, heading};
+use super::layout::card;
+use super::text::{caption, heading, prose};
 use crate::base::stats::Histogram;
 use crate::library::time::Nanos;
 use crate::report::round_step;
@@ -98,7 +99,7 @@ pub fn legend<L: AsRef<str>>(ui: &mut Ui, entries: &[(Color32, L)]) {
         ui.horizontal_wrapped(|ui| {
             for (at, (colour, name)) in entries.iter().enumerate() {
                 // A name that does not fit takes its swatch with it to the next row.
-                let text = super::prose(name.as_ref(), SMALL, *colour);
+                let text = prose(name.as_ref(), SMALL, *colour);
                 let width = ui.painter().layout_job(text).size().x + 2.0 * GAP;
                 if at > 0 && width > ui.available_size_before_wrap().x {
                     ui.end_row();
