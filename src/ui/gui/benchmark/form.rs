@@ -179,8 +179,10 @@ impl Form {
                     let best = self.display(detected).highest_cap().filter(|_| !self.fixed_rate);
                     self.fps = Some(fps).filter(|&fps| Some(fps) != best);
                 }
-                let display = self.display(detected).filter(|it| it.vrr && cap_for(*it) == fps);
-                if let Some(Monitor { hz, .. }) = display {
+                let display = self.display(detected);
+                if let Some(hz) =
+                    display.hz.filter(|_| display.vrr && display.highest_cap() == Some(fps))
+                {
                     let why = format!(
                         "G-SYNC and FreeSync work only below {hz} fps, so {fps} leaves a little room."
                     );

@@ -26,7 +26,7 @@ fn before_a_run_the_page_explains_itself_and_stays_still() {
 fn a_vrr_display_changes_the_cap_with_no_new_run() {
     let mut harness = with_own_run(None);
     harness.get_by_label("Cap your game at 60 fps");
-    harness.get_by_label("Display rate: usual rates").click();
+    harness.get_by_label("Display rate: common rates").click();
     harness.run_steps(2);
     click(&mut harness, "60");
     harness.get_by_label_contains("Turn vsync on");
