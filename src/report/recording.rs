@@ -6,7 +6,9 @@ use super::{Anchor, Block, Cell, Report, Section, Table, Tone, Value};
 use crate::base::duration::format_duration;
 use crate::base::frames::total;
 use crate::game::capture::{Capture, Stream};
-use crate::game::record::{self, MANGOHUD_LOGGING, launch_option};
+use crate::game::record::{
+    self, Cap, Instruction, Launch, MANGOHUD_LOGGING, Purpose, instructions,
+};
 use crate::game::verdict::{Analysis, Smoothness, Trials, Verdict, Waits};
 use crate::library::time::Rate;
 
@@ -165,16 +167,22 @@ pub fn line(capture: &Capture, chosen: &Analysis, trials: Option<&Trials>) -> Se
         if was_tried { format!("Keep the cap of {cap}") } else { format!("Try a cap of {cap}") };
     let method = notes.advised.filter(|_| !was_tried).map_or(notes.method, |advised| advised.0);
     let has_limiter = chosen.waits.as_ref().is_some_and(|waits| waits.nearest_method.is_some());
-    Section::new(heading)
-        .at(Anchor::Cap)
-        .text("Paste this into the game's launch options in Steam. Elsewhere, put the game's command in place of %command%.")
-        .with([Block::Paste(launch_option(Some((cap, method, notes.placement))))])
+    let cap = Cap { rate: cap, method, placement: notes.placement };
+    let purpose = if was_tried { Purpose::Keep(cap) } else { Purpose::Try(cap) };
+    with_instructions(Section::new(heading).at(Anchor::Cap), purpose, &notes.launch)
         .say(
             Tone::Aside,
             has_limiter.then_some(
                 "A cap from outside can only lower the rate. For a higher one, turn the game's own cap off and record again.",
             ),
         )
+}
+
+fn with_instructions(section: Section, purpose: Purpose, launch: &Launch) -> Section {
+    let add = |section: Section, Instruction { say, paste }| {
+        section.text(say).with([Block::Paste(paste)])
+    };
+    instructions(purpose, launch).into_iter().fold(section, add)
 }
 
 /// The report with the cap's line beside the words that lead to it. While the game runs, the page
@@ -216,9 +224,8 @@ pub fn other_ways(is_out_of_reach: bool) -> Report {
     let mut report = Report::default();
     if record::enters_games() && !is_out_of_reach {
         report.add(
-            Section::new("A game in Steam")
-                .text("Paste this into the game's launch options, and play. Its recording then appears in the list at the left.")
-                .with([Block::Paste(launch_option(None))]),
+            with_instructions(Section::new("A game in Steam"), Purpose::Record, &Launch::default())
+                .text("Then play. The recording appears in the list at the left."),
         );
     }
     if record::enters_games() {

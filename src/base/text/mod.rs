@@ -12,9 +12,14 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         return None;
     }
     let name = name.to_lowercase();
+    // The first measure misses two swapped letters in a very short word.
+    let likeness = |other: &str| {
+        let is_one_slip = name.len() > 2 && strsim::osa_distance(&name, other) == 1;
+        strsim::jaro_winkler(&name, other).max(if is_one_slip { 0.95 } else { 0.0 })
+    };
     candidates
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate))
+        .map(|candidate| (likeness(&candidate.to_lowercase()), candidate))
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)

@@ -6,17 +6,29 @@ use strum::{EnumCount, IntoEnumIterator};
 
 use super::header::Header;
 use super::{HoldUp, Intent};
+use crate::base::system::game::Launch;
 use crate::base::text;
 use crate::library::limiter::{Method, Placement};
 use crate::library::probe::ring::{Path, Sample};
 use crate::library::time::{Nanos, Rate};
 
-/// The facts about the machine that a recording keeps, under the labels of `describe::host`.
-pub(super) const MACHINE: [&str; 4] = ["System", "Kernel", "Processor", "Logical cores"];
+/// The facts about the machine that a recording keeps. The first four are `describe::host`'s.
+pub(super) const MACHINE: [&str; 8] = [
+    "System",
+    "Kernel",
+    "Processor",
+    "Logical cores",
+    "GPU",
+    "Driver",
+    "Display",
+    "Display server",
+];
 
 /// What a recording says about the whole run.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RecordingNotes {
+    /// How the game was started. Only its launcher enters the file.
+    pub launch: Launch,
     pub intent: Intent,
     /// The caps that it began with, where none is the game's own pace. Several take turns.
     pub caps: Vec<Option<Rate>>,
@@ -35,6 +47,7 @@ pub struct RecordingNotes {
 impl Default for RecordingNotes {
     fn default() -> Self {
         Self {
+            launch: Launch::default(),
             intent: Intent::default(),
             caps: vec![None],
             method: Method::Adaptive,
@@ -59,6 +72,7 @@ impl RecordingNotes {
         let cap = |cap: &Option<Rate>| cap.map_or("off".to_owned(), |cap| cap.to_string());
         let notes = [
             ("Tickscope recording", Some("1".to_owned())),
+            ("Started by", self.launch.note()),
             ("Meant fps", fps.map(|fps| fps.to_string())),
             ("Display Hz", display_hz.map(|hz| hz.to_string())),
             ("Variable refresh", vrr.then(|| "yes".to_owned())),
@@ -83,6 +97,7 @@ impl RecordingNotes {
         let method = |name: &str| word(name)?.parse::<Method>().ok();
         let caps = word("Caps").unwrap_or_default();
         Self {
+            launch: Launch::from_note(&note("Started by").unwrap_or_default()),
             intent: Intent {
                 fps: rate("Meant fps"),
                 display_hz: rate("Display Hz"),

@@ -16,6 +16,8 @@ pub struct Turns {
     block: Nanos,
     /// When the block under way ends. The first begins with the game's first frame.
     ends: Option<Nanos>,
+    /// The window that is taken for the game.
+    window: Option<u64>,
     random: fastrand::Rng,
 }
 
@@ -32,7 +34,7 @@ impl Turns {
         });
         let mut random = fastrand::Rng::with_seed(seed);
         random.shuffle(&mut caps);
-        Self { caps, place: 0, block, ends: None, random }
+        Self { caps, place: 0, block, ends: None, window: None, random }
     }
 
     pub fn cap(&self) -> Option<Rate> {
@@ -40,7 +42,12 @@ impl Turns {
     }
 
     /// Moves on to the next block if it is due, and says whether it was.
-    pub fn advance(&mut self, now: Nanos) -> bool {
+    pub fn advance(&mut self, window: u64, now: Nanos) -> bool {
+        if self.window.replace(window).is_some_and(|before| before != window) {
+            // What came before was a splash screen, so a round begins with the cap in force.
+            self.caps.swap(0, self.place);
+            (self.place, self.ends) = (0, None);
+        }
         let ends = *self.ends.get_or_insert(now + self.block);
         if self.caps.len() == 1 || now < ends {
             return false;

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use super::{Control, MOST_BYTES, patience};
+use super::countdown::Countdown;
+use super::{Control, MOST_BYTES};
 use crate::game::capture::{HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
 use crate::library::limiter::{Method, Placement};
 use crate::library::probe::ring::{CAPACITY, Cap, Ring, Sample};
@@ -13,10 +14,6 @@ use crate::library::time::{MILLISECOND, Nanos, Rate, SECOND};
 const SETTLING: Nanos = 100 * MILLISECOND;
 /// A frame that has been half written for this long never will be.
 const ABANDONED: Nanos = SECOND;
-/// A frame this long among the first few is a picture shown while the game loads. The length of the
-/// recording counts from its end.
-const LOADING: Nanos = 250 * MILLISECOND;
-const FIRST_FEW: u64 = 5;
 const LIVE_FRAMES: usize = 8_192;
 /// More than any game has at once.
 const MOST_PROCESSES: usize = 64;
@@ -47,9 +44,7 @@ pub struct Collector<'a, W: Write> {
     writer: Option<RecordingWriter<W>>,
     /// The newest blocks. Frames of older ones left the ring long ago.
     blocks: VecDeque<Block>,
-    length: Option<Nanos>,
-    frames: u64,
-    counts_from: Nanos,
+    pub countdown: Countdown,
     lost: u64,
     stuck_since: Option<Nanos>,
     /// When the first frame began, and when the last one ended, on the monotonic clock.
@@ -75,9 +70,7 @@ impl<'a, W: Write> Collector<'a, W> {
             pacing: (notes.method, notes.placement),
             writer: Some(RecordingWriter::new(file, notes)?),
             blocks: VecDeque::new(),
-            length,
-            frames: 0,
-            counts_from: 0,
+            countdown: Countdown::new(length),
             lost: 0,
             stuck_since: None,
             span: None,
@@ -97,16 +90,6 @@ impl<'a, W: Write> Collector<'a, W> {
         if self.blocks.len() > 64 {
             self.blocks.pop_front();
         }
-    }
-
-    /// Whether the recording has the length that was asked for.
-    pub fn is_complete(&self, now: Nanos) -> bool {
-        let length = self.length.map(|it| if self.has_loaded() { it } else { patience(it) });
-        self.frames > 0 && length.is_some_and(|length| now - self.counts_from > length)
-    }
-
-    pub fn has_loaded(&self) -> bool {
-        self.frames >= FIRST_FEW
     }
 
     /// Empties the ring. An error says why the file has stopped growing, and comes only once.
@@ -153,10 +136,7 @@ impl<'a, W: Write> Collector<'a, W> {
         let span = self.span.get_or_insert([start, end]);
         span[1] = span[1].max(end);
         let origin = span[0];
-        if !self.has_loaded() && (interval > LOADING || self.frames == 0) {
-            self.counts_from = if interval > LOADING { end } else { start };
-        }
-        self.frames += 1;
+        let is_in_time = self.countdown.note(sample.stream, [start, end]);
         if !self.presenters.contains(&sample.process) {
             self.presenters.truncate(MOST_PROCESSES);
             self.presenters.push_front(sample.process);
@@ -181,8 +161,7 @@ impl<'a, W: Write> Collector<'a, W> {
         }
         let window = sample.stream;
         live.frames.push_back(LiveFrame { window, cap, end: end - origin, interval, parts });
-        let counts =
-            block.is_none_or(|block| start >= block.settled_at) && !self.is_complete(start);
+        let counts = block.is_none_or(|block| start >= block.settled_at) && is_in_time;
         counts.then_some(RecordedFrame {
             sample,
             at: (start - origin).max(0),

@@ -1,59 +1,64 @@
 //! The game's processes: starting the first, following the rest, and ending them politely.
 
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::io;
+use std::path::Path;
+use std::process::{Child, Command};
 
-use super::obstacle::{locate, obstacle};
+use super::obstacle::cannot_start;
 use super::{Failure, Request, rest};
-use crate::base::system::game::{self, Process};
+use crate::base::system::game::{self, Exit, ExitWatch, Process};
+use crate::library::probe::bystanders::{is_browser, is_bystander};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 
 /// The time that a game gets to save and quit, before it is killed.
 const GRACE: Nanos = 5 * SECOND;
 /// The time that a launcher gets to tidy up after its game, before it is asked to end too.
 const TIDYING: Nanos = SECOND;
+/// More than any game has at once.
+const MOST_PRESENTERS: usize = 64;
 
 pub struct Game {
     pub name: String,
     child: Child,
-    status: Option<ExitStatus>,
-    /// The file that each of its processes has mapped.
-    ring: Option<PathBuf>,
+    exit: Option<Exit>,
+    /// A text that each of its processes has in its environment or its maps.
+    mark: Option<String>,
+    /// Its processes at the last look.
+    known: Vec<Process>,
+    presenters: Vec<Presenter>,
+}
+
+struct Presenter {
+    own_id: u32,
+    /// None if it had ended before it was looked for.
+    found: Option<(Process, ExitWatch)>,
 }
 
 impl Game {
-    /// `prepare` may add to the game's environment.
     pub fn start(
         request: &Request,
-        ring: Option<&Path>,
-        prepare: impl FnOnce(&mut Command),
+        mut command: Command,
+        mark: Option<&str>,
     ) -> Result<Self, Failure> {
-        let Some((program, arguments)) = request.command.split_first() else {
+        let launch = &request.notes.launch;
+        let Some(program) = launch.command.first() else {
             return Err(Failure::Plain("there is no command to run".to_owned()));
         };
-        let mut command = Command::new(program);
-        command.args(arguments);
         if request.keeps_stdout_free {
             command.stdout(io::stderr());
         }
-        prepare(&mut command);
-        let name = Path::new(program).file_name().unwrap_or(program).to_string_lossy().into_owned();
-        let child = command.spawn().map_err(|cause| {
-            let file = locate(program).filter(|file| file.exists());
-            let why = match (file.as_deref().and_then(obstacle), cause.kind()) {
-                (Some(why), _) => format!("{cause}. Also, {why}"),
-                (None, ErrorKind::NotFound) if file.is_some() => {
-                    "the interpreter or the loader that it needs is missing".to_owned()
-                }
-                (None, ErrorKind::NotFound) => {
-                    "the program was not found. Check its name, or give its whole path".to_owned()
-                }
-                (None, _) => cause.to_string(),
-            };
-            Failure::Plain(format!("cannot start {}: {why}", program.display()))
-        })?;
-        Ok(Self { name, child, status: None, ring: ring.map(Path::to_owned) })
+        if let Some(folder) = launch.folder.as_ref().filter(|folder| folder.is_dir()) {
+            command.current_dir(folder);
+        }
+        let child = command.spawn().map_err(|why| Failure::Plain(cannot_start(program, &why)))?;
+        Ok(Self {
+            name: Path::new(program).file_name().unwrap_or(program).to_string_lossy().into_owned(),
+            child,
+            exit: None,
+            mark: mark.map(str::to_owned),
+            known: Vec::new(),
+            presenters: Vec::new(),
+        })
     }
 
     pub fn id(&self) -> u32 {
@@ -61,54 +66,191 @@ impl Game {
     }
 
     /// How the first process ended, if it has.
-    pub fn status(&mut self) -> Option<ExitStatus> {
-        self.status = self.status.or_else(|| self.child.try_wait().ok().flatten());
-        self.status
+    pub fn exit(&mut self) -> Option<Exit> {
+        self.exit = self.exit.or_else(|| self.child.try_wait().ok().flatten().map(game::exit_of));
+        self.exit
     }
 
-    /// Those of its processes that are running.
-    pub fn processes(&mut self) -> Vec<Process> {
-        let root = self.status().is_none().then(|| self.id());
-        game::family(root, self.ring.as_deref())
+    /// Those of its processes that are running, and all that they have opened.
+    pub fn processes(&mut self) -> &[Process] {
+        let root = self.exit().is_none().then(|| self.id());
+        self.known = game::family(root, &self.known, self.mark.as_deref());
+        &self.known
     }
 
-    /// Asks the `presenters` to quit, and then whatever is left. Returns false if it took force.
-    pub fn end(&mut self, presenters: &[u32]) -> bool {
-        let presents = |process: &Process| presenters.contains(&process.id);
-        let asked: Vec<Process> = self.processes().into_iter().filter(presents).collect();
-        for process in &asked {
-            game::end(process.id, false);
-        }
-        let has_quit = self.wait_for(GRACE, presents);
-        if has_quit && !self.wait_for(if asked.is_empty() { 0 } else { TIDYING }, |_| true) {
-            self.processes().iter().for_each(|process| game::end(process.id, false));
-        }
-        if has_quit && self.wait_for(GRACE, |_| true) {
-            return true;
-        }
-        // Only what refused is killed, so that a launcher can still tidy up.
-        let refused = self.processes().into_iter().filter(|process| has_quit || presents(process));
-        refused.for_each(|process| game::end(process.id, true));
-        if !has_quit && !self.wait_for(TIDYING, |_| true) {
-            self.end(&[]);
-        }
-        false
+    /// Notes a process that presents, by the id that it knows itself by. Returns the id that it has
+    /// here, which differs in a container.
+    pub fn follow(&mut self, own_id: u32) -> Option<u32> {
+        let known = self.presenters.iter().position(|it| it.own_id == own_id);
+        let at = known.unwrap_or_else(|| {
+            // A container's ids may also be in use outside it, by a launcher, which is older.
+            let namesakes = self.processes().iter().filter(|it| it.own_id == own_id);
+            let found =
+                namesakes.max_by_key(|it| it.started).map(|it| (it.clone(), ExitWatch::on(it)));
+            self.presenters.drain(..self.presenters.len().saturating_sub(MOST_PRESENTERS));
+            self.presenters.push(Presenter { own_id, found });
+            self.presenters.len() - 1
+        });
+        Some(self.presenters[at].found.as_ref()?.0.id)
     }
 
-    /// Whether all the processes that `matter` end within this time.
-    fn wait_for(&mut self, time: Nanos, matters: impl Fn(&Process) -> bool) -> bool {
+    pub fn presents(&self, process: &Process) -> bool {
+        self.presenters.iter().flat_map(|it| &it.found).any(|found| found.0.is(process))
+    }
+
+    /// Says how the game ended, unless that was well. The last process to present comes first,
+    /// since a launcher may hide its game's exit code.
+    pub fn bad_end(&mut self) -> Option<String> {
+        let presenter = self.presenters.last().and_then(|it| it.found.as_ref());
+        let own = presenter.and_then(|(process, watch)| bad_end(&process.name, watch.exit()?));
+        own.or_else(|| self.exit().and_then(|exit| bad_end(&self.name, exit)))
+    }
+
+    /// Asks what presents to quit, and then what launched it. Returns a warning if that took force.
+    pub fn end(&mut self) -> Option<String> {
+        let root = self.exit().is_none().then(|| self.id());
+        let family = self.processes().to_vec();
+        let presenters = family.iter().filter(|it| self.presents(it)).cloned().collect();
+        let presenters = Some(presenters).filter(|_| !self.presenters.is_empty());
+        let [games, launchers] = to_end(&family, root, presenters);
+        let mut killed = self.end_these(&games);
+        if !games.is_empty() {
+            self.wait_for(TIDYING, &launchers);
+        }
+        killed.extend(self.end_these(&launchers));
+        let name =
+            killed.first().map(|it| if it.name.is_empty() { &self.name } else { &it.name })?;
+        let seconds = GRACE / SECOND;
+        Some(format!("{name} did not quit within {seconds} s of being asked, so it was killed."))
+    }
+
+    /// Returns those that had to be killed.
+    fn end_these(&mut self, processes: &[Process]) -> Vec<Process> {
+        self.wait_for(0, processes).iter().for_each(|process| game::end(process.id, false));
+        let refused = self.wait_for(GRACE, processes);
+        for process in &refused {
+            game::end(process.id, true);
+        }
+        self.wait_for(TIDYING, &refused);
+        refused
+    }
+
+    /// Waits for up to this time until these have ended, and returns those that have not.
+    fn wait_for(&mut self, time: Nanos, processes: &[Process]) -> Vec<Process> {
         let deadline = rest(0) + time;
-        while self.processes().iter().any(&matters) {
-            if rest(50 * MILLISECOND) > deadline {
-                return false;
+        loop {
+            let mut running = self.processes().to_vec();
+            running.retain(|it| processes.iter().any(|process| process.is(it)));
+            if running.is_empty() || rest(0) >= deadline {
+                return running;
             }
+            rest(50 * MILLISECOND);
         }
-        true
+    }
+}
+
+/// A process, its parent, and so on, as far as they are in the family.
+pub fn lineage<'a>(family: &'a [Process], of: &'a Process) -> impl Iterator<Item = &'a Process> {
+    let parent = |child: &&Process| family.iter().find(|it| it.id == child.parent);
+    std::iter::successors(Some(of), parent).take(family.len())
+}
+
+/// Whether a process is known not to be the game. A browser's children are part of the browser.
+pub fn stands_aside(family: &[Process], process: &Process) -> bool {
+    is_bystander(process.name.as_bytes())
+        || lineage(family, process).any(|up| is_browser(up.name.as_bytes()))
+}
+
+/// The games among a family, and their launchers. A browser that the game opened is neither, and
+/// nor are Wine's services. Where nothing ever presented, the game is not known, so all count that
+/// have not detached themselves.
+fn to_end(
+    family: &[Process],
+    root: Option<u32>,
+    presenters: Option<Vec<Process>>,
+) -> [Vec<Process>; 2] {
+    let games = presenters.unwrap_or_else(|| {
+        let is_game = |it: &&Process| !it.is_detached && !stands_aside(family, it);
+        family.iter().filter(is_game).cloned().collect()
+    });
+    let is_above = |it: &Process| games.iter().any(|game| lineage(family, game).any(|up| up == it));
+    let is_launcher = |it: &&Process| !games.contains(it) && (Some(it.id) == root || is_above(it));
+    let launchers = family.iter().filter(is_launcher).cloned().collect();
+    [games, launchers]
+}
+
+/// A sentence without its full stop.
+fn bad_end(name: &str, exit: Exit) -> Option<String> {
+    let crash = |signal: i32| match signal {
+        4 => Some("SIGILL"),
+        5 => Some("SIGTRAP"),
+        6 => Some("SIGABRT"),
+        7 => Some("SIGBUS"),
+        8 => Some("SIGFPE"),
+        11 => Some("SIGSEGV"),
+        31 => Some("SIGSYS"),
+        _ => None,
+    };
+    let how = match exit {
+        Exit::Code(0) => return None,
+        Exit::Signal(signal) => match crash(signal) {
+            Some(crash) => format!("crashed with {crash} (signal {signal})"),
+            None => format!("was ended by signal {signal}"),
+        },
+        // Windows has such codes for its exceptions.
+        Exit::Code(code @ ..0) => format!("crashed with exit code {code:#X}"),
+        // A shell passes a signal on as its number plus 128.
+        Exit::Code(code) => match crash(code - 128) {
+            Some(crash) => {
+                format!("ended with exit code {code}, which stands for a crash ({crash})")
+            }
+            None => format!("ended with exit code {code}"),
+        },
+    };
+    Some(format!("{name} {how}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_presents_and_what_launched_it_is_ended() {
+        let family = [
+            (1, 0, "launch.sh", false),
+            (2, 1, "wrapper", false),
+            (3, 2, "game", false),
+            (4, 3, "notes", true),
+            (5, 3, "firefox", false),
+            (6, 5, "Web Content", false),
+            (7, 0, "wineserver64", false),
+            (8, 1, "voice-chat", false),
+        ]
+        .map(|(id, parent, name, is_detached)| Process {
+            id,
+            parent,
+            name: name.to_owned(),
+            is_detached,
+            ..Process::default()
+        });
+        let ids = |presenters| {
+            to_end(&family, Some(1), presenters)
+                .map(|group| group.iter().map(|it| it.id).collect::<Vec<_>>())
+        };
+        assert_eq!(ids(Some(vec![family[2].clone()])), [vec![3], vec![1, 2]]);
+        assert_eq!(ids(Some(Vec::new())), [vec![], vec![1]], "the game has ended");
+        assert_eq!(ids(None), [vec![1, 2, 3, 8], vec![]], "nothing has presented");
     }
 
-    /// What to tell the person about a game that took force to end.
-    pub fn killed(&self) -> String {
-        let (name, seconds) = (&self.name, GRACE / SECOND);
-        format!("{name} did not quit within {seconds} s of being asked, so it was killed.")
+    #[test]
+    fn a_crash_is_called_a_crash() {
+        let said = |exit| bad_end("quake", exit).unwrap_or_default();
+        assert_eq!(said(Exit::Signal(11)), "quake crashed with SIGSEGV (signal 11)");
+        assert!(said(Exit::Code(134)).ends_with("134, which stands for a crash (SIGABRT)"));
+        assert_eq!(said(Exit::Code(-1_073_741_819)), "quake crashed with exit code 0xC0000005");
+        assert_eq!(
+            [said(Exit::Code(3)), said(Exit::Code(0))],
+            ["quake ended with exit code 3", ""]
+        );
     }
 }

@@ -1,34 +1,45 @@
 //! Recording a real game: starting it, collecting its frames into a file, capping it and ending it.
 //!
 //! The file is the only result. Everything that is said about a recording is read from it.
+#![allow(dead_code, unused_imports, reason = "the window does not use all of this yet")]
 
+mod capped;
 mod caps;
 mod collector;
+mod countdown;
+mod details;
+mod file;
 mod folder;
 mod game;
 mod install;
+mod instructions;
+mod lookout;
 mod machine_watch;
 mod obstacle;
 mod presentmon;
 mod session;
+mod shortcut;
 #[cfg(test)]
 pub mod tests;
 mod view;
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
-use std::fs::File;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use capped::become_capped_game;
 pub use collector::LiveFrame;
+pub use file::RecordingFile;
 pub use folder::{KeptRecording, RecordingsFolder, newest_mangohud_log};
-pub use install::launch_option;
+pub use instructions::{Instruction, Purpose, instructions};
+pub use shortcut::save_shortcut;
 pub use view::{Bar, LiveView};
 
 use crate::base::system::MeasuringGuard;
-use crate::base::system::game::{RECORDER, Recorder};
+pub use crate::base::system::game::{Launch, Launcher};
+use crate::base::system::game::{RECORDER, Recorder, display_facts};
 use crate::game::capture::RecordingNotes;
+pub use crate::library::probe::ring::Cap;
 use crate::library::time::{Clock, Nanos, Rate, RealClock};
 use crate::machine::advice::{Recommendation, describe};
 use crate::machine::measure::Host;
@@ -42,11 +53,9 @@ pub const ANTI_CHEAT: &str = "Recording loads a library into the game. Anti-chea
 /// What to record, and how.
 #[derive(Debug, Clone)]
 pub struct Request {
-    /// The program and its arguments.
-    pub command: Vec<OsString>,
     /// The time from the first frame until the game is asked to end.
     pub length: Option<Nanos>,
-    /// The caps, and what the file should say about the run.
+    /// The game's launch, the caps, and what the file should say about the run.
     pub notes: RecordingNotes,
     /// Whether the game's standard output goes to standard error.
     pub keeps_stdout_free: bool,
@@ -80,6 +89,16 @@ impl Control {
     pub fn live(&self) -> MutexGuard<'_, Live> {
         self.live.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    /// The game has ended.
+    ByItself,
+    /// The recording is complete, or has been stopped, and the game is to end.
+    Asked,
+    /// The game runs on.
+    Left,
 }
 
 /// Why nothing was recorded.
@@ -123,25 +142,26 @@ pub fn notes_about_this_machine(benchmark: Option<(&Host, &[Recommendation])>) -
     let advice = own.and_then(|(_, advice)| advice.iter().find(|advice| !advice.nearest_only));
     RecordingNotes {
         advised: advice.and_then(|advice| Some((advice.method.parse().ok()?, advice.target_fps))),
-        machine: describe::host(&here),
+        machine: [describe::host(&here), display_facts()].concat(),
         ..RecordingNotes::default()
     }
 }
 
-/// Runs the game until it or the recording ends, and writes its frames to `file`.
+/// Runs the game until it or the recording ends, and writes its frames to `file`. A game that cannot
+/// be recorded runs too.
 pub fn record(
     request: &Request,
     control: &Control,
-    file: &File,
+    file: &RecordingFile,
     warn: &mut dyn FnMut(&str),
 ) -> Result<(), Failure> {
     match RECORDER {
         Recorder::Library(library) => session::run(library, request, control, file, warn),
-        Recorder::PresentMon => {
-            let tool = presentmon::find().map_err(Failure::Plain)?;
-            presentmon::run(&tool, request, control, file, warn)
-        }
-        Recorder::Missing(why) => Err(Failure::Plain(why.to_owned())),
+        Recorder::PresentMon => match presentmon::find() {
+            Ok(tool) => presentmon::run(&tool, request, control, file, warn),
+            Err(why) => session::unrecorded(request, control, &why, warn),
+        },
+        Recorder::Missing(why) => session::unrecorded(request, control, why, warn),
     }
 }
 
@@ -152,9 +172,4 @@ fn rest(span: Nanos) -> Nanos {
     clock.open(sleep).expect("every system has a plain sleep");
     clock.sleep_until(sleep, deadline);
     clock.now()
-}
-
-/// How long a recording of a given length waits for its first frame.
-fn patience(length: Nanos) -> Nanos {
-    30 * crate::library::time::SECOND + 2 * length
 }

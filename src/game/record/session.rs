@@ -1,184 +1,191 @@
 //! A recording through the library, from the game's start to its end.
 
-use std::fs::File;
+use std::ffi::OsString;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::caps::Turns;
 use super::collector::Collector;
+use super::countdown::patience;
 use super::game::Game;
-use super::install::Installed;
+use super::install::{Installed, plain_command};
+use super::lookout::{Frames, Lookout};
 use super::machine_watch::MachineWatch;
-use super::obstacle::{locate, obstacle};
-use super::{Control, Failure, Request, patience, rest};
+use super::obstacle::{Needs, locate, obstacle_in_file};
+use super::{Control, Ending, Failure, RecordingFile, Request, rest};
 use crate::base::duration::format_duration;
-use crate::base::system::game::{Process, SharedMemory};
+use crate::base::system::game::{Handover, SharedMemory};
 use crate::library::probe::ring::{Ring, WORDS};
-use crate::library::time::{MILLISECOND, Nanos, RealClock, SECOND};
+use crate::library::probe::{HANDOVER_VARIABLE, RING_VARIABLE};
+use crate::library::time::{MILLISECOND, Nanos, RealClock};
 
 /// The time between two looks at the ring, which is long beside a frame so as to disturb few.
 const TICK: Nanos = 50 * MILLISECOND;
-/// How long the processes that a launcher has left may go without a frame.
-const LINGERING: Nanos = 15 * SECOND;
-/// With no frame after this long, the person is told.
-const SLOW_START: Nanos = 10 * SECOND;
-
-enum Ending {
-    /// The game has ended.
-    ByItself,
-    /// The recording is complete, or has been stopped, and the game is to end.
-    Asked,
-    /// The game runs on.
-    Left,
-}
 
 pub fn run(
     library: &[u8],
     request: &Request,
     control: &Control,
-    file: &File,
+    file: &RecordingFile,
     warn: &mut dyn FnMut(&str),
 ) -> Result<(), Failure> {
-    let failed = |what: &str, cause: &dyn std::error::Error| {
-        Failure::Plain(format!("cannot {what}: {cause}"))
-    };
     let Request { notes, length, .. } = request;
-    notes
-        .method
-        .open(&mut RealClock::new())
-        .map_err(|why| failed(&format!("use {}", notes.method), &why))?;
-    let installed =
-        Installed::new(library).map_err(|why| failed("write the recording library", &why))?;
-    let memory =
-        SharedMemory::create(WORDS).map_err(|why| failed("share memory in /dev/shm", &why))?;
+    let (installed, memory) = match prepare(library, request) {
+        Ok(prepared) => prepared,
+        Err(why) => return unrecorded(request, control, &why, warn),
+    };
     let ring = Ring::new(memory.words()).expect("the memory has the ring's size");
-    let mut collector = Collector::new(ring, control, file, notes, *length)
-        .map_err(|why| failed("write the recording", &why))?;
+    let mut collector = match Collector::new(ring, control, file, notes, *length) {
+        Ok(collector) => collector,
+        Err(why) => {
+            return unrecorded(
+                request,
+                control,
+                &format!("the file cannot be written: {why}"),
+                warn,
+            );
+        }
+    };
+    let handover = Handover::start(&memory, &installed.folder);
+    let variables = [
+        (RING_VARIABLE, memory.path().map(OsString::from).unwrap_or_default()),
+        (HANDOVER_VARIABLE, handover.path().into()),
+    ];
     let mut turns = Turns::new(notes.caps.clone(), *length, fastrand::u64(..));
     let started = rest(0);
     collector.set_cap(turns.cap(), started);
     ring.show_life(started);
-    let path = memory.path();
-    let mut game = Game::start(request, Some(path), |command| installed.load_into(command, path))?;
-    let first = locate(&request.command[0]).and_then(|file| obstacle(&file));
-    let mut search = ObstacleSearch {
-        started,
-        next_look: started + SECOND,
-        obstacle: first,
-        ..ObstacleSearch::default()
-    };
+    let command = installed.command(&notes.launch.command, &variables);
+    let mut game = Game::start(request, command, Some(memory.name()))?;
+    let library = installed.library();
+    let mut lookout =
+        Lookout::new(request, Needs { library: &library, ring: memory.name() }, started);
     let mut machine = MachineWatch::start(warn);
     let ending = loop {
         let now = rest(TICK);
         collector.collect(now).unwrap_or_else(|why| warn(&why));
-        collector.note_hold_ups(machine.look(collector.latest_presenter, now));
+        let presenter = follow_presenters(&mut game, &collector);
+        collector.note_hold_ups(machine.look(presenter, now));
         let next_caps = control.live().next_caps.take();
         let is_new =
             next_caps.map(|caps| turns = Turns::new(caps, None, fastrand::u64(..))).is_some();
         if control.leave.load(Relaxed) {
             break Ending::Left;
         }
-        if control.stop.load(Relaxed) || collector.is_complete(now - TICK) {
+        if control.stop.load(Relaxed) || collector.countdown.is_complete(now) {
             break Ending::Asked;
         }
-        if is_new || (collector.has_loaded() && turns.advance(now)) {
+        if is_new || collector.countdown.game().is_some_and(|window| turns.advance(window, now)) {
             collector.set_cap(turns.cap(), now);
         }
-        if let Some(ending) = search.look(&mut game, &collector, *length, now, warn) {
+        let frames = Frames {
+            last: collector.span.map(|span| span[1]),
+            played: collector.countdown.played(),
+        };
+        if let Some(ending) = lookout.look(&mut game, frames, now, warn) {
             break ending;
         }
     };
     let now = rest(0);
     collector.collect(now).unwrap_or_else(|why| warn(&why));
     collector.set_cap(None, now);
+    follow_presenters(&mut game, &collector);
     let is_game = |name: &str| name == game.name || collector.names.iter().any(|own| own == name);
     let hold_ups = machine.finish(is_game, notes.keeps_names, warn);
     collector.note_hold_ups(hold_ups);
-    let status = game.status();
-    if matches!(ending, Ending::Asked) && !game.end(collector.presenters.make_contiguous()) {
-        warn(&game.killed());
+    // Ctrl-C and Steam's Stop reach the game too, and that is no fault of its own.
+    let bad_end = game.bad_end().filter(|how| !control.stop.load(Relaxed) || how.contains("crash"));
+    if ending == Ending::Asked {
+        game.end().inspect(|killed| warn(killed));
     }
-    let name = &game.name;
-    let failure = status.filter(|status| !status.success() && matches!(ending, Ending::ByItself));
-    if collector.span.is_some() {
-        failure.inspect(|status| warn(&format!("{name} ended with {status}.")));
-        return Ok(());
+    if collector.span.is_none() {
+        let has_loaded = ring.loads() > 0;
+        return Err(why_no_frames(
+            request,
+            &game.name,
+            &lookout,
+            has_loaded,
+            bad_end,
+            now - started,
+        ));
     }
-    Err(match (search.obstacle, failure) {
-        (Some(why), _) => Failure::OutOfReach(why),
-        _ if ring.loads() == 0 => Failure::OutOfReach(format!(
-            "{name} never loaded the recording library. A sandbox such as Flatpak, or a program \
-             that runs with another user's rights, keeps it out"
-        )),
-        (None, Some(status)) => {
-            Failure::Plain(format!("{name} ended with {status} before it presented a frame"))
+    bad_end.inspect(|how| warn(&format!("{how}.")));
+    if let Some(why) = lookout.obstacle_to_a_game() {
+        warn(&format!(
+            "These frames may be only a launcher's. What ran after them was missed: {why}."
+        ));
+    }
+    Ok(())
+}
+
+fn prepare(library: &[u8], request: &Request) -> Result<(Installed, SharedMemory), String> {
+    let method = request.notes.method;
+    method
+        .open(&mut RealClock::new())
+        .map_err(|why| format!("`{method}` cannot be used: {why}"))?;
+    let installed = Installed::new(library)?;
+    let memory = SharedMemory::create(WORDS)
+        .map_err(|why| format!("no memory can be shared with the game: {why}"))?;
+    Ok((installed, memory))
+}
+
+/// Returns the process of the latest frame.
+fn follow_presenters(game: &mut Game, collector: &Collector<'_, &RecordingFile>) -> Option<u32> {
+    for &presenter in collector.presenters.iter().rev() {
+        game.follow(presenter);
+    }
+    game.follow(collector.latest_presenter?)
+}
+
+/// Runs a game that cannot be recorded, since Tickscope may be in its launch options.
+pub fn unrecorded(
+    request: &Request,
+    control: &Control,
+    why: &str,
+    warn: &mut dyn FnMut(&str),
+) -> Result<(), Failure> {
+    let mut game = Game::start(request, plain_command(&request.notes.launch.command), None)?;
+    warn(&format!("The game runs, but it is not recorded or capped: {why}."));
+    let started = rest(0);
+    while game.exit().is_none() && !control.leave.load(Relaxed) {
+        let waited = rest(TICK) - started;
+        if control.stop.load(Relaxed) || request.length.is_some_and(|it| waited > patience(it)) {
+            game.end().inspect(|killed| warn(killed));
+            return Err(Failure::Plain(why.to_owned()));
         }
-        (None, None) => Failure::OutOfReach(format!(
+    }
+    game.bad_end().inspect(|how| warn(&format!("{how}.")));
+    Err(Failure::Plain(why.to_owned()))
+}
+
+fn why_no_frames(
+    request: &Request,
+    name: &str,
+    lookout: &Lookout<'_>,
+    has_loaded: bool,
+    bad_end: Option<String>,
+    waited: Nanos,
+) -> Failure {
+    // A program may end before it can be looked at, but its file stays.
+    let in_file = || obstacle_in_file(&locate(request.notes.launch.command.first()?)?);
+    let obstacle = lookout.obstacle().map(str::to_owned);
+    let obstacle = obstacle.or_else(|| (!has_loaded).then(in_file).flatten());
+    let also = bad_end.as_ref().map(|how| format!(". Also, {how}")).unwrap_or_default();
+    let sandbox = lookout.sandbox.filter(|_| !lookout.saw_no_obstacle());
+    Failure::OutOfReach(match (obstacle, sandbox, bad_end) {
+        (Some(why), ..) => why + &also,
+        (None, Some(sandbox), _) => format!(
+            "no frames came from the game. It ran in the sandbox of {sandbox}, which may keep the \
+             recording library out{also}"
+        ),
+        _ if !has_loaded => format!(
+            "{name} never loaded the recording library. A sandbox, or a program that runs with \
+             another user's rights, keeps it out{also}"
+        ),
+        (.., Some(how)) => return Failure::Plain(format!("{how}, before it presented a frame")),
+        _ => format!(
             "{name} presented no frames in {} through OpenGL, Vulkan, SDL or X11. If it only asks \
              a running launcher to start the game, record from that launcher's options instead",
-            format_duration((now - started) as f64)
-        )),
+            format_duration(waited as f64)
+        ),
     })
-}
-
-/// Watches the game's processes, but only while no frames show that it is running.
-#[derive(Default)]
-struct ObstacleSearch {
-    started: Nanos,
-    next_look: Nanos,
-    /// When the first process was found to have ended.
-    orphaned_at: Option<Nanos>,
-    /// Why the likeliest game among the processes cannot load the library.
-    obstacle: Option<String>,
-    has_warned: bool,
-}
-
-impl ObstacleSearch {
-    fn look(
-        &mut self,
-        game: &mut Game,
-        collector: &Collector<'_, &File>,
-        length: Option<Nanos>,
-        now: Nanos,
-        warn: &mut dyn FnMut(&str),
-    ) -> Option<Ending> {
-        if game.status().is_some() && self.orphaned_at.is_none() {
-            // A process that is just starting has not mapped the ring yet.
-            (self.orphaned_at, self.next_look) = (Some(now), now + 4 * TICK);
-        }
-        let last_frame = collector.span.map(|span| span[1]);
-        let is_running =
-            last_frame.is_some_and(|last| self.orphaned_at.is_none() || now - last < 4 * TICK);
-        if is_running || now < self.next_look {
-            return None;
-        }
-        self.next_look = now + SECOND;
-        let processes = game.processes();
-        if let Some(orphaned_at) = self.orphaned_at {
-            let is_paused = processes.iter().any(|it| collector.presenters.contains(&it.id));
-            let idle = now - last_frame.unwrap_or(orphaned_at).max(orphaned_at);
-            if processes.is_empty() || (!is_paused && idle > LINGERING) {
-                return Some(Ending::ByItself);
-            }
-        }
-        if last_frame.is_some() || processes.is_empty() {
-            return None;
-        }
-        // Launchers have children, and Steam's own are 32-bit. The game is one that has none.
-        let is_leaf = |it: &&Process| !processes.iter().any(|other| other.parent == it.id);
-        let obstacles: Vec<_> =
-            processes.iter().filter(is_leaf).map(|it| obstacle(&it.program)).collect();
-        let is_hopeless = obstacles.iter().all(Option::is_some);
-        self.obstacle = obstacles.into_iter().flatten().next();
-        let waited = now - self.started;
-        if length
-            .is_some_and(|length| waited > if is_hopeless { SLOW_START } else { patience(length) })
-        {
-            return Some(Ending::Asked);
-        }
-        if waited > SLOW_START && !std::mem::replace(&mut self.has_warned, true) {
-            let why = self.obstacle.as_deref().unwrap_or("the game may still be loading");
-            warn(&format!("No frame has come yet: {why}."));
-        }
-        None
-    }
 }

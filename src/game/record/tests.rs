@@ -1,7 +1,8 @@
 //! Modelled games go through the ring, the file and its reader, on the virtual clock.
 
-use std::fs::{self, File};
-use std::path::Path;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -27,10 +28,10 @@ pub fn recording(
     for count in 0.. {
         let now = game.clock.now();
         collector.collect(now).unwrap();
-        if collector.is_complete(now) {
+        if collector.countdown.is_complete(now) {
             break;
         }
-        if collector.has_loaded() && turns.advance(now) {
+        if collector.countdown.game().is_some_and(|window| turns.advance(window, now)) {
             collector.set_cap(turns.cap(), now);
         }
         frame(&mut game, count);
@@ -211,49 +212,110 @@ fn a_programs_name_stays_text_and_a_resaved_file_reads_the_same() {
     );
 }
 
-#[test]
-fn elf_headers_show_what_cannot_load_the_library() {
-    let header = |class: u8, segment: u8| {
-        let mut head = [0; 128];
-        head[..4].copy_from_slice(b"\x7fELF");
-        (head[4], head[0x20], head[0x36], head[0x38], head[64]) = (class, 64, 56, 1, segment);
-        obstacle::from_header(&head).unwrap_or("loads it")
-    };
-    assert!(header(1, 3).contains("32-bit") && header(2, 1).contains("statically"));
-    assert_eq!((header(2, 3), obstacle::from_header(b"#!/bin/sh")), ("loads it", None));
-    assert_eq!(obstacle::from_header(b"\x7fELF\x02"), None);
+fn nothing_to_say(warning: &str) {
+    panic!("{warning}");
+}
+
+/// Keeps these bytes as the recording of a typed command.
+pub fn keep(folder: &RecordingsFolder, bytes: &[u8]) -> PathBuf {
+    let launch = Launch::typed(vec!["./quake".into(), "-w".into()]);
+    let mut file = RecordingFile::among(folder, &launch, &mut nothing_to_say).unwrap();
+    (&file).write_all(bytes).unwrap();
+    file.finish(Ok(()), &mut nothing_to_say).unwrap().unwrap()
 }
 
 #[test]
-fn presentmons_console_program_is_known_by_its_name() {
-    let names =
-        ["PresentMon-2.3.1-x64.exe", "presentmon.exe", "PresentMonService.exe", "PresentMon-2.msi"];
-    assert_eq!(
-        names.map(|name| presentmon::is_console_program(Path::new(name))),
-        [true, true, false, false]
-    );
+fn the_clean_up_deletes_only_what_we_wrote_and_nobody_touched_and_says_so() {
+    let config = tempfile::tempdir().unwrap();
+    let mut folder = RecordingsFolder::of(config.path());
+    let [untouched, edited, titled, renamed] = [(); 4].map(|()| keep(&folder, b"frames"));
+    let [copy, evidence, asked_for] = ["g (copy)", "g KEEP bug evidence", "g"]
+        .map(|name| folder.folder.join(format!("2026-01-01_10-00-00_{name}.csv")));
+    fs::copy(&untouched, &copy).unwrap();
+    fs::rename(&renamed, &evidence).unwrap();
+    fs::write(&edited, "frames and a note").unwrap();
+    folder.rename(&titled, "Before the patch").unwrap();
+    (&RecordingFile::at(&asked_for).unwrap()).write_all(b"frames").unwrap();
+    let growing = RecordingFile::among(&folder, &Launch::default(), &mut nothing_to_say).unwrap();
+    (&growing).write_all(b"frames").unwrap();
+    folder.room = MOST_BYTES;
+    let mut said = Vec::new();
+    folder.prepare(&mut |warning| said.push(warning.to_owned())).unwrap();
+    assert!(said.len() == 1 && said[0].contains(&*untouched.to_string_lossy()), "{said:?}");
+    let spared = [&edited, &titled, &copy, &evidence, &asked_for, growing.path().unwrap()];
+    assert!(!untouched.exists() && spared.iter().all(|path: &&Path| path.exists()));
 }
 
 #[test]
-fn the_shelf_deletes_only_its_own_oldest_recordings() {
+fn a_kept_recording_has_its_command_outside_the_file_and_can_be_renamed_and_deleted() {
+    let config = tempfile::tempdir().unwrap();
+    let folder = RecordingsFolder::of(config.path());
+    let launch = Launch::typed(vec!["./secret".into()]);
+    let bytes = recording(&RecordingNotes { launch, ..RecordingNotes::default() }, uneven);
+    let path = keep(&folder, &bytes);
+    assert!(!String::from_utf8_lossy(&bytes).contains("secret"));
+    assert_eq!(read(&bytes).recording.unwrap().launch.launcher, Some(Launcher::Typed));
+    assert_eq!(folder.launch_of(&path).unwrap().command, ["./quake", "-w"]);
+    assert_eq!(folder.list()[0].name(), "quake");
+    folder.rename(&path, " With vsync ").unwrap();
+    assert_eq!(folder.list()[0].name(), "With vsync");
+    folder.delete(&path).unwrap();
+    assert_eq!((folder.list(), folder.launch_of(&path)), (Vec::new(), None));
+}
+
+#[test]
+fn a_killed_recorder_leaves_a_recording_with_its_games_name() {
+    let config = tempfile::tempdir().unwrap();
+    let folder = RecordingsFolder::of(config.path());
+    let file = RecordingFile::among(&folder, &Launch::default(), &mut nothing_to_say).unwrap();
+    (&file).write_all(&recording(&RecordingNotes::default(), uneven)).unwrap();
+    assert_eq!(folder.list()[0].game, "");
+    drop(file);
+    assert_eq!(folder.list()[0].game, "=quake");
+}
+
+#[test]
+fn an_older_file_is_replaced_only_by_a_whole_recording() {
     let folder = tempfile::tempdir().unwrap();
-    let shelf = RecordingsFolder { folder: folder.path().to_owned(), room: MOST_BYTES + 25 };
-    let names = [
-        "2020-01-01_00-00-00_old.csv",
-        "2020-01-02_00-00-00_mid.csv",
-        "2020-01-03_00-00-00_new.csv",
-        "mine.csv",
-    ];
-    for (day, name) in (1..).zip(names) {
-        fs::write(folder.path().join(name), [0; 10]).unwrap();
-        let file = File::options().write(true).open(folder.path().join(name)).unwrap();
-        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_hours(24 * day))
-            .unwrap();
-    }
-    shelf.begin().unwrap();
-    let games: Vec<String> = shelf.list().into_iter().map(|one| one.game).collect();
-    assert_eq!(games, ["", "new", "mid"]);
-    assert!(folder.path().join("mine.csv").exists());
+    let path = folder.path().join("run.csv");
+    let held = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap_or_default();
+    let begin = |text: &str| {
+        let file = RecordingFile::at(&path).unwrap();
+        (&file).write_all(text.as_bytes()).unwrap();
+        file
+    };
+    drop(begin("first"));
+    drop(begin("killed"));
+    let failed = begin("").finish(Err(Failure::Plain(String::new())), &mut nothing_to_say);
+    assert_eq!((failed.ok(), held("run.csv")), (None, "first".to_owned()));
+    begin("whole").finish(Ok(()), &mut nothing_to_say).unwrap();
+    assert_eq!([held("run.csv"), held("run.partial.csv")], ["whole", "killed"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn the_game_is_the_window_that_lasts_and_not_the_one_with_most_frames() {
+    let game_among = |windows: &[(u64, i64, i64, i64)]| {
+        let file = String::from_utf8(recording(&RecordingNotes::default(), uneven)).unwrap();
+        let (notes, rows) = file.split_at(file.find("at_ns,").unwrap());
+        let header = rows.lines().next().unwrap();
+        let mut text = format!("{notes}{header}\n");
+        for &(window, from, until, frame) in windows {
+            for at in (from * SECOND..until * SECOND).step_by(frame as usize) {
+                let cell = |column| match column {
+                    "at_ns" => at.to_string(),
+                    "interval_ns" => frame.to_string(),
+                    "window" | "process" => window.to_string(),
+                    _ => String::new(),
+                };
+                text += &(header.split(',').map(cell).collect::<Vec<_>>().join(",") + "\n");
+            }
+        }
+        read(text.as_bytes()).streams[0].process_id.unwrap()
+    };
+    assert_eq!(game_among(&[(1, 0, 3, 2 * MS), (2, 23, 25, 20 * MS)]), 2, "after a splash");
+    assert_eq!(game_among(&[(1, 0, 200, 100 * MS), (2, 150, 190, 200 * MS)]), 2, "a launcher");
+    assert_eq!(game_among(&[(1, 0, 60, 100 * MS), (2, 60, 63, 2 * MS)]), 1, "before a dialog");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! `build.rs` builds it with `--cfg probe`. The application shares only the ring with it. Apart
 //! from `hooks`, it is safe code that reads no clock of its own, so tests run it on the virtual one.
 
+pub mod bystanders;
 #[cfg(probe)]
 mod hooks;
 #[cfg(any(probe, test))]
@@ -19,8 +20,9 @@ mod thread_times;
 
 /// The variable that tells the library where the ring is.
 pub const RING_VARIABLE: &str = "TICKSCOPE_RING";
+/// The variable that names the socket at which the recorder hands the ring over.
+pub const HANDOVER_VARIABLE: &str = "TICKSCOPE_HANDOVER";
 /// The variable that holds a [`ring::Cap`] as text. That cap needs no recorder.
-#[allow(dead_code, reason = "the library reads it, and the `cap` command sets it")]
 pub const CAP_VARIABLE: &str = "TICKSCOPE_CAP";
 /// The library's file name.
 pub const LIBRARY_NAME: &str = "libtickscope-recorder.so";

@@ -11,22 +11,9 @@ pub fn program_name(first_argument: &[u8]) -> [u8; NAME_BYTES] {
     std::array::from_fn(|at| file.and_then(|file| file.get(at)).copied().unwrap_or(0))
 }
 
-/// Whether the program only shows the frames of others, as gamescope does when it runs in a window.
-pub fn is_compositor(name: &[u8; NAME_BYTES]) -> bool {
-    const COMPOSITORS: [&[u8]; 6] =
-        [b"gamescope", b"gamescope-wl", b"mangoapp", b"Xwayland", b"Xephyr", b"cage"];
-    name.split(|&byte| byte == 0).next().is_some_and(|name| COMPOSITORS.contains(&name))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn gamescope_is_no_game() {
-        assert!(is_compositor(&program_name(b"/usr/bin/gamescope")));
-        assert!(!is_compositor(&program_name(b"/usr/games/cage-fighter")));
-    }
 
     #[test]
     fn a_name_has_no_folder_and_no_option() {

@@ -3,13 +3,15 @@
 mod analyze;
 mod args;
 mod bench;
+mod cap;
 mod compare;
 mod export;
 mod judging;
 mod output;
 mod presets;
 mod record;
-
+mod recording_output;
+mod saved_display;
 mod show;
 mod simulate;
 mod summarize;
@@ -18,9 +20,13 @@ mod window;
 #[cfg(feature = "gui")]
 mod window_frames;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::base::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,6 +60,7 @@ enum Command {
     Export(export::Args),
     Analyze(analyze::Args),
     Record(record::Args),
+    Cap(cap::Args),
     Watch(watch::Args),
     Presets(presets::Args),
     #[cfg(feature = "gui")]
@@ -70,6 +77,9 @@ enum Command {
 /// Runs the program: 0 on success, 2 for wrong usage, 3 if `--check` finds poor pacing, and 1 for
 /// any other failure.
 pub fn main() -> ExitCode {
+    if let Some(why) = mistyped_subcommand(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
+        return output::fail(&output::Usage(why).into());
+    }
     let cli = Cli::parse();
     let outcome = match cli.command {
         Some(Command::Bench(args)) => bench::run(&args),
@@ -80,6 +90,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Analyze(args)) => analyze::run(&args),
         Some(Command::Record(args)) => record::run(&args),
+        Some(Command::Cap(args)) => return cap::run(args),
         Some(Command::Watch(args)) => watch::run(&args),
         Some(Command::Presets(args)) => presets::run(&args),
         Some(Command::Completions { shell }) => completions(shell),
@@ -88,6 +99,21 @@ pub fn main() -> ExitCode {
         None => window::open(cli.files),
     };
     outcome.map_or_else(|error| output::fail(&error), |()| ExitCode::SUCCESS)
+}
+
+/// The first word may be a subcommand or a file, so the parser takes a mistyped subcommand for a
+/// file. This is the error for a bare word that is neither.
+fn mistyped_subcommand(words: &[OsString]) -> Option<String> {
+    let word = words.first()?.to_str()?;
+    let is_bare = !word.starts_with('-') && !word.contains(['.', '/', '\\']);
+    let cli = Cli::command();
+    if !is_bare || word == "help" || cli.find_subcommand(word).is_some() || Path::new(word).exists()
+    {
+        return None;
+    }
+    let shown = cli.get_subcommands().filter(|command| !command.is_hide_set());
+    let known: Vec<&str> = shown.map(clap::Command::get_name).collect();
+    Some(text::unknown("subcommand", word, &known))
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
@@ -103,5 +129,16 @@ mod tests {
     #[test]
     fn the_arguments_do_not_clash() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn a_mistyped_subcommand_gets_the_nearest_name_and_a_file_does_not() {
+        let error =
+            |line: &str| mistyped_subcommand(&line.split(' ').map(Into::into).collect::<Vec<_>>());
+        assert!(error("recrod -- game").unwrap().contains("did you mean `record`?"));
+        assert!(error("cpa 60 -- game").unwrap().contains("did you mean `cap`?"));
+        for line in ["record -- game", "help", "--version", "recrod.csv", "src"] {
+            assert_eq!(error(line), None, "{line}");
+        }
     }
 }

@@ -1,21 +1,22 @@
 //! `tickscope record`.
 
 use std::ffi::OsString;
-
-use std::io::{IsTerminal, Seek};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::judging::Judging;
 use super::output::{self, Usage};
+use super::{recording_output, saved_display};
+use crate::base::display::Display;
 use crate::base::duration::parse_seconds;
 use crate::game::capture::{self, Input, Progress, parse_cap};
-use crate::game::record::{self, ANTI_CHEAT, Control, RecordingsFolder, Request};
+use crate::game::record::{self, ANTI_CHEAT, Control, Launch, RecordingsFolder, Request};
 use crate::game::verdict::{Analysis, Trials};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{Nanos, Rate, SECOND};
-use crate::preset::file::{Destination, Store};
+use crate::preset::file::Store;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,6 +25,7 @@ Examples:
   tickscope record --try off,60,141 -- ./game         which cap is smoothest
   tickscope record --cap 60 -o capped.csv -- ./game   hold it to 60, and keep the frames
 
+To keep a cap without recording, use `tickscope cap`.
 On Linux this loads a library into the game, to which anti-cheat may object.";
 
 /// More would leave each too few turns.
@@ -103,43 +105,40 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 /// Returns the stream that `--check` is about.
 fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Analysis> {
     let request = request(args, store)?;
-    let destination = args.output.as_deref().map(Destination::check).transpose()?;
+    let launch = &request.notes.launch;
+    let control = stop_on_request();
+    let (mut file, owed) = recording_output::open(args.output.as_deref(), store, launch)?;
     if record::enters_games() && store.is_none_or(is_first_use) {
         output::warn(ANTI_CHEAT);
     }
-    let shelved = store.filter(|_| destination.is_none()).and_then(|store| {
-        let warn = |cause: &_| output::warn(&format!("The recording will not be kept: {cause}."));
-        RecordingsFolder::of(store.folder()).begin().inspect_err(warn).ok()
-    });
-    let (file, shelved) = shelved.unzip();
-    let mut file =
-        file.map_or_else(tempfile::tempfile, Ok).context("cannot make a temporary file")?;
-    let outcome = record::record(&request, stop_on_request(), &file, &mut output::warn);
-    let kept = match shelved {
-        Some(path) => Some(RecordingsFolder::finish(path, outcome)?),
-        None => outcome.map(|()| args.output.clone())?,
-    };
-    file.rewind()?;
-    let written = destination.map(|destination| destination.write_from(&mut file)).transpose();
-    file.rewind()?;
-    let capture = capture::read(Input::new("the recording", &file, &Progress::default())?)?;
+    let outcome = record::record(&request, control, &file, &mut output::warn);
+    let kept = file.finish(outcome, &mut output::warn)?;
+    let written = owed.settle(&file);
+    let mut capture =
+        capture::read(Input::new("the recording", file.contents()?, &Progress::default())?)?;
+    if let Some(notes) = &mut capture.recording {
+        notes.launch = launch.clone();
+    }
     capture.warnings.iter().for_each(|warning| output::warn(warning));
     let mut streams = Analysis::of_all(&capture, args.judging.intent());
     super::analyze::print(capture.streams[0].name(), &capture, &streams, None, args.json)?;
-    written?;
     kept.inspect(|path| output::note(&format!("the recording is in {}", path.display())));
+    written?;
     let best = Trials::of(&capture, &streams).and_then(|trials| Some(trials.best()?.stream));
     let checked = streams.iter().position(|stream| Some(stream.selection.stream) == best);
     Ok(streams.swap_remove(checked.unwrap_or(0)))
 }
 
 fn request(args: &Args, store: Option<&Store>) -> anyhow::Result<Request> {
-    if (args.cap.is_some() || args.trial.is_some()) && record::uses_presentmon() {
+    let launch = Launch::of_this_process(args.command.clone());
+    // A person at a terminal can put these right. Under a launcher, the game must start.
+    let is_typed = launch.can_start();
+    if is_typed && (args.cap.is_some() || args.trial.is_some()) && record::uses_presentmon() {
         let why = "--cap and --try work only on Linux. Set the cap in the game, in RivaTuner (RTSS) \
             or in the graphics driver, record again, and compare the two recordings";
         return Err(Usage(why.to_owned()).into());
     }
-    if let Some(why) = record::unavailable() {
+    if let Some(why) = record::unavailable().filter(|_| is_typed) {
         bail!(why);
     }
     let mut notes = record::notes_about_this_machine(
@@ -149,16 +148,15 @@ fn request(args: &Args, store: Option<&Store>) -> anyhow::Result<Request> {
             .and_then(crate::preset::file::Preset::advice_for_host),
     );
     notes.keeps_names = args.names;
+    notes.launch = launch;
     notes.intent = args.judging.intent();
+    let given = Display { hz: notes.intent.display_hz, vrr: notes.intent.vrr };
+    Display { hz: notes.intent.display_hz, vrr: notes.intent.vrr } =
+        saved_display::or_saved(given, store);
     notes.caps = args.trial.clone().map_or(vec![args.cap], |caps| caps.0);
     notes.method = args.method.unwrap_or(notes.method);
     notes.placement = args.placement.unwrap_or_default();
-    Ok(Request {
-        command: args.command.clone(),
-        length: args.seconds,
-        notes,
-        keeps_stdout_free: args.json,
-    })
+    Ok(Request { length: args.seconds, notes, keeps_stdout_free: args.json })
 }
 
 fn is_first_use(store: &Store) -> bool {

@@ -1,5 +1,9 @@
 //! What recording a game asks of a system.
 
+mod launch;
+
+pub use launch::{Launch, Launcher};
+
 cfg_select! {
     target_os = "linux" => {
         mod linux;
@@ -36,10 +40,44 @@ pub const RECORDER: Recorder = cfg_select! {
 };
 
 /// One of a game's processes.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Process {
     pub id: u32,
+    /// Its id as it sees it, which differs in a container.
+    pub own_id: u32,
     pub parent: u32,
-    /// A path at which its program can be read.
+    /// The start of its program's name.
+    pub name: String,
+    /// When it started, and the CPU time that it has used, in hundredths of a second.
+    pub started: u64,
+    pub cpu: u64,
+    /// Whether it has left our session, as a program does that means to outlive its parent.
+    pub is_detached: bool,
+}
+
+impl Process {
+    /// Ids are used again, so the start must match too.
+    pub fn is(&self, other: &Self) -> bool {
+        (self.id, self.started) == (other.id, other.started)
+    }
+}
+
+/// What can be seen of a running process from outside.
+#[derive(Debug, Clone, Default)]
+pub struct Interior {
+    /// Paths at which its program, and the root of its files, can be read.
     pub program: std::path::PathBuf,
+    pub root: std::path::PathBuf,
+    /// The lines that name the files which it has mapped. None if it has another user's rights.
+    pub mapped: Option<String>,
+    /// The variables that it started with.
+    pub environment: String,
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    #[allow(dead_code, reason = "only Linux reports it")]
+    Signal(i32),
 }

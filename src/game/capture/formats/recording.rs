@@ -13,7 +13,7 @@ use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
 use crate::game::capture::recorded::{Column, MACHINE, Recorded, RecordingNotes, Sleeps};
 use crate::game::capture::{Capture, Format, HoldUp, Stream, number};
-use crate::library::time::{Nanos, Rate};
+use crate::library::time::{Nanos, Rate, SECOND};
 
 /// The place of each [`Column`].
 #[derive(Clone, Copy)]
@@ -166,10 +166,16 @@ impl Reader for Recording {
         let Self { mut notes, streams: Streams { all: mut streams, .. }, lost, is_cut, .. } = *self;
         let facts =
             |stream: &Stream| stream.recorded.as_ref().map_or((0, None), |it| (it.window, it.cap));
-        let mut frames = HashMap::<u64, usize>::new();
+        let mut play = Vec::<(u64, Nanos)>::new();
         for stream in &streams {
-            *frames.entry(facts(stream).0).or_default() += stream.frames.intervals().len();
+            // A longer frame is a window that stands still.
+            let time = stream.frames.intervals().iter().map(|&frame| frame.min(SECOND)).sum();
+            match play.iter_mut().rev().find(|known| known.0 == facts(stream).0) {
+                Some(known) => known.1 += time,
+                None => play.push((facts(stream).0, time)),
+            }
         }
+        let (game, play) = (game_among(&play), HashMap::<_, _>::from_iter(play));
         let mut windows = HashSet::new();
         for stream in &mut streams {
             // They are still in the order in which they began.
@@ -178,18 +184,18 @@ impl Reader for Recording {
                 recorded.start_up = start_up(stream.frames.intervals());
             }
         }
-        // The busiest window is the game. Its caps come in the order in which they were asked for.
+        // The game comes first. Its caps come in the order in which they were asked for.
         streams.sort_by_key(|stream| {
             let (window, cap) = facts(stream);
             let asked = notes.caps.iter().position(|asked| *asked == cap);
-            (Reverse(frames[&window]), window, asked.unwrap_or(usize::MAX))
+            (Some(window) != game, Reverse(play[&window]), window, asked.unwrap_or(usize::MAX))
         });
         let has_caps = streams.iter().any(|stream| facts(stream).1.is_some());
         for stream in &mut streams {
             let (window, cap) = facts(stream);
             let cap =
                 has_caps.then(|| cap.map_or("no cap".to_owned(), |cap| format!("cap of {cap}")));
-            let window = (frames.len() > 1).then(|| format!("window {window}"));
+            let window = (play.len() > 1).then(|| format!("window {window}"));
             stream.detail = window.into_iter().chain(cap).reduce(|a, b| format!("{a}, {b}"));
         }
         let mut capture = Capture::new(Format::Recording, "", streams);
@@ -206,13 +212,21 @@ impl Reader for Recording {
             )
         }));
         capture.warnings.extend(is_cut.then(|| {
-            "The recording reached its size limit, so the game's later frames are missing."
+            "The recording's file could grow no further, so the game's later frames are missing."
                 .to_owned()
         }));
         notes.hold_ups.sort_by_key(|held| held.at);
         capture.recording = Some(RecordingNotes { lost_frames: lost, ..notes });
         capture
     }
+}
+
+/// The game's window, given each window's time of play in the order in which they began. A splash
+/// screen or a launcher comes before the game, and a dialog that comes after it is brief.
+fn game_among(play: &[(u64, Nanos)]) -> Option<u64> {
+    const SURELY_NO_DIALOG: Nanos = 30 * SECOND;
+    let longest = play.iter().map(|window| window.1).max()?;
+    play.iter().rfind(|window| window.1 >= (longest / 4).min(SURELY_NO_DIALOG)).map(|it| it.0)
 }
 
 /// How many of a window's first frames are its start-up: those up to the last odd one among the

@@ -5,6 +5,7 @@
 #![allow(unsafe_code, clippy::too_many_arguments)]
 
 mod frames;
+mod handover;
 mod lookup;
 mod presents;
 mod process;

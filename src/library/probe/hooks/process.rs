@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::library::probe::name::{is_compositor, program_name};
+use crate::library::probe::bystanders::{BROWSER_VARIABLE, is_browser, is_bystander};
+use crate::library::probe::name::program_name;
 use crate::library::probe::ring::{NAME_BYTES, Ring, WORDS};
 use crate::library::probe::surface::Purpose;
 use crate::library::probe::{CAP_VARIABLE, LIBRARY_NAME, RING_VARIABLE};
@@ -37,7 +38,9 @@ pub fn join() {
     let ring = map_ring();
     ring.inspect(|ring| ring.count_load());
     let standing_cap = std::env::var(CAP_VARIABLE).ok().and_then(|text| text.parse().ok());
-    if (ring.is_none() && standing_cap.is_none()) || is_compositor(&name()) {
+    let is_aside = is_bystander(&name())
+        || (is_browser(&name()) && std::env::var_os(BROWSER_VARIABLE).is_none());
+    if (ring.is_none() && standing_cap.is_none()) || is_aside {
         return;
     }
     note_id();
@@ -65,7 +68,8 @@ pub fn touch_ring(ring: Ring<'_>) {
 fn map_ring() -> Option<Ring<'static>> {
     let mut options = OpenOptions::new();
     options.read(true).write(true).custom_flags(libc::O_NOFOLLOW);
-    let file = options.open(std::env::var_os(RING_VARIABLE)?).ok()?;
+    let opened = options.open(std::env::var_os(RING_VARIABLE)?);
+    let file = opened.ok().or_else(super::handover::ring_file)?;
     let bytes = WORDS * size_of::<AtomicU64>();
     if file.metadata().ok()?.len() != bytes as u64 {
         return None;

@@ -71,7 +71,8 @@ impl Form {
         notes.keeps_names = self.keeps_names;
         let command = words(self.command.trim())
             .ok_or_else(|| Failure::Plain("a quote in the command is never closed".to_owned()))?;
-        Ok(Request { command, length: None, notes, keeps_stdout_free: false })
+        notes.launch = record::Launch::typed(command);
+        Ok(Request { length: None, notes, keeps_stdout_free: false })
     }
 
     /// Returns whether Enter was pressed in it.

@@ -8,9 +8,10 @@ use std::thread::{self, JoinHandle};
 
 use eframe::egui::{Context, Ui};
 
-use crate::game::record::{self, Control, Failure, RecordingsFolder, Request};
+use crate::game::record::{self, Control, Failure, RecordingFile, Request};
 use crate::library::time::Rate;
 use crate::preset::compare::Entry;
+use crate::preset::file::Store;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::widgets::caption;
 
@@ -29,22 +30,22 @@ impl Run {
         let failed = |cause: &dyn std::fmt::Display| {
             Failure::Plain(format!("cannot keep a recording: {cause}"))
         };
-        let store = shared.store.as_ref().ok_or_else(|| failed(&"there is no config folder"))?;
-        let (file, path) =
-            RecordingsFolder::of(store.folder()).begin().map_err(|cause| failed(&cause))?;
         let (control, (sender, warnings)) = (Arc::new(Control::default()), channel());
-        let name = request.command.first().map(|program| Entry::name_of(Path::new(program)));
+        // The window may have closed.
+        let mut warn = move |warning: &str| drop(sender.send(warning.to_owned()));
+        let (folder, launch) = (shared.store.as_ref().map(Store::folder), &request.notes.launch);
+        let mut file =
+            RecordingFile::kept(folder, launch, &mut warn).map_err(|why| failed(&why))?;
+        let path = file.path().ok_or_else(|| failed(&"no folder has room for it"))?.to_owned();
+        let name = launch.command.first().map(|program| Entry::name_of(Path::new(program)));
         let caps = request.notes.caps.clone();
         let mut run =
             Self { name: name.unwrap_or_default(), path, control, caps, warnings, thread: None };
         let (control, path, ctx) = (Arc::clone(&run.control), run.path.clone(), ctx.clone());
         let work = move || {
-            // The window may have closed.
-            let mut warn = |warning: &str| drop(sender.send(warning.to_owned()));
             let outcome = record::record(&request, &control, &file, &mut warn);
-            drop(file);
             ctx.request_repaint();
-            RecordingsFolder::finish(path, outcome)
+            Ok(file.finish(outcome, &mut warn)?.unwrap_or(path))
         };
         let thread = thread::Builder::new().name("record".to_owned()).spawn(work);
         run.thread = Some(thread.map_err(|cause| failed(&cause))?);

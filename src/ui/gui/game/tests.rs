@@ -1,11 +1,9 @@
-use std::io::Write;
-
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use crate::game::capture::RecordingNotes;
 use crate::game::record::RecordingsFolder;
-use crate::game::record::tests::{recording, uneven};
+use crate::game::record::tests::{keep, recording, uneven};
 use crate::library::time::Rate;
 use crate::preset::file::Store;
 use crate::ui::gui::App;
@@ -25,16 +23,13 @@ fn wait_for(harness: &mut Harness<App>, text: &str) {
 fn an_earlier_trial_ends_in_a_sentence_a_line_and_the_preset() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::at(folder.path());
-    let (mut file, path) = RecordingsFolder::of(store.folder()).begin().unwrap();
     let notes =
         RecordingNotes { caps: vec![None, Some(Rate::whole(80))], ..RecordingNotes::default() };
-    file.write_all(&recording(&notes, uneven)).unwrap();
-    drop(file);
-    RecordingsFolder::finish(path, Ok::<(), ()>(())).unwrap();
+    keep(&RecordingsFolder::of(store.folder()), &recording(&notes, uneven));
     let mut harness = window(Page::Game, Some(store));
     harness.get_by_label_contains("quake").click_accesskit();
     wait_for(&mut harness, "Smoother with a cap of 80 than with no cap");
-    wait_for(&mut harness, "record --cap 80 -- %command%");
+    wait_for(&mut harness, " cap 80 -- ");
     click(&mut harness, "Add to preset");
     let captures = &harness.state().shared.preset.captures;
     let added: Vec<_> = captures.iter().map(|it| (it.cap_fps, &it.pacing)).collect();
