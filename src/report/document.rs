@@ -1,7 +1,10 @@
 //! The parts of a report. All text in them is plain, apart from names between backticks.
 
-use super::{Plot, Shape, Table, Value};
-use crate::base::finding::{Finding, Severity};
+use super::plot::{Plot, Shape};
+use super::table::Table;
+use super::tone::Tone;
+use super::value::Value;
+use crate::base::finding::Finding;
 use crate::base::text::one_line;
 use crate::game::picture::Picture;
 
@@ -33,6 +36,12 @@ pub enum Anchor {
     Cap,
     /// How to log a game with MangoHud.
     MangoHud,
+    /// A game's headline, the sentences that explain it, and its timeline.
+    Answer,
+    /// The one thing to do about a game.
+    NextStep,
+    /// Detail that only a programmer needs.
+    Developers,
     /// The list of a game's hitches, which a window ties to the timeline.
     Hitches,
     /// The compared file at this place.
@@ -55,29 +64,6 @@ pub enum Block {
     Plot(Plot),
 }
 
-/// How a sentence or a cell is meant.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tone {
-    #[default]
-    Plain,
-    /// Small print.
-    Aside,
-    Good,
-    /// Something needs the reader's attention.
-    Caution,
-    Bad,
-}
-
-impl From<Severity> for Tone {
-    fn from(severity: Severity) -> Self {
-        match severity {
-            Severity::Note => Self::Aside,
-            Severity::Warning => Self::Caution,
-            Severity::Problem => Self::Bad,
-        }
-    }
-}
-
 /// A figure that stands on its own.
 #[derive(Debug, Clone, PartialEq)]
 pub struct KeyFigure {
@@ -96,10 +82,10 @@ impl Report {
         self.sections.extend(Some(section).filter(|section| !section.blocks.is_empty()));
     }
 
-    /// The first picture of a game in it.
+    /// The picture whose hitches it lists: the last of the first that are stacked.
     pub fn picture(&self) -> Option<&Picture> {
         self.sections.iter().flat_map(|section| &section.blocks).find_map(|block| match block {
-            Block::Plot(Plot { shape: Shape::Game(series), .. }) => Some(&series.first()?.data),
+            Block::Plot(Plot { shape: Shape::Game(series), .. }) => Some(&series.last()?.data),
             _ => None,
         })
     }

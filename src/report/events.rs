@@ -1,6 +1,6 @@
 //! A plot of events against time, each with a length.
 
-use super::{Series, round_step};
+use super::series::{Series, round_step};
 use crate::base::duration::format_duration;
 
 /// A row for each series. An event is its time in seconds and its length in milliseconds.

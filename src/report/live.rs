@@ -1,6 +1,6 @@
 //! The one line that says what the Live page's picture shows.
 
-use super::document::Tone;
+use super::tone::Tone;
 use crate::base::duration::format_duration;
 use crate::library::limiter::Placement;
 use crate::model::live::{FrameSource, LiveSettings, Readings};

@@ -16,19 +16,21 @@ mod plot;
 pub mod preset;
 pub mod recording;
 pub mod reply;
+mod series;
 pub mod simulation;
 pub mod summary;
 mod table;
 #[cfg(test)]
 pub mod tests;
+mod tone;
 mod value;
 pub mod watch;
 pub mod window_frames;
 
-pub use document::{Anchor, Block, KeyFigure, Report, Section, Tone, spans};
+pub use document::{Anchor, Block, KeyFigure, Report, Section, spans};
 pub use events::Events;
-pub use plot::{
-    Axis, Chart, Histograms, Plot, Series, Shape, method_colour, place_labels, round_step,
-};
+pub use plot::{Axis, Chart, Histograms, Plot, Shape, method_colour, place_labels};
+pub use series::{Series, round_step};
 pub use table::{Cell, Column, Row, Table};
+pub use tone::Tone;
 pub use value::{DASH, Value};

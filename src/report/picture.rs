@@ -1,6 +1,6 @@
 //! A game's picture laid out as plain shapes, so that the window and HTML draw the same.
 
-use super::plot::round_step;
+use super::series::round_step;
 use super::table::Table;
 use super::value::Value;
 use crate::base::duration::format_duration;

@@ -1,5 +1,7 @@
 //! Plots as data. An output that cannot draw one leaves it out, so a table holds its figures too.
 
+use super::events::Events;
+use super::series::{Series, round_step};
 use crate::base::duration::format_duration;
 use crate::base::frames::Timeline;
 use crate::base::stats::Histogram;
@@ -23,15 +25,7 @@ pub enum Shape {
     /// A game's frames with their hitches. Several are stacked, on the same axes.
     Game(Vec<Series<Picture>>),
     Chart(Chart),
-    Events(super::Events),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Series<T> {
-    pub name: String,
-    /// Its place among the four colours. A higher one repeats them.
-    pub colour: usize,
-    pub data: T,
+    Events(Events),
 }
 
 /// Frame times around a target. The series share their bins.
@@ -86,12 +80,6 @@ impl Plot {
             Shape::Events(events) => events.series.is_empty(),
             Shape::Chart(chart) => chart.series.iter().all(|series| series.data.is_empty()),
         }
-    }
-}
-
-impl<T> Series<T> {
-    pub fn new(name: &str, colour: usize, data: T) -> Self {
-        Self { name: crate::base::text::one_line(name).chars().take(40).collect(), colour, data }
     }
 }
 
@@ -167,12 +155,6 @@ impl Axis {
         let median = matches!(self, Self::Percentile(_)).then_some(2_f64.log10());
         median.into_iter().chain(round.map(|count| count as f64 * step)).collect()
     }
-}
-
-/// The first of 1, 2 or 5 times a power of ten that is at least `least`.
-pub fn round_step(least: f64) -> f64 {
-    let power = 10_f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().find(|digit| digit * power >= least).unwrap_or(10.0) * power
 }
 
 /// The families of methods, in the order of their colours.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Tone, Value};
+use super::tone::Tone;
+use super::value::Value;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Table {

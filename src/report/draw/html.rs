@@ -2,8 +2,9 @@
 
 use askama::Template;
 
-use super::{finding_heading, svg};
-use crate::report::{Block, Report, Tone, Value, spans};
+use super::emphasis::finding_heading;
+use super::svg;
+use crate::report::{Anchor, Block, Report, Tone, Value, spans};
 
 #[derive(Template)]
 #[template(path = "report.html")]

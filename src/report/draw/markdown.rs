@@ -1,6 +1,6 @@
 //! A report as Markdown, in which no text from a file is markup, a link or a mention.
 
-use super::finding_heading;
+use super::emphasis::finding_heading;
 use crate::base::finding::Finding;
 use crate::base::text::one_line;
 use crate::report::{Block, Cell, Report, Section, Table, Tone, Value, spans};

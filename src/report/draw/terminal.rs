@@ -2,9 +2,10 @@
 
 use std::fmt::Write as _;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
-use super::{finding_heading, text_plots, text_table};
+use super::emphasis::{finding_heading, style};
+use super::{text_plots, text_table};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::one_line;
 use crate::report::{Block, Report, Section, Shape, Tone};
@@ -24,15 +25,6 @@ enum Length {
     /// Findings have their titles and their next steps.
     NoEvidence,
     OnlyTitles,
-}
-
-pub(super) fn style(tone: Tone) -> Style {
-    match tone {
-        Tone::Plain | Tone::Aside => Style::new(),
-        Tone::Good => AnsiColor::Green.on_default(),
-        Tone::Caution => AnsiColor::Yellow.on_default(),
-        Tone::Bad => AnsiColor::Red.on_default(),
-    }
 }
 
 /// The whole report, in lines of at most `width` columns.

@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use textwrap::core::display_width;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-use super::terminal::style;
+use super::emphasis::style;
 use crate::base::text::one_line;
 use crate::report::{Table, Tone};
 

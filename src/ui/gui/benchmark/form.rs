@@ -1,6 +1,6 @@
 //! What to measure and what for: the controls at the left, as they are kept between starts.
 
-use eframe::egui::{Button, CollapsingHeader, Ui};
+use eframe::egui::{Button, Ui};
 use serde::{Deserialize, Serialize};
 
 use crate::base::Extra;
@@ -14,8 +14,8 @@ use crate::preset::file::Settings;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::shortcuts;
 use crate::ui::gui::widgets::{
-    caption, field, goal_field, optional_rate_field, parsed_field, primary, rate_field, segmented,
-    slider,
+    caption, field, fold, goal_field, optional_rate_field, parsed_field, primary, rate_field,
+    segmented, slider,
 };
 
 /// What `seconds` holds until a person sets it.
@@ -131,8 +131,7 @@ impl Form {
             .clicked();
         ui.add_enabled_ui(!running, |ui| {
             ui.spacing_mut().indent = 18.0;
-            CollapsingHeader::new("For developers")
-                .show_unindented(ui, |ui| self.developer_controls(ui, shared));
+            fold(ui, "For developers", |ui| self.developer_controls(ui, shared));
         });
         let after = self.settings(shared.refresh);
         if after != before && !shared.opened {
@@ -337,7 +336,7 @@ impl Form {
                 segmented(ui, &mut self.load_threads, &options)
             },
         );
-        CollapsingHeader::new("Methods").show_unindented(ui, |ui| {
+        fold(ui, "Methods", |ui| {
             ui.spacing_mut().interact_size.y = 16.0;
             for method in &shared.methods {
                 let mut included = !self.skipped_methods.iter().any(|id| id == method.id());

@@ -6,12 +6,13 @@ use super::state::MotionPage;
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 use crate::machine::measure::Work;
 use crate::model::live::Experiment;
-use crate::model::motion::{Knobs, Refresh, Scene, Setup};
+use crate::model::motion::{Refresh, Scene, Setup};
 use crate::model::timestep::{Filter, Mode};
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::theme::{GAP, SMALL};
 use crate::ui::gui::widgets::{
-    choice, duration_slider, field, parsed_field, placement_field, rate_field, segmented, slider,
+    choice, duration_slider, field, fold, parsed_field, placement_field, rate_field, segmented,
+    slider,
 };
 
 const EXPERIMENT: &str = "Your own settings, or ready-made ones that each show a common problem.";
@@ -48,11 +49,11 @@ impl MotionPage {
         let setup = &mut self.lab.settings.setup;
         placement_field(ui, &mut setup.placement);
         game(ui, setup);
-        ui.separator();
-        trouble(ui, &mut setup.knobs);
-        ui.separator();
-        field(ui, "Host", HOST, |ui| self.host(ui, shared));
-        self.machine_controls(ui);
+        fold(ui, "Noise and hitches", |ui| trouble(ui, setup));
+        fold(ui, "Machine", |ui| {
+            field(ui, "Host", HOST, |ui| self.host(ui, shared));
+            self.machine_controls(ui);
+        });
     }
 
     fn experiments(&mut self, ui: &mut Ui, still: bool) {
@@ -116,11 +117,12 @@ fn game(ui: &mut Ui, setup: &mut Setup) {
             slider(ui, "Speed", &mut setup.knobs.speed, 0.1..=3.0, "/s")
         });
     }
-    let filters = Filter::ALL.map(|filter| (filter, filter.id(), filter.summary()));
-    field(ui, "Delta filter", FILTER, |ui| choice(ui, "Delta filter", &mut setup.filter, &filters));
 }
 
-fn trouble(ui: &mut Ui, knobs: &mut Knobs) {
+fn trouble(ui: &mut Ui, setup: &mut Setup) {
+    let filters = Filter::ALL.map(|filter| (filter, filter.id(), filter.summary()));
+    field(ui, "Delta filter", FILTER, |ui| choice(ui, "Delta filter", &mut setup.filter, &filters));
+    let knobs = &mut setup.knobs;
     for (name, tip, value, most) in [
         ("Jitter", JITTER, &mut knobs.jitter, 4 * MILLISECOND),
         ("Logic cost", LOGIC_COST, &mut knobs.logic_cost, 40 * MILLISECOND),

@@ -157,6 +157,7 @@ fn every_experiment_draws_and_its_scene_tells_its_figures() {
 #[test]
 fn a_limiter_that_the_host_lacks_says_why() {
     let mut harness = motion();
+    click(&mut harness, "Machine");
     choose(&mut harness, "Host", "macos (model)");
     choose(&mut harness, "Limiter", Method::Timerfd.id());
     harness.get_by_label_contains("timerfd cannot run on macos: it exists only on Linux");
@@ -167,6 +168,7 @@ fn a_limiter_that_the_host_lacks_says_why() {
 fn the_preset_on_show_can_be_replayed() {
     let mut harness = motion();
     harness.state_mut().shared.preset = Preset { name: "theirs".to_owned(), ..measured_preset() };
+    click(&mut harness, "Machine");
     choose(&mut harness, "Host", "theirs (replay)");
     harness.get_by_label("Simulated on “theirs” (replay)");
 }

@@ -2,23 +2,21 @@
 
 mod charts;
 mod events;
+mod game;
 mod histograms;
 mod picture;
 mod table;
 mod timelines;
 
-use eframe::egui::{Frame, Label, Margin, RichText, Sides, Ui};
+use eframe::egui::{Align, Button, Frame, Label, Margin, RichText, Sides, Ui};
 
-use super::theme::{BODY, GAP, HEADING, RADIUS, SMALL, TITLE, palette};
-use super::widgets::{
-    Tone, badge, caption, card, columns, facts, figure, legend, plot_card, prose,
-};
+use self::game::GameView;
+use super::theme::{BODY, GAP, HEADING, RADIUS, SECTION, SMALL, TITLE, palette};
+use super::widgets::{Tone, badge, caption, card, columns, facts, figure, plot_card, prose};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::one_line;
 use crate::game::capture::Range;
-use crate::game::picture::Picture;
-use crate::report::picture::View;
-use crate::report::{self, Anchor, Block, KeyFigure, Plot, Report, Section, Series, Shape};
+use crate::report::{self, Anchor, Block, KeyFigure, Plot, Report, Section, Shape};
 
 /// An author's notes may be very long. The Share page shows them whole.
 const MOST_QUOTED_LINES: usize = 40;
@@ -31,6 +29,19 @@ pub enum Event {
     Range(Range),
 }
 
+/// The kinds of detail, of which one shows at a time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fold {
+    Evidence,
+    Developers,
+}
+
+impl Fold {
+    fn of(section: &Section) -> Self {
+        if section.anchor == Anchor::Developers { Self::Developers } else { Self::Evidence }
+    }
+}
+
 /// How a page shows its report.
 #[derive(Default)]
 pub struct ReportView {
@@ -38,10 +49,9 @@ pub struct ReportView {
     pub row_button: Option<&'static str>,
     /// Whether a person can drag a range out of a timeline.
     pub takes_range: bool,
-    pub shows_detail: bool,
+    pub unfolded: Option<Fold>,
     log_counts: bool,
-    /// In each of the stacked pictures.
-    chosen: Vec<picture::Chosen>,
+    game: GameView,
     event: Option<Event>,
 }
 
@@ -53,31 +63,88 @@ impl ReportView {
         report: &Report,
         mut extra: impl FnMut(&mut Ui, &Section),
     ) -> Option<Event> {
-        // The first heading is the answer.
-        let answer = report.part(false).position(|section| !section.heading.is_empty());
+        let has_answer = report.part(false).any(|section| section.anchor == Anchor::Answer);
+        // The first heading is the answer, unless a game's headline is.
+        let answer = report.part(false).position(|it| !it.heading.is_empty() && !has_answer);
         for (at, section) in report.part(false).enumerate() {
             let size = if Some(at) == answer { TITLE } else { HEADING };
-            ui.push_id(at, |ui| self.section(ui, report, section, size, &mut extra));
+            ui.push_id(at, |ui| match section.anchor {
+                Anchor::Answer => {
+                    let range = self.game.answer(ui, section, self.takes_range);
+                    self.event = range.map(Event::Range).or(self.event.take());
+                }
+                Anchor::NextStep => self.next_step(ui, section, &mut extra),
+                Anchor::Hitches => self.game.hitches(ui, section, report.picture()),
+                _ => self.section(ui, section, size, &mut extra),
+            });
         }
-        if report.part(true).next().is_some() {
-            let label = if self.shows_detail { "Hide the evidence" } else { "Show the evidence" };
-            self.shows_detail ^= ui.button(label).clicked();
+        self.folds(ui, report);
+        if has_answer {
+            self.game.fill_the_page(ui);
         }
-        if self.shows_detail {
-            for (at, section) in report.part(true).enumerate() {
-                ui.push_id(("detail", at), |ui| {
-                    self.section(ui, report, section, HEADING, &mut |_, _| {});
-                });
+        for (at, section) in report.part(true).enumerate() {
+            if self.unfolded == Some(Fold::of(section)) {
+                ui.push_id(("detail", at), |ui| self.section(ui, section, HEADING, &mut |_, _| {}));
             }
         }
         self.event.take()
+    }
+
+    /// The buttons that unfold the detail.
+    fn folds(&mut self, ui: &mut Ui, report: &Report) {
+        if report.part(true).next().is_none() {
+            return;
+        }
+        ui.horizontal(|ui| {
+            for fold in [Fold::Evidence, Fold::Developers] {
+                let is_open = self.unfolded == Some(fold);
+                let label = match fold {
+                    Fold::Evidence if is_open => "Hide the evidence",
+                    Fold::Evidence => "Show the evidence",
+                    Fold::Developers => "For developers",
+                };
+                let has_any = report.part(true).any(|section| Fold::of(section) == fold);
+                if has_any && ui.add(Button::new(label).selected(is_open)).clicked() {
+                    self.unfolded = (!is_open).then_some(fold);
+                    // What unfolds may lie below the window's edge.
+                    ui.scroll_to_cursor(Some(Align::Center));
+                }
+            }
+        });
+    }
+
+    /// The words at the left, the page's button at the right, and any line to paste below.
+    fn next_step(
+        &mut self,
+        ui: &mut Ui,
+        section: &Section,
+        extra: &mut dyn FnMut(&mut Ui, &Section),
+    ) {
+        let words =
+            section.blocks.iter().take_while(|block| matches!(block, Block::Text(..))).count();
+        card(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = GAP / 2.0;
+            let left = |ui: &mut Ui| {
+                ui.vertical(|ui| {
+                    ui.label(prose(&section.heading, HEADING, palette(ui).strong));
+                    section.blocks[..words].iter().for_each(|block| self.block(ui, block));
+                });
+            };
+            Sides::new()
+                .spacing(SECTION)
+                .shrink_left()
+                .wrap()
+                .show(ui, left, |ui| extra(ui, section));
+            for (at, block) in section.blocks.iter().enumerate().skip(words) {
+                ui.push_id(at, |ui| self.block(ui, block));
+            }
+        });
     }
 
     /// Each plot has a card of its own, under the card of the rest.
     fn section(
         &mut self,
         ui: &mut Ui,
-        report: &Report,
         section: &Section,
         heading_size: f32,
         extra: &mut dyn FnMut(&mut Ui, &Section),
@@ -92,14 +159,8 @@ impl ReportView {
                 if !section.heading.is_empty() {
                     ui.label(prose(&section.heading, heading_size, palette(ui).strong));
                 }
-                let tied = report.picture().filter(|_| section.anchor == Anchor::Hitches);
                 for (at, block) in section.blocks.iter().enumerate() {
-                    ui.push_id(at, |ui| match (block, tied.zip(self.chosen.first_mut())) {
-                        (Block::Table(_), Some((all, chosen))) => {
-                            picture::hitches(ui, all, 5, chosen);
-                        }
-                        _ => self.block(ui, block),
-                    });
+                    ui.push_id(at, |ui| self.block(ui, block));
                 }
                 extra(ui, section);
             });
@@ -146,25 +207,6 @@ impl ReportView {
         }
     }
 
-    fn games(&mut self, ui: &mut Ui, series: &[Series<Picture>]) {
-        let pictures = series.iter().map(|one| &one.data);
-        let entries = report::picture::legend(pictures.clone()).into_iter();
-        legend(ui, &entries.map(|(ink, name)| (palette(ui).ink(ink), name)).collect::<Vec<_>>());
-        let (view, height) = (View::of(pictures), if series.len() == 1 { 200.0 } else { 110.0 });
-        self.chosen.resize_with(series.len(), picture::Chosen::default);
-        for (at, Series { name, data, .. }) in series.iter().enumerate() {
-            if !name.is_empty() {
-                ui.label(RichText::new(name).color(palette(ui).strong));
-            }
-            let (chosen, takes_range) = (&mut self.chosen[at], self.takes_range);
-            let timeline =
-                |ui: &mut Ui| picture::timeline(ui, (data, view), height, chosen, takes_range);
-            if let Some(range) = ui.push_id(at, timeline).inner {
-                self.event = Some(Event::Range(range));
-            }
-        }
-    }
-
     fn plot(&mut self, ui: &mut Ui, plot: &Plot) {
         plot_card(ui, &one_line(&plot.title), &plot.caption, |ui| {
             match &plot.shape {
@@ -173,7 +215,10 @@ impl ReportView {
                 }
                 Shape::Chart(chart) => charts::show(ui, &plot.title, chart),
                 Shape::Events(all) => events::show(ui, &plot.title, all),
-                Shape::Game(series) => self.games(ui, series),
+                Shape::Game(series) => {
+                    game::key(ui, series);
+                    self.game.timelines(ui, series, 120.0, false);
+                }
                 Shape::Timelines(series) => {
                     if let Some(range) = timelines::show(ui, series, self.takes_range) {
                         self.event = Some(Event::Range(range));
@@ -252,8 +297,10 @@ mod tests {
 
     #[test]
     fn every_word_of_a_report_reaches_the_window() {
-        let (report, mut view) =
-            (every_section(), ReportView { shows_detail: true, ..ReportView::default() });
+        let (report, mut view) = (
+            every_section(),
+            ReportView { unfolded: Some(Fold::Evidence), ..ReportView::default() },
+        );
         let builder = Harness::builder()
             .with_size([900.0, 6_000.0])
             .with_context_setup(crate::ui::gui::theme::install);

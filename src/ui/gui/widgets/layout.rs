@@ -1,8 +1,8 @@
 //! Surfaces. Areas differ by their fill, not by outlines.
 
 use eframe::egui::{
-    CentralPanel, Frame, InnerResponse, Key, Margin, Memory, Panel, RichText, ScrollArea, Sides,
-    Ui, vec2,
+    CentralPanel, CollapsingHeader, Frame, InnerResponse, Key, Margin, Memory, Panel, RichText,
+    ScrollArea, Sides, Ui, vec2,
 };
 
 use super::text::{Tone, prose, title};
@@ -62,6 +62,11 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerRespons
         ui.set_width(ui.available_width());
         contents(ui)
     })
+}
+
+/// Controls that stay out of sight until a person asks for them.
+pub fn fold(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(name).show_unindented(ui, contents);
 }
 
 /// Equal columns whose contents keep their own widths.

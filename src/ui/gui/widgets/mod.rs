@@ -12,8 +12,8 @@ pub use controls::{
     placement_field, primary, rate_field, segmented, slider,
 };
 pub use goal::goal_field;
-pub use layout::{banner, card, columns, empty_state, header, page, scrolled, sidebar};
-pub use plots::{Series, histogram, histogram_key, legend, plot, plot_card, swatch};
+pub use layout::{banner, card, columns, empty_state, fold, header, page, scrolled, sidebar};
+pub use plots::{Series, histogram, histogram_key, legend, plot, plot_card, save_picture, swatch};
 pub use text::{
     Tone, badge, caption, facts, figure, heading, or_dash, prose, shortened, term, title,
 };

@@ -63,17 +63,18 @@ pub fn plot<'a>(ui: &Ui, id: &str) -> Plot<'a> {
         })
 }
 
+/// A quiet button. Returns whether it was pressed.
+pub fn save_picture(ui: &mut Ui, title: &str) -> bool {
+    ui.spacing_mut().interact_size.y = 20.0;
+    let button = Button::new(RichText::new("Save picture").size(SMALL).color(palette(ui).weak));
+    let response = ui.add(button.frame_when_inactive(false));
+    response.accessible_name(format!("Save picture: {title}")).clicked()
+}
+
 /// A card with a title, and a button that saves it as a picture.
 pub fn plot_card(ui: &mut Ui, title: &str, tip: &str, contents: impl FnOnce(&mut Ui)) -> Response {
     let card = card(ui, |ui| {
-        let save = |ui: &mut Ui| {
-            ui.spacing_mut().interact_size.y = 20.0;
-            let button =
-                Button::new(RichText::new("Save picture").size(SMALL).color(palette(ui).weak));
-            ui.add(button.frame_when_inactive(false))
-                .accessible_name(format!("Save picture: {title}"))
-                .clicked()
-        };
+        let save = |ui: &mut Ui| save_picture(ui, title);
         let name = |ui: &mut Ui| heading(ui, title).on_hover_text(tip);
         let (_, clicked) = Sides::new().height(20.0).shrink_left().truncate().show(ui, name, save);
         contents(ui);
