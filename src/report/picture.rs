@@ -122,13 +122,9 @@ pub fn length(ms: f64) -> String {
 /// A hitch's cause with its detail.
 pub fn named(mark: &Mark) -> String {
     match &mark.detail {
-        Some(detail) => format!("{}: {}", label(mark.cause), one_line(detail)),
-        None => label(mark.cause).to_owned(),
+        Some(detail) => format!("{}: {}", mark.cause.label(), one_line(detail)),
+        None => mark.cause.label().to_owned(),
     }
-}
-
-pub fn label(cause: Cause) -> &'static str {
-    cause.into()
 }
 
 /// What the colours mean, the commonest cause first.
@@ -140,9 +136,9 @@ pub fn legend<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> Vec<(Ink, 
     }
     let mut causes: Vec<(Cause, i32)> = counts.into_iter().collect();
     causes.sort_by_key(|cause| cause.1);
-    let causes = causes.into_iter().map(|(cause, _)| (Ink::Cause(cause), label(cause)));
-    let entries = [(Ink::Frames, "Frame time")].into_iter().chain(causes);
-    entries.chain(has_shade.then_some((Ink::LeftOut, "Left out"))).collect()
+    let causes = causes.into_iter().map(|(cause, _)| (Ink::Cause(cause), cause.label()));
+    let entries = [(Ink::Frames, "frame time")].into_iter().chain(causes);
+    entries.chain(has_shade.then_some((Ink::LeftOut, "left out"))).collect()
 }
 
 /// The `most` longest hitches, in the order of their times.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use eframe::egui::{Button, Ui};
 
 use super::files::Files;
-use super::job::Job;
 use super::{THIS_MACHINE, header};
 use crate::base::text::one_line;
 use crate::game::capture::{self, Capture, Format, Range, Selection};
@@ -13,6 +12,7 @@ use crate::game::verdict::Analysis;
 use crate::preset::compare::{Beside, Entry};
 use crate::preset::file::Preset;
 use crate::report::{self, Report};
+use crate::ui::gui::job::Job;
 use crate::ui::gui::report::{Event, ReportView};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::widgets::{

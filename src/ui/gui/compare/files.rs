@@ -11,12 +11,12 @@ use eframe::egui::{
 };
 
 use super::asking::{ColumnQuestion, Reply};
-use super::job;
 use crate::base::text::one_line;
 use crate::game::capture::{CaptureError, ColumnChoice, Intent, Progress, Selection};
 use crate::preset::compare::{Entry, letter, shortened};
 use crate::preset::file::Preset;
 use crate::preset::fleet::Source;
+use crate::ui::gui::job;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, palette};
 use crate::ui::gui::widgets::{Tone, caption, card, header, term};

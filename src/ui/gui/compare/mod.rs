@@ -3,16 +3,12 @@
 mod asking;
 mod capture;
 mod files;
-mod job;
 mod preset;
 mod side_by_side;
 mod summary;
 
 #[cfg(test)]
 mod tests;
-
-pub use asking::intent as ask_intent;
-pub use job::Job;
 
 use std::path::PathBuf;
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use eframe::egui::Ui;
 
 use super::files::Files;
-use super::job::Job;
 use super::preset;
 use crate::base::duration::format_duration;
 use crate::base::stats::sorted;
@@ -15,6 +14,7 @@ use crate::library::time::Nanos;
 use crate::preset::benchmark::parse_tolerance;
 use crate::preset::compare::{Comparison, Options, letter};
 use crate::report::{self, Anchor, Report};
+use crate::ui::gui::job::Job;
 use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::widgets::{caption, choice, field, header, parsed_field, segmented};

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use eframe::egui::{TextEdit, Ui};
 
-use super::job::Job;
 use crate::base::text::with_causes;
 use crate::machine::ranking::Goal;
 use crate::preset::benchmark;
@@ -12,7 +11,8 @@ use crate::preset::fleet::{Question, Source, Summary};
 use crate::report::export::Target;
 use crate::report::summary::{every_cell, report};
 use crate::report::{Anchor, Report, draw};
-use crate::ui::gui::report::{Event, ReportView};
+use crate::ui::gui::job::Job;
+use crate::ui::gui::report::{Event, Fold, ReportView};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::theme::GAP;
 use crate::ui::gui::widgets::{
@@ -47,7 +47,7 @@ impl SummaryView {
         all.extend(
             sources.into_iter().filter(|new| new.path().is_none_or(|path| !held.contains(path))),
         );
-        (self.view.shows_detail, self.view.row_button) = (true, Some("Choose"));
+        (self.view.unfolded, self.view.row_button) = (Some(Fold::Evidence), Some("Choose"));
     }
 
     #[cfg(test)]

@@ -3,16 +3,15 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use eframe::egui::{Key, Margin, TextEdit, Ui};
+use eframe::egui::{Key, Modifiers, TextEdit, TextStyle, Ui};
 use serde::{Deserialize, Serialize};
 
 use crate::game::capture::Intent;
-use crate::game::record::{self, Failure, Request};
+use crate::game::record::{self, Failure, Launch, Request};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::Rate;
 use crate::preset::file::Preset;
-use crate::ui::gui::theme::GAP;
-use crate::ui::gui::widgets::{choice, field, method_choice, optional_rate_field};
+use crate::ui::gui::widgets::{field, method_choice, optional_rate_field, padded, placement_field};
 
 /// The command and the display come back at the next start.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -64,38 +63,58 @@ impl Form {
         !self.command.trim().is_empty()
     }
 
-    pub fn request(&self, benchmark: &Preset, caps: Vec<Option<Rate>>) -> Result<Request, Failure> {
+    /// The game that was typed.
+    pub fn launch(&self) -> Result<Launch, Failure> {
+        let unclosed = || Failure::Plain("a quote in the command is never closed".to_owned());
+        words(self.command.trim()).map(Launch::typed).ok_or_else(unclosed)
+    }
+
+    pub fn request(&self, launch: Launch, benchmark: &Preset, caps: Vec<Option<Rate>>) -> Request {
         let mut notes = record::notes_about_this_machine(benchmark.advice_for_host());
         (notes.intent, notes.caps, notes.placement) = (self.intent(), caps, self.placement);
         notes.method = self.method.unwrap_or(notes.method);
-        notes.keeps_names = self.keeps_names;
-        let command = words(self.command.trim())
-            .ok_or_else(|| Failure::Plain("a quote in the command is never closed".to_owned()))?;
-        notes.launch = record::Launch::typed(command);
-        Ok(Request { length: None, notes, keeps_stdout_free: false })
+        (notes.keeps_names, notes.launch) = (self.keeps_names, launch);
+        Request { length: None, notes, keeps_stdout_free: false }
     }
 
     /// Returns whether Enter was pressed in it.
     pub fn command(&mut self, ui: &mut Ui) -> bool {
-        let tip = "The game's program and its arguments, as you would type them in a terminal.";
-        let edit = field(ui, "Game's command", tip, |ui| {
-            let edit = TextEdit::singleline(&mut self.command).hint_text("openarena");
-            let edit = edit.margin(Margin::symmetric(GAP as i8, 6)).desired_width(f32::INFINITY);
-            ui.add(edit).accessible_name("Command")
-        });
-        ui.checkbox(&mut self.keeps_names, "Keep programs' names")
-            .on_hover_text("Stores the names of programs that stall the machine in the recording.");
-        edit.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && self.has_command()
+        // The box has several rows so that a long command can be read, but Enter starts the game.
+        let id = ui.make_persistent_id("command");
+        let entered = ui.memory(|memory| memory.has_focus(id))
+            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        let edit = TextEdit::multiline(&mut self.command)
+            .id(id)
+            .desired_rows(2)
+            .font(TextStyle::Monospace);
+        ui.add(padded(edit.hint_text("For example: openarena"))).accessible_name("Command");
+        entered && self.has_command()
     }
 
     pub fn display(&mut self, ui: &mut Ui) {
-        let mut intent = self.intent();
-        crate::ui::gui::compare::ask_intent(ui, &mut intent);
-        Intent { fps: self.fps, display_hz: self.display_hz, vrr: self.vrr } = intent;
+        let tip = "How many times a second your display refreshes. Any cap will suit it.";
+        field(ui, "Your display, Hz", tip, |ui| {
+            optional_rate_field(ui, "Display rate", &mut self.display_hz)
+        });
+        ui.checkbox(&mut self.vrr, "It has G-SYNC or FreeSync")
+            .on_hover_text("A variable refresh rate (VRR): the display waits for each frame.");
     }
 
     /// Returns whether the cap changed. Its method and placement can change only between runs.
-    pub fn pacing(&mut self, ui: &mut Ui, methods: &[Method], is_idle: bool) -> bool {
+    pub fn options(&mut self, ui: &mut Ui, methods: &[Method], is_idle: bool) -> bool {
+        let tip = "The rate that the game should hold. Leave it empty if there is none.";
+        field(ui, "Game's target rate, fps", tip, |ui| {
+            optional_rate_field(ui, "Target rate", &mut self.fps)
+        });
+        if !record::enters_games() {
+            return false;
+        }
+        ui.add_enabled_ui(is_idle, |ui| {
+            ui.checkbox(&mut self.keeps_names, "Name other programs that cause a hitch")
+                .on_hover_text(
+                    "Stores their names in the recording, and so in a bug report made from it.",
+                );
+        });
         let tip = "Tickscope holds the game to this rate, at once. Leave it empty for no cap.";
         let changed =
             field(ui, "Cap, fps", tip, |ui| optional_rate_field(ui, "Cap", &mut self.cap));
@@ -104,11 +123,7 @@ impl Form {
             field(ui, "Limiter", "How the cap waits.", |ui| {
                 method_choice(ui, "Limiter", method, methods)
             });
-            let options: Vec<_> =
-                Placement::ALL.iter().map(|it| (*it, it.id(), it.summary())).collect();
-            field(ui, "Placement", "Where in a frame the cap waits.", |ui| {
-                choice(ui, "Placement", &mut self.placement, &options)
-            });
+            placement_field(ui, &mut self.placement);
         }
         changed
     }

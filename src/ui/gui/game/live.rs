@@ -5,6 +5,7 @@ use std::time::Duration;
 use eframe::egui::{Stroke, Ui};
 use egui_plot::{Bar, BarChart};
 
+use super::repaint::repaint_unevenly;
 use super::run::Run;
 use crate::game::record::{self, LiveView};
 use crate::library::time::{Nanos, Rate};
@@ -23,7 +24,7 @@ const HEIGHT: f32 = 132.0;
 
 pub fn show(ui: &mut Ui, run: &Run) {
     let is_in_front = ui.input(|input| input.focused);
-    super::repaint_unevenly(ui.ctx(), if is_in_front { REPAINT } else { REPAINT_BEHIND_GAME });
+    repaint_unevenly(ui.ctx(), if is_in_front { REPAINT } else { REPAINT_BEHIND_GAME });
     let (view, lost) = {
         let live = run.control.live();
         (LiveView::of(&live.frames), live.lost_frames)

@@ -1,28 +1,27 @@
-//! The Game page: record a real game, see how it waits, try a cap, and learn whether that helped.
+//! The Game page: record a real game, see each hitch and its cause, and take the next step.
 
 mod form;
 mod live;
 mod recordings;
+mod repaint;
 mod result;
 mod run;
 #[cfg(test)]
 mod tests;
 mod welcome;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Label, RichText, Sides, Ui};
+use eframe::egui::{Button, Context, Ui};
 
 pub use self::form::Form;
-use self::recordings::ShelfView;
+use self::recordings::{Event, Recordings};
 use self::result::Reading;
 use self::run::Run;
-use super::shared::SharedState;
-use super::theme::{CONTROL_HEIGHT, TITLE, palette};
-use super::widgets::{Tone, primary, scrolled, sidebar};
-use crate::base::text::one_line;
-use crate::game::record::{self, Failure};
+use self::welcome::Choice;
+use super::shared::{Request, SharedState};
+use super::widgets::{Tone, fold, header, scrolled, sidebar};
+use crate::game::record::{self, Failure, Launch, RecordingsFolder};
 use crate::library::time::Rate;
 
 pub struct GamePage {
@@ -33,17 +32,12 @@ pub struct GamePage {
     /// The recording on show, which may still be growing.
     reading: Option<Reading>,
     failure: Option<Failure>,
-    recordings: ShelfView,
-}
-
-/// Painting can delay a game's frame. At uneven times, that cannot be mistaken for a periodic stutter.
-fn repaint_unevenly(ctx: &Context, least: Duration) {
-    ctx.request_repaint_after(least.mul_f64(1.0 + 2.0 * fastrand::f64()));
+    recordings: Recordings,
 }
 
 impl GamePage {
     pub fn new(form: Form) -> Self {
-        let (unavailable, recordings) = (record::unavailable(), ShelfView::default());
+        let (unavailable, recordings) = (record::unavailable(), Recordings::default());
         Self { form, unavailable, run: None, reading: None, failure: None, recordings }
     }
 
@@ -55,8 +49,15 @@ impl GamePage {
         scrolled(ui, "game", |ui| {
             if self.reading.is_some() {
                 self.recording(ui, shared);
-            } else if let Some(path) = welcome::show(ui, self) {
-                self.open(path);
+                return;
+            }
+            let trouble = (self.unavailable.as_deref(), self.failure.as_ref());
+            match welcome::show(ui, &mut self.form, &self.recordings, trouble) {
+                Some(Choice::Record) => {
+                    self.start(ui.ctx(), shared, self.form.launch(), vec![self.form.cap]);
+                }
+                Some(Choice::Open(path)) => self.open(path),
+                None => {}
             }
         });
     }
@@ -71,7 +72,8 @@ impl GamePage {
         let ended = run.poll();
         run.warnings().for_each(|warning| shared.notify(Tone::Caution, warning));
         let Some(ended) = ended else { return };
-        (self.run, self.recordings) = (None, ShelfView::default());
+        self.run = None;
+        self.recordings.forget();
         match (ended, &mut self.reading) {
             (Ok(path), Some(reading)) => reading.finish(path),
             (Ok(path), None) => self.open(path),
@@ -79,8 +81,15 @@ impl GamePage {
         }
     }
 
-    fn start(&mut self, ctx: &Context, shared: &SharedState, caps: Vec<Option<Rate>>) {
-        match self.form.request(shared.own(), caps).and_then(|it| Run::start(ctx, it, shared)) {
+    fn start(
+        &mut self,
+        ctx: &Context,
+        shared: &SharedState,
+        launch: Result<Launch, Failure>,
+        caps: Vec<Option<Rate>>,
+    ) {
+        let request = launch.map(|launch| self.form.request(launch, shared.own(), caps));
+        match request.and_then(|request| Run::start(ctx, request, shared)) {
             Ok(run) => {
                 self.open(run.path.clone());
                 self.run = Some(run);
@@ -91,38 +100,37 @@ impl GamePage {
 
     fn controls(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         let is_idle = self.run.is_none();
-        if self.unavailable.is_none() {
-            let entered = ui.add_enabled_ui(is_idle, |ui| self.form.command(ui)).inner;
-            if let Some(run) = &self.run {
-                run.buttons(ui);
-            } else if self.record_button(ui) || entered {
-                self.start(ui.ctx(), shared, vec![self.form.cap]);
-            }
-            ui.separator();
-        }
+        ui.add_enabled_ui(is_idle, |ui| {
+            ui.vertical_centered_justified(|ui| {
+                let new = Button::new("New recording").selected(self.reading.is_none());
+                if ui.add(new).clicked() {
+                    (self.reading, self.failure) = (None, None);
+                }
+                let tip =
+                    "A log from PresentMon, CapFrameX, MangoHud or another tool, or a bug report";
+                if ui.button("Open a log…").on_hover_text(tip).clicked() {
+                    shared.ask(Request::Open);
+                }
+            });
+        });
+        ui.separator();
         self.form.display(ui);
-        if record::enters_games() {
-            ui.separator();
-            if self.form.pacing(ui, &shared.methods, is_idle)
+        fold(ui, "More options", |ui| {
+            if self.form.options(ui, &shared.methods, is_idle)
                 && let Some(run) = &mut self.run
             {
                 run.set_caps(vec![self.form.cap]);
             }
+        });
+        if !is_idle {
+            return;
         }
         let shown = self.reading.as_ref().map(|reading| &*reading.path);
-        if is_idle && let Some(path) = self.recordings.list(ui, shown) {
-            self.open(path);
+        match self.recordings.list(ui, shown, result_in_brief, shared) {
+            Some(Event::Chosen(path)) => self.open(path),
+            Some(Event::Deleted(path)) => drop(self.reading.take_if(|shown| shown.path == path)),
+            None => {}
         }
-    }
-
-    /// It is the page's main button until there is a recording to act on.
-    fn record_button(&self, ui: &mut Ui) -> bool {
-        let button = |ui: &mut Ui| {
-            if self.reading.is_none() { primary(ui, "Record") } else { ui.button("Record") }
-        };
-        let full_width = |ui: &mut Ui| ui.vertical_centered_justified(button).inner;
-        let response = ui.add_enabled_ui(self.form.has_command(), full_width).inner;
-        response.on_disabled_hover_text("Type the game's command first.").clicked()
     }
 
     fn recording(&mut self, ui: &mut Ui, shared: &mut SharedState) {
@@ -131,25 +139,28 @@ impl GamePage {
             self.form.adopt(noted);
         }
         reading.update(ui.ctx(), self.form.intent(), self.run.is_some());
-        let can_try = match &self.run {
-            Some(run) => !run.takes_turns(),
-            None => record::enters_games() && self.form.has_command(),
-        };
-        let name = reading.name().or(self.run.as_ref().map(|run| &*run.name)).unwrap_or_default();
-        let name = RichText::new(one_line(name)).size(TITLE).color(palette(ui).strong);
-        let (_, to_try) = Sides::new().height(CONTROL_HEIGHT).shrink_left().truncate().show(
-            ui,
-            |ui| ui.add(Label::new(name).truncate()),
-            |ui| reading.buttons(ui, shared, can_try, self.run.is_some()),
-        );
+        let folder = shared.store.as_ref().map(|store| RecordingsFolder::of(store.folder()));
+        let launch = folder.and_then(|it| it.launch_of(&reading.path)).filter(Launch::can_start);
+        let can_try = self.run.as_ref().map_or(launch.is_some(), |run| !run.takes_turns());
+        let name = self.recordings.title_of(&reading.path).or(reading.name());
+        let name = name.or(self.run.as_ref().map(|run| &*run.name)).unwrap_or_default();
+        let mut to_try = None;
+        header(ui, name, |ui| {
+            self.run.iter().for_each(|run| run.buttons(ui));
+            to_try = reading.buttons(ui, shared, can_try, self.run.is_some());
+        });
         if let Some(run) = &self.run {
             live::show(ui, run);
         }
         reading.show(ui, self.run.is_some());
-        match (to_try.map(|cap| vec![None, Some(cap)]), &mut self.run) {
-            (Some(caps), Some(run)) => run.set_caps(caps),
-            (Some(caps), None) => self.start(ui.ctx(), shared, caps),
-            (None, _) => {}
+        match (to_try.map(|cap| vec![None, Some(cap)]), &mut self.run, launch) {
+            (Some(caps), Some(run), _) => run.set_caps(caps),
+            (Some(caps), None, Some(launch)) => self.start(ui.ctx(), shared, Ok(launch), caps),
+            _ => {}
         }
     }
+}
+
+fn result_in_brief(_: &Path) -> String {
+    String::new()
 }

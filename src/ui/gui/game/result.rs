@@ -10,7 +10,7 @@ use crate::game::verdict::{Analysis, CaptureSummary, Trials};
 use crate::library::time::Rate;
 use crate::preset::compare::Entry;
 use crate::report::{self, Report};
-use crate::ui::gui::compare::Job;
+use crate::ui::gui::job::Job;
 use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::widgets::{Tone, banner, empty_state, primary};

@@ -77,12 +77,10 @@ impl Run {
             caption(ui, "Waiting for the game to quit…");
             return;
         }
-        ui.horizontal(|ui| {
-            let tip = "Asks the game to quit. One that does not is killed after 5 s.";
-            stop.fetch_or(ui.button("End the game").on_hover_text(tip).clicked(), Relaxed);
-            let tip = "Stops the recording and the cap. The game runs on.";
-            leave.fetch_or(ui.button("Just stop").on_hover_text(tip).clicked(), Relaxed);
-        });
+        let tip = "Asks the game to quit. One that does not is killed after 5 s.";
+        stop.fetch_or(ui.button("Quit the game").on_hover_text(tip).clicked(), Relaxed);
+        let tip = "Ends the recording and the cap. The game runs on.";
+        leave.fetch_or(ui.button("Stop recording").on_hover_text(tip).clicked(), Relaxed);
     }
 }
 

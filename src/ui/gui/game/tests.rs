@@ -27,7 +27,7 @@ fn an_earlier_trial_ends_in_a_sentence_a_line_and_the_preset() {
         RecordingNotes { caps: vec![None, Some(Rate::whole(80))], ..RecordingNotes::default() };
     keep(&RecordingsFolder::of(store.folder()), &recording(&notes, uneven));
     let mut harness = window(Page::Game, Some(store));
-    harness.get_by_label_contains("quake").click_accesskit();
+    harness.get_by_label_contains("quake\n").click_accesskit();
     wait_for(&mut harness, "Smoother with a cap of 80 than with no cap");
     wait_for(&mut harness, " cap 80 -- ");
     click(&mut harness, "Add to preset");

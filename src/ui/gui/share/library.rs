@@ -6,7 +6,7 @@ use crate::base::text::one_line;
 use crate::preset::file::{Error, MAX_NAME, Preset, Store, shipped};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, SMALL, palette};
-use crate::ui::gui::widgets::{Tone, caption, heading, padded};
+use crate::ui::gui::widgets::{Tone, caption, confirm, heading, padded};
 
 /// A saved preset, less its samples.
 struct Entry {
@@ -99,15 +99,6 @@ fn row(ui: &mut Ui, name: &str, shared: &SharedState) -> Response {
     let size = vec2(ui.available_width(), CONTROL_HEIGHT);
     let row = ui.allocate_ui_with_layout(size, layout, |ui| ui.add(button.truncate()));
     row.inner.accessible_name(format!("Open {}", one_line(name)))
-}
-
-/// A button that goes ahead, beside one that does not. Returns whether to go ahead.
-fn confirm(ui: &mut Ui, verb: &str, pending: &mut Option<Pending>) -> bool {
-    let buttons = ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked()));
-    if buttons.inner.1 || ui.input(|input| input.key_pressed(Key::Escape)) {
-        *pending = None;
-    }
-    buttons.inner.0
 }
 
 fn save(ui: &mut Ui, store: &Store, preset: &Preset, pending: &mut Option<Pending>) -> Outcome {

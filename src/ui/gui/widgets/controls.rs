@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use eframe::egui::{
-    Align, Button, Color32, ComboBox, Frame, Layout, Margin, Response, RichText, Slider,
+    Align, Button, Color32, ComboBox, Frame, Key, Layout, Margin, Response, RichText, Slider,
     SliderClamping, TextEdit, Ui, vec2,
 };
 
@@ -16,6 +16,15 @@ use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, RADIUS, SMALL, palette};
 pub fn primary(ui: &mut Ui, text: &str) -> Response {
     let label = RichText::new(text).color(Color32::WHITE);
     ui.add(Button::new(label).fill(palette(ui).accent).min_size(vec2(96.0, CONTROL_HEIGHT)))
+}
+
+/// A button that goes ahead, beside one that drops what is `pending`. Returns whether to go ahead.
+pub fn confirm<T>(ui: &mut Ui, verb: &str, pending: &mut Option<T>) -> bool {
+    let buttons = ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked()));
+    if buttons.inner.1 || ui.input(|input| input.key_pressed(Key::Escape)) {
+        *pending = None;
+    }
+    buttons.inner.0
 }
 
 /// A control under its name.

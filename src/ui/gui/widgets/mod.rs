@@ -8,8 +8,8 @@ mod text;
 mod track;
 
 pub use controls::{
-    choice, duration_slider, field, method_choice, optional_rate_field, padded, parsed_field,
-    placement_field, primary, rate_field, segmented, slider,
+    choice, confirm, duration_slider, field, method_choice, optional_rate_field, padded,
+    parsed_field, placement_field, primary, rate_field, segmented, slider,
 };
 pub use goal::goal_field;
 pub use layout::{banner, card, columns, empty_state, fold, header, page, scrolled, sidebar};

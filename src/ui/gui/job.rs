@@ -50,6 +50,6 @@ pub fn spawn<T: Send + 'static>(
         ctx.request_repaint();
     };
     // If no thread can be had, the receiver finds its sender gone.
-    let _ = std::thread::Builder::new().name("compare".to_owned()).spawn(job);
+    let _ = std::thread::Builder::new().name("window job".to_owned()).spawn(job);
     receiver
 }
