@@ -107,7 +107,7 @@ fn the_players_line_sets_what_the_mangohud_export_does() {
         let mut preset = measured();
         preset.settings.placement = placement.map(str::to_owned);
         let options = effective(&text(&preset, "mangohud")).join(",");
-        assert_eq!(options.contains("=early"), placement == Some("just-in-time"));
+        assert_eq!(options.contains("=early"), placement != Some("after-present"));
         let line = format!("MANGOHUD_CONFIG=read_cfg,{options} mangohud %command%");
         assert_has(&text(&preset, "html"), &[&line]);
     }

@@ -83,17 +83,9 @@ fn a_pasted_summary_is_named_as_one_and_the_json_file_is_asked_for() {
 }
 
 #[test]
-fn a_part_of_a_summary_and_a_terminals_answer_are_named_as_summaries() {
-    for text in [
-        "## Frame pacing report: tower\n\nWritten by Tickscope.",
-        "tower\n\nCap your game at 141 fps\nTurn vsync on.",
-    ] {
-        assert!(
-            looks_like_preset(text.as_bytes()) && refusal(text).contains("is a summary"),
-            "{text}"
-        );
-    }
-    assert!(!looks_like_preset(br#"{"advice": "Cap your game at 141 fps"}"#));
+fn any_other_prose_is_refused_with_what_to_ask_for() {
+    let text = "tower\n\nCap your game at 141 fps\nTurn vsync on.";
+    assert!(!looks_like_preset(text.as_bytes()) && refusal(text).contains("for the JSON file"));
 }
 
 #[test]

@@ -61,15 +61,8 @@ fn every_released_command_runs_and_prints_every_key_that_it_did() {
     for line in COMMANDS.lines() {
         if line.starts_with(' ') {
             let released = serde_json::from_str(line).unwrap();
-            let missing =
-                |printed: &[u8]| lost(&released, &[&serde_json::from_slice(printed).unwrap()], "");
-            // On a busy machine, a short run may have no time for one of its phases.
-            for _ in 0..5 {
-                if command.starts_with("bench") && !missing(&printed).is_empty() {
-                    printed = run(folder.path(), command);
-                }
-            }
-            assert_eq!(missing(&printed), [""; 0], "{command}");
+            let now = serde_json::from_slice(&printed).unwrap();
+            assert_eq!(lost(&released, &[&now], ""), [""; 0], "{command}");
         } else {
             (command, printed) = (line, run(folder.path(), line));
         }

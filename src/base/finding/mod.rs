@@ -75,7 +75,7 @@ impl Finding {
         }
     }
 
-    /// The same finding, where its figures make it more or less serious than its kind usually is.
+    /// For a finding whose figures make it more or less serious than its kind usually is.
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity: <&str>::from(severity).to_owned(), ..self }
     }

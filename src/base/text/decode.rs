@@ -16,7 +16,7 @@ pub fn text(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (text, lossy)
 }
 
-/// The same for a file that is too large to hold: a reader of valid UTF-8.
+/// Decodes a file that is too large to hold, as a reader of valid UTF-8.
 pub fn reader(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes)
 }

@@ -8,6 +8,21 @@ use crate::machine::measure::{Host, Measurements};
 
 type Check = fn(&Host, &Measurements) -> Option<Finding>;
 
+/// A clock in the processor reads in 20 to 100 ns, and one behind a system call in about 1,000.
+const SLOW_READ_NS: f64 = 400.0;
+
+/// A step this large uses up much of the 50 µs that the goal `smooth` allows.
+const COARSE_STEP_NS: f64 = 20_000.0;
+
+/// Two days: near enough that a machine which stays on will meet it during a game.
+const NEAR_WRAP_S: f64 = 2.0 * 86_400.0;
+
+/// Most of the default tolerance of 250 µs. Half of it must also show in the measured sleeps.
+const SLOW_IDLE_EXIT_US: u64 = 200;
+
+/// Half of Linux's default. With less, someone has already tuned it.
+const NOTABLE_SLACK_NS: u64 = 25_000;
+
 pub fn findings(host: &Host, measurements: &Measurements) -> Vec<Finding> {
     let checks: [Check; 9] = [
         slow_clock,
@@ -25,7 +40,7 @@ pub fn findings(host: &Host, measurements: &Measurements) -> Vec<Finding> {
 
 /// A clock that is read in user space takes tens of nanoseconds; one behind a system call, far more.
 fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
-    let clock = run.clocks.first().filter(|clock| clock.read_cost_ns > 400.0)?;
+    let clock = run.clocks.first().filter(|clock| clock.read_cost_ns > SLOW_READ_NS)?;
     let source =
         host.timers.clocksource.as_deref().filter(|name| ["hpet", "acpi_pm"].contains(name));
     let cause = if source.is_some() {
@@ -55,7 +70,7 @@ fn slow_clock(host: &Host, run: &Measurements) -> Option<Finding> {
 
 fn coarse_clock(_: &Host, run: &Measurements) -> Option<Finding> {
     let clock = run.clocks.first()?;
-    let step = clock.observed_step_ns.filter(|&step| step > 20_000.0)?;
+    let step = clock.observed_step_ns.filter(|&step| step > COARSE_STEP_NS)?;
     Some(Finding::of(
         Kind::CoarseClock,
         json!({"clock": clock.name, "step_ns": step}),
@@ -97,7 +112,7 @@ fn resolution_overstated(_: &Host, run: &Measurements) -> Option<Finding> {
 fn counter_near_wrap(_: &Host, run: &Measurements) -> Option<Finding> {
     let soon = run.clocks.iter().filter_map(|clock| Some((clock, clock.wraps_in_s?)));
     let (clock, seconds) =
-        soon.filter(|(_, seconds)| *seconds < 2.0 * 86_400.0).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        soon.filter(|(_, seconds)| *seconds < NEAR_WRAP_S).min_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(Finding::of(
         Kind::CounterNearWrap,
         json!({"clock": clock.name, "wraps_in_s": seconds}),
@@ -138,10 +153,10 @@ fn power_saving_governor(host: &Host, _: &Measurements) -> Option<Finding> {
 }
 
 fn deep_idle(host: &Host, run: &Measurements) -> Option<Finding> {
-    let latency = host.timers.idle_exit_latency_us.filter(|&us| us >= 200)?;
+    let latency = host.timers.idle_exit_latency_us.filter(|&us| us >= SLOW_IDLE_EXIT_US)?;
     let curve = run.curve(Primitive::Precise.id(), 0);
     let (short, long) = (curve.first()?, curve.last()?);
-    (long.error_us.p50 - short.error_us.p50 >= 100.0).then(|| {
+    (long.error_us.p50 - short.error_us.p50 >= SLOW_IDLE_EXIT_US as f64 / 2.0).then(|| {
         Finding::of(
             Kind::DeepIdle,
             json!({
@@ -159,7 +174,7 @@ fn deep_idle(host: &Host, run: &Measurements) -> Option<Finding> {
 }
 
 fn timer_slack(host: &Host, run: &Measurements) -> Option<Finding> {
-    let slack = host.timers.timer_slack_ns.filter(|&ns| ns >= 25_000)? as f64;
+    let slack = host.timers.timer_slack_ns.filter(|&ns| ns >= NOTABLE_SLACK_NS)? as f64;
     let late = |primitive: Primitive| {
         let curve = run.curve(primitive.id(), 0);
         curve.iter().find(|point| point.requested_us >= 1e3).map(|point| point.error_us.p50 * 1e3)

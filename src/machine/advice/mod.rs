@@ -1,9 +1,7 @@
 //! Recommendations and findings: pure functions of measurements.
 
 pub mod describe;
-mod display;
-mod earlier;
-
+mod hybrid;
 mod machine;
 mod mangohud;
 mod pick;
@@ -11,20 +9,16 @@ mod placement;
 mod player;
 mod recommendation;
 mod run_findings;
-mod setup;
 pub mod stalls;
 pub mod systems;
 
 pub use mangohud::{decimal, mangohud_options};
-pub use pick::{Requirements, figures, recommend};
+pub use pick::recommend;
 pub use player::for_player;
-
-pub use earlier::reword;
 pub use recommendation::{
-    DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, TimestepAdvice,
+    DisplayAdvice, HybridAdvice, PresentAdvice, Recommendation, Simulated, TimestepAdvice,
 };
 pub use run_findings::disturbances;
-pub use setup::timestep;
 
 use crate::base::display::Display;
 use crate::base::finding::Finding;

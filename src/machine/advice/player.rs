@@ -29,8 +29,8 @@ pub fn for_player(
     );
     if let Some(limit) = advice.busy_limit_fps {
         reason = format!(
-            "{reason} When all cores are busy, this machine keeps only {limit} fps. If \
-             that happens while you play, and the game allows it, cap at {limit}."
+            "{reason} With all cores busy, 9 frames in 10 were fast enough for {limit} fps. If \
+             they are busy while you play, and the game allows it, cap at {limit}."
         );
     } else if advice.nearest_only {
         reason += " No limiter met the goal in this run. If the game allows it, try a lower cap.";

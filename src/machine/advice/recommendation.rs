@@ -19,7 +19,7 @@ pub struct Recommendation {
     /// The tolerance by which the methods were ranked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tolerance_us: Option<f64>,
-    /// The share of frames that had to be on time. The first release had no such bar.
+    /// The share of frames that had to be on time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bar_percent: Option<f64>,
     /// Whether no method met the goal, so that this one is only the nearest.
@@ -69,6 +69,10 @@ pub struct DisplayAdvice {
     pub cap_fps: Rate,
     /// Whether vsync should be on.
     pub vsync: bool,
+    /// Whether a program with a fixed rate should run at this slightly different one, and resample
+    /// its sound.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resample_sound: bool,
     pub reason: String,
     #[serde(flatten)]
     pub extra: Extra,
@@ -82,7 +86,21 @@ pub struct TimestepAdvice {
     /// Without interpolation, the time between two frames with a step too many or too few.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub beat_period_s: Option<f64>,
+    /// How the game moved with this timestep and the advised cap, in a replay of the machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub simulated: Option<Simulated>,
     pub reason: String,
+    #[serde(flatten)]
+    pub extra: Extra,
+}
+
+/// Figures that were simulated, not measured.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Simulated {
+    /// As a root mean square.
+    pub animation_error_ms: f64,
+    /// The mean time from reading input until the display shows it.
+    pub input_to_display_ms: f64,
     #[serde(flatten)]
     pub extra: Extra,
 }

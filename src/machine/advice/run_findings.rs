@@ -9,8 +9,15 @@ use crate::library::limiter::Method;
 use crate::machine::measure::{BusyProgram, Measurements, Pacing};
 use crate::machine::ranking::{self, Disturbance, MethodResult, Ranking};
 
-/// Less steal time than this is not worth a note.
+/// Even a guest on an idle host loses less than this, so it is not worth a note.
 const NOTABLE_STEAL_PERCENT: f64 = 0.5;
+
+/// A limiter that sleeps uses 0.2 to 4% of a core. Twice the most of that is spinning.
+const COSTLY_CPU_PERCENT: f64 = 8.0;
+
+/// One frame in twenty is three a second at 60 fps. The finding also needs five such frames, so
+/// that a short row cannot raise it by chance.
+const MANY_TOO_SOON_PERCENT: f64 = 5.0;
 
 pub fn findings(run: &Measurements, rankings: &[Ranking], display: Display) -> Vec<Finding> {
     let mut findings = disturbances(run);
@@ -159,7 +166,7 @@ fn vrr_headroom(ranking: &Ranking, display: Display) -> Option<Finding> {
     let percent = too_soon as f64 * 100.0 / row.intervals_ns.len() as f64;
     let figures =
         json!({"too_soon_percent": percent, "headroom_ns": headroom, "condition": row.condition()});
-    (percent >= 5.0 && too_soon >= 5).then(|| {
+    (percent >= MANY_TOO_SOON_PERCENT && too_soon >= 5).then(|| {
         Finding::of(
             Kind::VrrHeadroom,
             figures,
@@ -172,7 +179,7 @@ fn vrr_headroom(ranking: &Ranking, display: Display) -> Option<Finding> {
 }
 
 fn costly_pick(pick: &MethodResult) -> Option<Finding> {
-    (pick.cpu.value >= 8.0).then(|| {
+    (pick.cpu.value >= COSTLY_CPU_PERCENT).then(|| {
         Finding::of(
             Kind::SpinCost,
             json!({"method": pick.method, "cpu_percent": pick.cpu.value}),
@@ -190,6 +197,7 @@ fn short_frames(result: &MethodResult) -> Option<Finding> {
         .filter(|idle| idle.row.load_threads == 0 && idle.row.frames >= 10)?;
     let (row, short) = (idle.row, idle.row.short_frames?);
     let right_on_average = (row.achieved_fps / row.target_fps.as_f64() - 1.0).abs() < 0.02;
+    // One hold-up makes a short frame or two. One frame in eight is the method's own habit.
     (right_on_average && short >= 4 && short.saturating_mul(8) >= row.frames).then(|| {
         Finding::of(
             Kind::ShortFrames,

@@ -12,6 +12,7 @@ use crate::base::Extra;
 use crate::base::system::{Pid, Program, Programs};
 use crate::library::time::{Nanos, SECOND};
 
+/// Listing every process takes milliseconds, so it is done seldom, and only between rounds.
 const COUNT_EVERY: Nanos = 2 * SECOND;
 const LEAST_PERCENT: f64 = 5.0;
 const MOST_NAMED: usize = 3;

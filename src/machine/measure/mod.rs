@@ -5,7 +5,6 @@ mod busy;
 mod cancel;
 mod ceiling;
 mod clocks;
-
 mod host;
 mod hybrid;
 mod load;
@@ -13,6 +12,7 @@ mod measurements;
 mod pacing_row;
 mod pacing_thread;
 mod passes;
+mod placement_row;
 mod placements;
 mod plan;
 mod round;
@@ -21,7 +21,7 @@ mod run;
 mod run_tests;
 mod session;
 mod sleeps;
-
+mod spread;
 #[cfg(test)]
 pub mod testing;
 mod trial;
@@ -38,14 +38,15 @@ pub use host::Host;
 pub use hybrid::margin_from_curve;
 pub use load::Load;
 pub use measurements::{
-    ClockReport, Conditions, HoldableRate, Measurements, Overhead, Skipped, SleepPoint, Spread,
+    ClockReport, Conditions, HoldableRate, Measurements, Overhead, Skipped, SleepPoint,
     WindowFrames,
 };
 pub use pacing_row::{Pacing, Presenting, Round, condition_name};
 pub use pacing_thread::PacingThread;
-pub use placements::{PLACEMENTS, PlacementRow};
+pub use placement_row::PlacementRow;
+pub use placements::PLACEMENTS;
 pub use plan::{BenchmarkPlan, Judge, NextPass, available_methods, most_seconds};
 pub use session::{Progress, is_pause};
-
+pub use spread::Spread;
 pub use work::Work;
 pub use worker::{Event, Worker};

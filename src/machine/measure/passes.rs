@@ -46,10 +46,7 @@ pub fn play(
     let picked = |trial: &&Trial| Some(trial.method) == verdict.pick && trial.rate == rate;
     let pick = trials.iter().find(picked).filter(|_| reserved > 0 && !session.cancel.is_set());
     let Some(pick) = pick else { return Ok(()) };
-    let judged = |load: &u32| {
-        verdict.trials.is_empty() || verdict.trials.iter().any(|wanted| wanted.1 == *load)
-    };
-    let loads: Vec<u32> = plan.loads.iter().copied().filter(judged).collect();
+    let loads = if verdict.is_idle_only { vec![0] } else { plan.loads.clone() };
     let end = end.min(session.now() + reserved);
     placements::measure(session, (pick.method, rate, pick.tuning), &loads, trials.len(), end)
 }

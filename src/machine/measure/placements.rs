@@ -2,16 +2,12 @@
 
 use std::io;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::Work;
 use super::bench_host::on_thread;
 use super::cancel::Cancel;
 use super::session::Session;
+use super::{PlacementRow, Work};
 use crate::base::Extra;
-use crate::base::frames::{Frames, Part, on_time, total};
-use crate::base::stats::Estimate;
+use crate::base::frames::{Frames, Part, total};
 use crate::library::limiter::{Method, PacerCore, Placement, Tuning};
 use crate::library::time::{Clock, Nanos, Rate};
 
@@ -19,35 +15,11 @@ use crate::library::time::{Clock, Nanos, Rate};
 pub const PLACEMENTS: [Placement; 3] =
     [Placement::AfterPresent, Placement::JustInTime, Placement::BeforePresent];
 
+/// Placements take turns this many times, so that one noisy moment cannot decide.
 const PASSES: Nanos = 3;
 
 /// The frames in which a pacer learns the work before it is measured, given the time.
 const LEARNING_FRAMES: Nanos = 30;
-
-/// The presents under one placement of the wait.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PlacementRow {
-    /// `after-present`, `just-in-time` or `before-present`.
-    pub placement: String,
-    pub method: String,
-    pub target_fps: Rate,
-    /// Busy threads that ran beside it.
-    #[serde(default)]
-    pub load_threads: u32,
-    /// The mean time from the start of a frame's work, where input is read, to its present.
-    pub input_age_ms: f64,
-    /// From each present to the next.
-    pub intervals_ns: Vec<Nanos>,
-    #[serde(flatten)]
-    pub extra: Extra,
-}
-
-impl PlacementRow {
-    /// The share of presents within `tolerance` of the period, in percent.
-    pub fn on_time(&self, tolerance: Nanos) -> Option<Estimate> {
-        on_time(&[&self.intervals_ns], self.target_fps.period_ns(), tolerance)
-    }
-}
 
 struct PlacementTrial {
     placement: Placement,

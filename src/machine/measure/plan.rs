@@ -27,6 +27,8 @@ pub struct NextPass {
     pub pick: Option<Method>,
     /// Whether more frames would not change the answer.
     pub is_decided: bool,
+    /// Whether the work fits in a frame only on the idle machine, so that no other load counts.
+    pub is_idle_only: bool,
 }
 
 type Judgement = dyn Fn(&Measurements, Rate) -> NextPass + Send + Sync;

@@ -13,6 +13,13 @@ use crate::base::system::Activity;
 use crate::library::limiter::{Method, Pace, Tuning};
 use crate::library::time::{Clock, MILLISECOND, Nanos, Rate, SECOND};
 
+/// The phases before the pacing take shares of the run. One that stops once it is decided is
+/// usually about this long.
+const USUAL_RUN: Nanos = 25 * SECOND;
+
+/// Past this, only the pacing gains from more time.
+const LONGEST_SURVEYED_RUN: Nanos = 240 * SECOND;
+
 /// Carries out a plan that has passed its check. `seed` decides the order of the turns.
 pub fn run<'a>(
     plan: &'a BenchmarkPlan,
@@ -53,9 +60,8 @@ pub fn run<'a>(
 fn phases(session: &mut Session) -> io::Result<()> {
     let plan = session.plan;
     let end = session.start + plan.duration();
-    // Shares of the time that pacing can spare. Past a few minutes, only pacing gains from more.
-    let spare = (plan.duration() - plan.least_pacing())
-        .min(if plan.stops_when_decided { 36 } else { 240 } * SECOND);
+    let most = if plan.stops_when_decided { USUAL_RUN } else { LONGEST_SURVEYED_RUN };
+    let spare = (plan.duration() - plan.least_pacing()).min(most);
     let percent = |share: f64| (spare as f64 * share / 100.0) as Nanos;
 
     session.report_progress("Clocks");

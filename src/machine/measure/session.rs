@@ -6,7 +6,8 @@ use super::{BenchmarkPlan, Measurements, Work};
 use crate::library::time::{MILLISECOND, Nanos};
 
 /// Whether a frame that ran over by `delay` shows that the whole program was stopped: by a quarter
-/// of a second more than its work, and its waiting behind the busy threads, can explain.
+/// of a second more than its work, and its waiting behind the busy threads, can explain. A scheduler
+/// lets each busy thread run for under 10 ms, and the longest stalls of a guest stay under 250 ms.
 pub fn is_pause(delay: Nanos, load_threads: u32, work: Work) -> bool {
     let threads = Nanos::from(load_threads);
     delay - (threads + 1) * work.most() - threads * 10 * MILLISECOND >= 250 * MILLISECOND

@@ -11,6 +11,7 @@ use super::{BenchmarkPlan, BusyProgram, Host, Measurements, Progress};
 use crate::base::system::{self, MeasuringGuard, SystemPrograms};
 use crate::library::time::{Clock, MILLISECOND, Nanos, Primitive, RealClock};
 
+/// Drawing the window takes a core and the GPU for a moment, which would disturb the next round.
 const REPAINT_EVERY: Nanos = 1_500 * MILLISECOND;
 
 /// Long enough for a software renderer to paint one frame.

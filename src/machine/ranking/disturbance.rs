@@ -3,7 +3,10 @@
 
 use crate::machine::measure::{Measurements, is_pause};
 
+/// A guest on a calm host loses up to 1.5%. More than this shows in the share of frames on time.
 const STEAL_PERCENT: f64 = 2.0;
+
+/// An idle desktop stays well under this, and one busy program is well over it.
 const OTHER_LOAD_PERCENT: f64 = 25.0;
 
 /// Less than these is the noise of reading the system's counters.

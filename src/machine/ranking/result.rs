@@ -1,6 +1,7 @@
 //! What a run showed of one method, in the figures that the rule compares.
 
 use super::Bar;
+use crate::base::duration::format_duration;
 use crate::base::frames::{on_time, total};
 use crate::base::stats::{Estimate, ratio_over_rounds};
 use crate::library::limiter::Method;
@@ -16,7 +17,8 @@ const RARE: usize = 50;
 /// count as not on time.
 const USUAL: Nanos = MILLISECOND;
 
-/// How far from the rate asked the usual frames may be, and how far all frames together.
+/// How far from the rate asked the usual frames may be: 0.1% tells 59.94 fps from 60. All frames
+/// together get 1%, since a few late ones that are never repaid would use up the smaller limit.
 const USUAL_RATE_ERROR: f64 = 0.001;
 const WHOLE_RATE_ERROR: f64 = 0.01;
 
@@ -45,7 +47,7 @@ pub struct ConditionResult<'a> {
     pub row: &'a Pacing,
     /// The share of all its frames that were on time. This is the figure that is shown.
     pub on_time: Estimate,
-    /// The same without the stalls of the machine. This is the figure that is judged.
+    /// The share on time when the stalls of the machine are left out. This is the figure that is judged.
     pub steadiness: Estimate,
     pub stalls: usize,
     /// The errors in the rate of the usual frames and of all, each over its own limit.
@@ -87,6 +89,11 @@ impl<'a> ConditionResult<'a> {
 
     pub fn holds_rate(&self) -> bool {
         self.rate_errors.iter().all(|error| error.value.abs() <= 1.0)
+    }
+
+    /// Whether it made as many frames as were asked for, however unevenly.
+    pub(super) fn keeps_up(&self) -> bool {
+        self.rate_errors[1].value >= -1.0
     }
 
     fn is_surely_off_rate(&self) -> bool {
@@ -154,6 +161,23 @@ impl<'a> MethodResult<'a> {
     pub fn meets(&self, bar: Bar) -> bool {
         // A share is a ratio of counts, so one that is exactly at the bar can come out a hair below.
         self.is_complete && self.holds_rate() && self.steadiness.value >= bar.percent - 1e-9
+    }
+
+    /// Its figures in its worst condition. They are all from one row of the tables.
+    pub fn describe(&self, bar: Bar) -> String {
+        let ConditionResult { row, on_time, .. } = self.worst();
+        let condition =
+            if row.load_threads == 0 { "On the idle machine" } else { "With the cores busy" };
+        let which = if self.judged > 1 { ", where it did worst" } else { "" };
+        format!(
+            "{condition}{which}, {:.1}% of {} frames were on time (within {}). It ran at {:.2} fps \
+             and used {:.2}% of a core.",
+            on_time.value,
+            row.frames,
+            format_duration(bar.tolerance as f64),
+            row.achieved_fps,
+            row.cpu_percent,
+        )
     }
 
     pub fn simplicity(&self) -> Option<usize> {

@@ -7,7 +7,8 @@ use crate::base::stats::{Estimate, Percentile, sorted};
 use crate::library::time::Rate;
 use crate::machine::measure::{Measurements, Pacing};
 
-/// The points of the share on time that matter.
+/// The points of the share on time that matter. A few hundred frames cannot tell less, and runs
+/// on one machine differ by as much.
 const STEADINESS_THAT_MATTERS: f64 = 5.0;
 
 /// The points of one core that a method must surely save to displace a simpler one. Twice this is
@@ -66,7 +67,7 @@ impl<'a> Ranking<'a> {
             rows.into_values().map(|row| ConditionResult::new(row, bar.tolerance)).collect()
         };
         let all: Vec<_> = by_method.into_values().map(results).collect();
-        let busy_limit_fps = busy_limit(&all, rate).filter(|_| run.work.is_some());
+        let busy_limit_fps = busy_limit(&all).filter(|_| run.work.is_some());
         let loads = if busy_limit_fps.is_some() { vec![0] } else { run.loads(rate) };
         let mut methods: Vec<_> =
             all.into_iter().map(|one| MethodResult::new(one, &loads)).collect();
@@ -76,7 +77,7 @@ impl<'a> Ranking<'a> {
         Some(ranking.led_by(pick))
     }
 
-    /// The same ranking around another pick, such as one that an earlier release stored.
+    /// Puts `method` first, and sorts the rest by how they stand to it.
     pub fn led_by(mut self, method: &str) -> Self {
         let place = self.methods.iter().position(|result| result.method == method);
         self.methods.swap(0, place.unwrap_or(0));
@@ -139,6 +140,17 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    /// The methods that can lead, and that are not surely below the bar.
+    pub(super) fn contenders(&self) -> impl Iterator<Item = &MethodResult<'a>> {
+        let can_lead = self.methods.iter().filter(|result| result.simplicity().is_some());
+        can_lead.filter(|result| self.rank(result) < Rank::Uneven)
+    }
+
+    /// Whether these figures may be off their rate, or below the bar by an amount that matters.
+    pub(super) fn leaves_doubt(&self, one: &ConditionResult) -> bool {
+        self.bar.percent - one.steadiness.low > STEADINESS_THAT_MATTERS || !one.holds_rate()
+    }
+
     /// The methods that are simpler than the pick, and that it does not beat by an amount that
     /// matters. Another run might leave one of them in the lead.
     pub(super) fn simpler_in_doubt(&self) -> impl Iterator<Item = &MethodResult<'a>> {
@@ -169,8 +181,9 @@ impl<'a> Ranking<'a> {
     }
 }
 
-/// The rate that holds under load, if the idle machine holds `rate` and the busy one does not.
-fn busy_limit(all: &[Vec<ConditionResult>], rate: Rate) -> Option<f64> {
+/// The rate that holds under load, if the idle machine holds the measured rate and no method
+/// does on the busy one.
+fn busy_limit(all: &[Vec<ConditionResult>]) -> Option<f64> {
     let (idle, busy): (Vec<_>, Vec<_>) =
         all.iter().flatten().partition(|one| one.row.load_threads == 0);
     // The rate at which nine frames in ten would have fitted.
@@ -181,9 +194,9 @@ fn busy_limit(all: &[Vec<ConditionResult>], rate: Rate) -> Option<f64> {
     // The median method speaks for the machine. The best would be the luckiest.
     let fair = busy.iter().filter(|one| one.row.method.parse().is_ok_and(aims_at_the_rate));
     let limit = crate::base::stats::float_median(fair.map(|one| fitting(one)).collect())?;
-    let is_short = limit < 0.9 * rate.as_f64() || !busy.iter().any(|one| one.holds_rate());
-    (is_short && limit < 0.99 * rate.as_f64() && idle.iter().any(|one| one.holds_rate()))
-        .then_some(limit.floor())
+    // One method that keeps up proves that the work fits, whatever the others did.
+    let fits = busy.iter().any(|one| one.keeps_up());
+    (!fits && idle.iter().any(|one| one.holds_rate())).then_some(limit.floor())
 }
 
 /// Whether a method that is off its rate under load is so for lack of time.

@@ -176,7 +176,7 @@ const HOSTS: [(&str, [Oversleep; 2]); 7] = [
 /// For each host: how many of the runs were right, settled, and settled yet wrong.
 fn on_modelled_hosts(seeds: u64) {
     for (winner, host) in HOSTS {
-        let (mut right, mut settled, mut misled, mut longest) = (0, 0, 0, 0.0_f64);
+        let (mut right, mut settled, mut misled, mut lengths) = (0, 0, 0, Vec::new());
         for seed in 0..seeds {
             let run = measure_seeded(&default_plan(60, BALANCED), host, seed);
             let ranking = Ranking::of(&run, Rate::whole(60), BALANCED).unwrap();
@@ -184,10 +184,14 @@ fn on_modelled_hosts(seeds: u64) {
             right += u64::from(is_right);
             settled += u64::from(ranking.is_decided());
             misled += u64::from(ranking.is_decided() && !is_right);
-            longest = longest.max(run.conditions.as_ref().unwrap().seconds);
+            lengths.push(run.conditions.as_ref().unwrap().seconds);
             assert!(run.pacing.iter().all(|row| row.frames >= 30));
         }
-        println!("| `{winner}` | {right} | {settled} | {misled} | {longest:.0} s |");
+        lengths.sort_by(f64::total_cmp);
+        let (median, longest) = (lengths[lengths.len() / 2], lengths[lengths.len() - 1]);
+        println!(
+            "| `{winner}` | {right} | {settled} | {misled} | {median:.1} s | {longest:.0} s |"
+        );
         assert!(
             100 * right >= 95 * seeds && 100 * misled <= 2 * seeds && longest < 58.0,
             "{winner}"
@@ -201,7 +205,7 @@ fn each_modelled_host_gets_its_own_winner() {
 }
 
 #[test]
-#[ignore = "1,400 whole runs: it takes minutes without --release"]
+#[ignore = "1,400 whole runs: it takes about a minute without --release"]
 fn each_modelled_host_gets_its_own_winner_on_200_seeds() {
     on_modelled_hosts(200);
 }
@@ -213,7 +217,7 @@ fn a_default_run_stops_once_it_is_settled_and_a_timed_one_does_not() {
         let frames = |method| run.row(method, Rate::whole(fps), 4).unwrap().frames;
         assert!(run.pacing.iter().all(|row| row.frames >= 30), "{fps}");
         assert!(
-            fps == 30 || frames("sleep-deadline") >= 200 && run.conditions.unwrap().seconds < 40.0
+            fps == 30 || frames("sleep-deadline") >= 120 && run.conditions.unwrap().seconds < 27.0
         );
     }
     let timed =
@@ -249,4 +253,17 @@ fn work_that_fits_only_on_the_idle_machine_gets_the_idle_answer_and_the_rate_tha
     let ranking = Ranking::of(&run, Rate::whole(100), BALANCED).unwrap();
     assert_eq!((ranking.pick().method, ranking.busy_limit_fps), ("hybrid", Some(62.0)));
     assert!(ranking.pick().meets(BALANCED) && ranking.is_decided());
+}
+
+#[test]
+fn one_method_that_keeps_up_on_busy_cores_shows_that_the_work_fits() {
+    let busy = |method, frames: [Nanos; 2]| {
+        let rounds = vec![Round { frames: 50, ..Round::default() }; 4];
+        Pacing::new(method, Rate::whole(100), 2, frames.repeat(100), rounds, MS).unwrap()
+    };
+    let mut pacing =
+        vec![row("sleep-deadline", 50, 0, 0.3), busy("sleep-deadline", [7 * MS, 13 * MS])];
+    pacing.extend(["yield", "spin", "counter"].map(|method| busy(method, [12 * MS, 16 * MS])));
+    let run = Measurements { pacing, work: "8ms".parse().ok(), ..Measurements::default() };
+    assert_eq!(Ranking::of(&run, Rate::whole(100), BALANCED).unwrap().busy_limit_fps, None);
 }

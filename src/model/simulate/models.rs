@@ -9,6 +9,7 @@ use crate::library::limiter::Method;
 use crate::library::os::wait_tables::{Call, LINUX, MACOS, WINDOWS, WaitTable};
 use crate::library::time::{MICROSECOND, MILLISECOND, Nanos, Primitive, SECOND};
 
+/// Windows' timer ticks 64 times a second, unless a program asks for more.
 const DEFAULT_TICK: Nanos = 15_625 * MICROSECOND;
 const HIGH_RESOLUTION_TICK: Nanos = 500 * MICROSECOND;
 const LINUX_SLACK: Nanos = 50 * MICROSECOND;

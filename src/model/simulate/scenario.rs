@@ -36,7 +36,7 @@ pub struct Outcome {
     pub figures: MotionFigures,
     /// The absolute distance of intervals from the cap's period.
     pub error_us: Spread,
-    /// The same for the times from one present to the next.
+    /// The absolute distance from that period of the times between presents.
     pub present_error_us: Spread,
     /// The share of those that are within [`Outcome::TOLERANCE`].
     pub presents_on_time_percent: f64,

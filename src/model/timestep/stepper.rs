@@ -19,6 +19,13 @@ pub struct Timing {
     pub lead: Option<Nanos>,
 }
 
+impl Timing {
+    /// How often the display really refreshes. A variable one does so once for each frame.
+    fn refreshes(&self) -> Rate {
+        if self.lead.is_some() { self.display } else { self.frames }
+    }
+}
+
 /// What to do in one frame. Times are in nanoseconds.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct FrameSteps {
@@ -60,7 +67,8 @@ impl Stepper {
     pub fn new(mode: Mode, filter: Filter, timing: Timing) -> Self {
         let (rate, multiple) = match mode {
             Mode::DisplayLocked => {
-                (timing.display, (timing.logic.as_f64() / timing.display.as_f64()).round().max(1.0))
+                let hz = timing.refreshes();
+                (hz, (timing.logic.as_f64() / hz.as_f64()).round().max(1.0))
             }
             _ => (timing.logic, 1.0),
         };
@@ -82,7 +90,7 @@ impl Stepper {
         let steps = match self.mode {
             // Half a refresh in hand keeps noise from tipping the count either way.
             Mode::DisplayLocked => {
-                self.accumulator.advance_ns(self.timing.display.period_ns() / 2).0
+                self.accumulator.advance_ns(self.timing.refreshes().period_ns() / 2).0
             }
             // One step more than is due brackets the time to be shown.
             Mode::Predictive => self.accumulator.advance_ns(self.timing.lead.unwrap_or(0)).0 + 1,

@@ -1,18 +1,18 @@
 //! From settings to a plan, and from a finished run back to a preset.
 
+mod game_loop;
 mod names;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
-
 pub use names::{forget_names, name_programs};
 
 use crate::base::duration::parse_duration;
+use crate::base::finding::Finding;
 use crate::base::text;
 use crate::library::limiter::Method;
 use crate::library::time::{Nanos, Rate, SECOND};
-use crate::machine::advice::{self, Recommendation, Requirements};
+use crate::machine::advice::{self, Recommendation};
 use crate::machine::measure::{BenchmarkPlan, Host, Judge, Measurements, most_seconds};
 use crate::machine::ranking::{self, Bar, Goal, Ranking};
 use crate::preset::file::{Preset, Settings};
@@ -66,27 +66,6 @@ pub fn stored_ranking(preset: &Preset, rate: Rate) -> Option<Ranking<'_>> {
         Some(advice) => ranking.led_by(&advice.method),
         None => ranking,
     })
-}
-
-/// The preset as its report shows it. One from the first release has some sentences corrected.
-pub fn as_shown(preset: &Preset) -> Cow<'_, Preset> {
-    let is_earlier = preset.recommendation().is_some_and(|advice| advice.bar_percent.is_none());
-    let Some(run) = preset.measurements.as_ref().filter(|_| is_earlier && can_rank(preset)) else {
-        return Cow::Borrowed(preset);
-    };
-    let rankings: Vec<_> =
-        run.rates().into_iter().filter_map(|rate| stored_ranking(preset, rate)).collect();
-    let mut shown = preset.clone();
-    advice::reword(run, &rankings, &mut shown.recommendations, &mut shown.findings);
-    shown.settings.fps = preset.cap();
-    // That release worked out the timestep's advice for the measured rate, and not for the cap.
-    for advice in shown.recommendations.iter_mut().filter(|it| it.cap() != it.target_fps) {
-        let cap = advice.cap();
-        if let Some(step) = advice.timestep.as_mut().filter(|it| it.mode == "interpolated") {
-            *step = advice::timestep(step.logic_hz, cap, false);
-        }
-    }
-    Cow::Owned(shown)
 }
 
 /// Sets the rate to measure: the one that was `chosen`, or else the best for the display.
@@ -187,33 +166,38 @@ pub fn can_rank(preset: &Preset) -> bool {
     preset.measurements.iter().flat_map(|run| &run.pacing).all(|row| !row.intervals_ns.is_empty())
 }
 
+/// The methods at each rate, by today's rule.
+pub fn rankings(run: &Measurements, bar: Bar) -> Vec<Ranking<'_>> {
+    run.rates().into_iter().filter_map(|rate| Ranking::of(run, rate, bar)).collect()
+}
+
+/// What the preset's measurements show today. Only a preset with no frames gives its stored findings.
+pub fn findings(preset: &Preset, bar: Bar) -> Vec<Finding> {
+    let Some(run) = preset.measurements.as_ref().filter(|_| can_rank(preset)) else {
+        return preset.findings.clone();
+    };
+    let host = preset.host.clone().unwrap_or_default();
+    advice::findings(&host, run, &rankings(run, bar), preset.settings.display())
+}
+
 /// Works out the advice for the preset's settings from its measurements, with no new measuring,
 /// and sets the cap, the limiter and the timestep to it.
 pub fn rank(preset: &mut Preset) {
     let settings = &preset.settings;
     let main = preset.recommendation().map_or(settings.fps, |advice| advice.target_fps);
-    let requirements = Requirements {
-        bar: bar(settings),
-        display: settings.display(),
-        logic_hz: settings.timestep.logic_hz,
-        fixed_rate: settings.fixed_rate,
-        follows_display: settings.fps_follows_display.then_some(main),
-    };
     let Some(run) = &mut preset.measurements else { return };
-    run.pacing.iter_mut().for_each(|row| row.set_tolerance(requirements.bar.tolerance));
-    let rankings: Vec<_> = run
-        .rates()
-        .into_iter()
-        .filter_map(|rate| Ranking::of(run, rate, requirements.bar))
-        .collect();
-    preset.recommendations =
-        rankings.iter().map(|ranking| advice::recommend(run, ranking, &requirements)).collect();
-    preset.findings = advice::findings(
-        &preset.host.clone().unwrap_or_default(),
-        run,
-        &rankings,
-        requirements.display,
-    );
+    run.pacing.iter_mut().for_each(|row| row.set_tolerance(tolerance(settings)));
+    let recommend = |ranking: &Ranking| {
+        let mut advice = advice::recommend(run, ranking);
+        let mut advised = settings.clone();
+        adopt(&mut advised, &advice);
+        let follows = settings.fps_follows_display && !settings.fixed_rate && ranking.rate == main;
+        let best = settings.display().highest_cap().filter(|_| follows);
+        game_loop::advise(&mut advice, &advised, best.unwrap_or(ranking.rate), run);
+        advice
+    };
+    preset.recommendations = rankings(run, bar(settings)).iter().map(recommend).collect();
+    preset.findings = findings(preset, bar(settings));
     let all = &preset.recommendations;
     if let Some(advice) = all.iter().find(|advice| advice.target_fps == main).or(all.first()) {
         adopt(&mut preset.settings, advice);
@@ -259,6 +243,8 @@ pub fn adopt(settings: &mut Settings, advice: &Recommendation) {
     }
     if let Some(placement) = advice.present.as_ref().and_then(|present| present.placement.clone()) {
         settings.placement = Some(placement);
+    } else if advice.display.as_ref().is_some_and(|display| display.resample_sound) {
+        settings.placement.get_or_insert_with(|| game_loop::LOCKED_PLACEMENT.id().to_owned());
     }
 }
 

@@ -101,3 +101,33 @@ fn the_cap_of_a_preset_with_no_run_suits_a_new_display_unless_its_rate_is_fixed(
         assert_eq!(preset.cap(), Rate::whole(cap), "{fps} fps on {hz} Hz");
     }
 }
+
+#[test]
+fn the_advice_on_the_display_says_what_the_rates_do_to_each_other() {
+    for (hz, vrr, fps, fixed_rate, cap, words) in [
+        ("144", false, "60", false, "48", "72 fps is smooth too"),
+        ("59.94", false, "60", false, "59.94", "hitch every 16.7 s"),
+        ("60", false, "144", false, "60", "cannot show 144 fps"),
+        ("", true, "77", false, "77", "Give that rate"),
+        ("144", false, "59.94", true, "59.94", "13.9 ms and others for 20.8 ms, so motion judders"),
+        ("144", false, "59.94", true, "59.94", "set the display to 119.88 Hz"),
+        ("60", false, "50", true, "50", "set the display to 50 Hz"),
+        ("60", false, "60.0988", true, "60", "0.16% slow, so it must resample its sound"),
+        ("60", true, "60.0988", true, "60", "lock the program"),
+        ("119.88", false, "60000/1001", true, "60000/1001", "motion is even"),
+        ("60", true, "59.94", true, "59.94", "shows that rate evenly"),
+    ] {
+        let fps: Rate = fps.parse().unwrap();
+        let settings = Settings { fps, fixed_rate, ..on(Display { hz: hz.parse().ok(), vrr }) };
+        let methods = vec![Method::SleepDeadline];
+        let run =
+            measure(&BenchmarkPlan { rates: vec![fps], methods, seconds: 2.0, ..plan(60) }, FINE);
+        let mut preset = preset(&settings, (Host::default(), run), None);
+        let advice = preset.recommendations[0].display.clone().unwrap();
+        assert_eq!(advice.cap_fps.to_string(), cap, "{}", advice.reason);
+        assert!(advice.vsync && advice.reason.contains(words), "{}", advice.reason);
+        let once = preset.clone();
+        rank(&mut preset);
+        assert_eq!(preset, once, "ranking again changes nothing");
+    }
+}

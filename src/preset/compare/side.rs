@@ -14,7 +14,7 @@ use crate::game::capture::{Capture, Selection, Series};
 use crate::game::verdict::{Analysis, Judgement, Steadiness, Verdict};
 use crate::library::time::{Nanos, Rate};
 use crate::machine::measure::{Measurements, Pacing};
-use crate::preset::benchmark::as_shown;
+use crate::preset::benchmark;
 use crate::preset::file::Preset;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -98,7 +98,8 @@ impl Side {
         options: &Options,
         tolerance: Nanos,
     ) -> Result<Vec<Nanos>, String> {
-        (self.kind, self.findings) = ("preset", as_shown(preset).findings.clone());
+        (self.kind, self.findings) =
+            ("preset", benchmark::findings(preset, benchmark::bar(&preset.settings)));
         let run = preset.measurements.as_ref().ok_or("settings only: nothing was measured")?;
         self.note(Quantity::OversleepUs, oversleep(run, options.loaded));
         let row = chosen_row(preset, run, options)?;

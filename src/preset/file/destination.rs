@@ -8,7 +8,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::error::shown;
-use super::open::bounded;
+use super::load::bounded;
 use super::{Error, Preset, looks_like_preset, open_path, to_json};
 use crate::base::text::decode;
 use crate::library::time::{Clock, MILLISECOND, Primitive, RealClock};
@@ -47,7 +47,7 @@ impl Destination {
         self.write_from(bytes)
     }
 
-    /// The same, for contents that are too large to hold in memory.
+    /// Writes contents that are too large to hold in memory, as safely as [`write`](Self::write).
     pub fn write_from(&self, bytes: impl Read) -> Result<(), Error> {
         let written = match &self.kind {
             Kind::File(path) => {

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::base::Extra;
 use crate::base::finding::Finding;
-use crate::base::text::one_line;
 use crate::game::verdict::CaptureSummary;
 use crate::library::limiter::Placement;
 use crate::library::time::Rate;
@@ -79,12 +78,6 @@ impl Preset {
         }
     }
 
-    /// Gives a title and a severity to the findings that an earlier release stored without them.
-    pub fn complete_findings(&mut self) {
-        let of_captures = self.captures.iter_mut().flat_map(|capture| &mut capture.findings);
-        self.findings.iter_mut().chain(of_captures).for_each(Finding::complete);
-    }
-
     /// Whether it names programs that ran beside the game or the benchmark.
     pub fn has_names(&self) -> bool {
         let mut suspects = self.watches.iter().flat_map(|summary| &summary.watch.suspects);
@@ -93,25 +86,8 @@ impl Preset {
             || conditions.is_some_and(|conditions| !conditions.busy_programs.is_empty())
     }
 
-    /// Its main settings on one line, and whether it holds a run.
-    pub fn headline(&self) -> String {
-        let (Settings { limiter, timestep, .. }, fps) = (&self.settings, self.cap());
-        let run = self.measurements.as_ref();
-        let run =
-            run.map_or("", |run| if run.partial { ", partly measured" } else { ", measured" });
-        let (method, mode, logic_hz) = (&limiter.method, &timestep.mode, timestep.logic_hz);
-        one_line(&format!("{fps} fps, {method}, {mode} at {logic_hz} Hz{run}"))
-    }
-
-    /// Where the loop waits. A preset that names no placement, or one of a later release, means
-    /// the library's default. The first release kept the placement in the advice alone.
     pub fn placement(&self) -> Placement {
-        let advised = || self.recommendation()?.present.as_ref().map(|advice| &advice.wait);
-        match self.settings.placement.as_ref().or_else(advised).map(String::as_str) {
-            Some("after") => Placement::AfterPresent,
-            Some("before") => Placement::BeforePresent,
-            id => id.and_then(|id| id.parse().ok()).unwrap_or_default(),
-        }
+        self.settings.placement()
     }
 
     /// Whether vsync should be on, if the run advised on it for this cap.
@@ -125,14 +101,5 @@ impl Preset {
         let (all, fps) = (&self.recommendations, self.settings.fps);
         let by_cap = all.iter().find(|advice| advice.cap() == fps);
         by_cap.or_else(|| all.iter().find(|advice| advice.target_fps == fps)).or(all.first())
-    }
-
-    /// The cap to export. The first release left the measured rate in the settings, and kept the cap
-    /// that it advised only in its recommendation. A rate that a person has edited stands.
-    pub fn cap(&self) -> Rate {
-        let is_unedited = |advice: &&Recommendation| {
-            advice.bar_percent.is_none() && advice.target_fps == self.settings.fps
-        };
-        self.recommendation().filter(is_unedited).map_or(self.settings.fps, Recommendation::cap)
     }
 }

@@ -1,6 +1,7 @@
 //! What a preset may hold. The bounds are far beyond any real run, and near enough that arithmetic
 //! on a file's figures cannot overflow or go on for ever.
 
+/// The largest attachment that GitHub takes in an issue.
 pub const MAX_BYTES: usize = 25_000_000;
 pub const MAX_DEPTH: usize = 32;
 /// A file of real samples reaches [`MAX_BYTES`] first.

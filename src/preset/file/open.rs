@@ -1,12 +1,11 @@
 //! Finding the preset that a person means by a name or a path.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use super::error::{Error, shown};
-use super::limits::MAX_BYTES;
-use super::{Opened, Origin, Store, parse, shipped};
+use super::error::Error;
+use super::load::{open_path, read};
+use super::{Opened, Origin, Store, shipped};
 use crate::base::text::{nearest, one_line};
 
 /// Opens standard input for `-`; otherwise the file, the shipped preset or the saved preset of that
@@ -43,23 +42,4 @@ pub fn open(name_or_file: &str) -> Result<Opened, Error> {
         one_line(name_or_file),
         hint.unwrap_or_default()
     )))
-}
-
-pub fn open_path(path: &Path) -> Result<Opened, Error> {
-    if path.is_dir() {
-        return Err(Error::io("read", path, io::Error::other("it is a folder")));
-    }
-    let file = File::open(path).map_err(|cause| Error::io("read", path, cause))?;
-    Ok(Opened { origin: Origin::File(path.to_owned()), ..read(file, path)? })
-}
-
-fn read(source: impl Read, name: &Path) -> Result<Opened, Error> {
-    parse(&bounded(source).map_err(|cause| Error::io("read", name, cause))?, &shown(name))
-}
-
-/// Reads at most one byte past the limit, which is enough to refuse an endless source.
-pub fn bounded(source: impl Read) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -10,11 +10,17 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 use super::document::{FORMAT, VERSION};
 use super::error::{Error, Remark, excerpt};
 use super::limits::{self, MAX_BYTES, MAX_VALUES};
-use super::{Preset, review, validate};
+use super::{Preset, migration, review, validate};
 use crate::base::text::{decode, one_line};
 
 /// How many objects in the prose before a preset are looked at.
 const MAX_CANDIDATES: usize = 50;
+
+/// Near the top of a report that was made from a preset. Markdown and HTML both hide it.
+pub const REPORT_MARK: &str = "<!-- tickscope-report -->";
+
+const ASK_FOR_JSON: &str = "A report has none of the measured frames, so ask its author for the \
+    JSON file, which `tickscope bench -o FILE` and the Share page save";
 
 /// A preset that was read, and what its reader should be told.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,18 +49,10 @@ pub fn looks_like_preset(head: &[u8]) -> bool {
         let before = text[..at].trim_end_matches(|c: char| !c.is_alphanumeric());
         before.ends_with("format") || text[..at].ends_with('"') && text[..at].contains('{')
     };
-    // A preset that lacks its `format`, and a summary, should get the preset reader's message.
+    // A preset that lacks its `format`, and a report of one, should get the preset reader's message.
     text.match_indices(FORMAT).any(names_itself)
         || text.contains("\"settings\"") && text.contains("\"limiter\"")
-        || is_summary(&text)
-}
-
-/// Whether the text is one of our reports: as Markdown or HTML, or copied from a page or a terminal.
-fn is_summary(text: &str) -> bool {
-    let is_answer =
-        |line: &str| line.trim_start_matches(['#', '>', ' ']).starts_with("Cap your game at ");
-    let has_title = text.contains("Frame pacing report: ") && text.contains("Tickscope");
-    has_title || text.lines().any(is_answer)
+        || text.contains(REPORT_MARK)
 }
 
 /// Reads the preset in `bytes`. Messages call it `source_name`.
@@ -68,6 +66,7 @@ pub fn parse(bytes: &[u8], source_name: &str) -> Result<Opened, Error> {
     let (start, root) = find(&text, &file)?;
     let (mut preset, unknown_keys) = validate::to_preset(&root)
         .map_err(|remark| Error::Invalid(remark.message(&file, &text, start)))?;
+    migration::complete(&mut preset);
     let mut warnings: Vec<_> =
         unknown_keys.iter().map(|remark| remark.message(&file, &text, start)).collect();
     warnings
@@ -128,11 +127,8 @@ fn find<'a>(text: &'a str, file: &str) -> Result<(usize, Node<'a>), Error> {
     }
     let cause = match (decode::unreadable(text.as_bytes()), broken, other) {
         (Some(cause), ..) => cause.to_owned(),
-        _ if is_summary(text) && !text.contains(FORMAT) => {
-            "it is a summary that Tickscope wrote for people to read, and it has none of the \
-             measured frames. Ask its author for the JSON file, which `tickscope bench -o FILE` \
-             and the Share page save"
-                .to_owned()
+        _ if text.contains(REPORT_MARK) && !text.contains(FORMAT) => {
+            format!("it is a summary that Tickscope wrote for people to read. {ASK_FOR_JSON}")
         }
         (_, Some(failure), _) => return Err(failure),
         (.., Some(Some(format))) => {
@@ -143,7 +139,7 @@ fn find<'a>(text: &'a str, file: &str) -> Result<(usize, Node<'a>), Error> {
         _ if text.starts_with("PK\x03\x04") || text.starts_with('\x1f') => {
             "it is compressed; unpack it first".to_owned()
         }
-        _ => "there is no JSON object in it".to_owned(),
+        _ => format!("there is no JSON object in it. {ASK_FOR_JSON}"),
     };
     Err(Error::NotAPreset { file: file.to_owned(), cause })
 }

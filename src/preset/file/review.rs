@@ -11,7 +11,6 @@ use crate::model::timestep::{Filter, Mode};
 /// Puts known names into their usual spelling, and returns a warning for each unknown name and for
 /// rows that contradict themselves.
 pub fn doubts(preset: &mut Preset) -> Vec<String> {
-    preset.complete_findings();
     let settings = &mut preset.settings;
     let methods: Vec<_> = Method::ALL.iter().map(|method| method.id()).collect();
     let placements: Vec<_> = Placement::ALL.iter().map(|placement| placement.id()).collect();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::Extra;
 use crate::base::display::Display;
 use crate::base::duration::format_duration;
-use crate::library::limiter::{Method, Tuning};
+use crate::library::limiter::{Method, Placement, Tuning};
 use crate::library::time::{Nanos, Rate, SECOND, Spin};
 use crate::machine::measure::Work;
 
@@ -48,6 +48,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Where the loop waits. No placement, or one of a later release, means the library's default.
+    pub fn placement(&self) -> Placement {
+        self.placement.as_ref().and_then(|id| id.parse().ok()).unwrap_or_default()
+    }
+
     pub fn display(&self) -> Display {
         let stored = self.display.as_ref();
         stored.map(|stored| Display { hz: stored.hz, vrr: stored.vrr }).unwrap_or_default()

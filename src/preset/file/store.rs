@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::destination::create;
 use super::error::{Error, excerpt, shown};
 use super::limits::MAX_NAME;
-use super::open::bounded;
+use super::load::bounded;
 use super::{Destination, Opened, Origin, Preset, open_path, parse, shipped, to_json};
 use crate::base::config_folder::config_folder;
 use crate::base::text::{decode, file_stem, nearest, one_line};

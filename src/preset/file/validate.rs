@@ -11,6 +11,7 @@ use super::error::{Remark, excerpt};
 use super::{Preset, limits};
 use crate::base::text::nearest;
 
+/// About a screen. More would hide the report that follows them.
 const MAX_WARNINGS: usize = 20;
 
 /// What the types ask for. It tells which keys are known, and which of them hold numbers.

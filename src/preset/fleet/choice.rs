@@ -1,11 +1,11 @@
 //! The one method that serves the most machines.
 
-use super::{Cell, Reporter, Verdict, only_on};
+use super::{Cell, Verdict, only_on};
 use crate::base::stats::float_median;
 use crate::library::limiter::Method;
 use crate::machine::ranking::{CPU_SAVING, simplicity};
 
-/// A method that uses more of a core than this is a last resort.
+/// A method that uses more of a core than this is a last resort: it heats a laptop in a menu.
 pub const COSTLY_PERCENT: f64 = 25.0;
 
 /// A lead of one machine in this many is noise.
@@ -17,7 +17,7 @@ const FORGIVEN: usize = 5;
 /// How one method did on some machines.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct MethodScore {
-    #[serde(serialize_with = "super::summary::method_id")]
+    #[serde(serialize_with = "method_id")]
     pub method: Method,
     pub measured_on: usize,
     pub good_on: usize,
@@ -27,6 +27,11 @@ pub struct MethodScore {
     pub median_on_time_percent: f64,
     pub median_cpu_percent: f64,
     pub highest_cpu_percent: f64,
+}
+
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
+fn method_id<S: serde::Serializer>(method: &Method, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(method.id())
 }
 
 /// Each method that has any of these cells, best first. The first is the one to use.
@@ -58,12 +63,6 @@ pub fn ranked<'a>(cells: impl IntoIterator<Item = &'a Cell>) -> Vec<MethodScore>
         all[..=place].rotate_right(1);
     }
     all
-}
-
-/// The same for what these machines measured.
-pub fn measured<'a>(reporters: impl IntoIterator<Item = &'a Reporter>) -> Vec<MethodScore> {
-    let cells = reporters.into_iter().flat_map(|reporter| &reporter.cells);
-    ranked(cells.filter(|cell| !cell.is_modelled))
 }
 
 /// Of the methods that are good on the most machines, the simplest that costs about the least.

@@ -2,14 +2,15 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Trait;
+use super::cell::{Cell, cells, only_on};
+use super::{Trait, choice};
 use crate::base::finding::Finding;
 use crate::base::stats::sorted;
 use crate::library::limiter::Method;
 use crate::library::time::{Nanos, Rate};
-use crate::machine::advice::{self};
+use crate::machine::advice;
 use crate::machine::measure::{Host, Measurements, Pacing, Round, margin_from_curve};
-use crate::machine::ranking::{Bar, MethodResult, Ranking};
+use crate::machine::ranking::{Bar, Ranking};
 use crate::model::motion::Setup;
 use crate::model::simulate::{Machine, Scenario};
 use crate::model::timestep::Mode;
@@ -30,82 +31,19 @@ pub struct Reporter {
     pub groups: [&'static str; Trait::ALL.len()],
     /// Worked out from its figures. Those that the file stores are not read.
     pub findings: Vec<Finding>,
-    /// The same for every copy of one run, whatever its name, its notes and its advice.
+    /// Equal for every copy of one run, whatever its name, its notes and its advice.
     pub(super) fingerprint: u64,
     /// The methods that its system does not have.
     pub(super) lacks: Vec<Method>,
     pub(super) cells: Vec<Cell>,
 }
 
-/// One method at one rate on one machine, in its worse condition.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Cell {
-    pub method: Method,
-    pub rate: Rate,
-    pub verdict: Verdict,
-    pub on_time_percent: f64,
-    pub achieved_fps: f64,
-    pub frames: u64,
-    pub is_busy: bool,
-    /// Whether no condition with busy cores was judged.
-    pub is_idle_only: bool,
-    /// The mean over the conditions.
-    pub cpu_percent: f64,
-    /// Whether it comes from a replay of the machine's sleeps, and so was not measured.
-    pub is_modelled: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    /// It holds the rate and meets the goal.
-    Good,
-    /// It missed the goal, on too few frames to be sure.
-    Unsure,
-    Uneven,
-    OffRate,
-}
-
-impl Cell {
-    pub fn is_good(&self) -> bool {
-        self.verdict == Verdict::Good
-    }
-
-    fn of(result: &MethodResult, ranking: &Ranking) -> Option<Self> {
-        let verdict = match () {
-            () if !result.is_complete => return None,
-            () if result.meets(ranking.bar) => Verdict::Good,
-            () if result.is_surely_off_rate() => Verdict::OffRate,
-            () if result.steadiness.high < ranking.bar.percent => Verdict::Uneven,
-            () => Verdict::Unsure,
-        };
-        let off_rate = result.judged().iter().find(|one| !one.holds_rate());
-        let worst = off_rate.filter(|_| verdict != Verdict::Uneven).unwrap_or(result.worst());
-        Some(Self {
-            method: result.method.parse().ok()?,
-            rate: ranking.rate,
-            verdict,
-            on_time_percent: worst.on_time.value,
-            achieved_fps: worst.row.achieved_fps,
-            frames: worst.row.frames,
-            is_busy: worst.row.load_threads > 0,
-            is_idle_only: result.judged().iter().all(|one| one.row.load_threads == 0),
-            cpu_percent: result.cpu.value,
-            is_modelled: false,
-        })
-    }
-}
-
-fn cells<'a>(ranking: &'a Ranking) -> impl Iterator<Item = Cell> + 'a {
-    ranking.methods.iter().filter_map(|result| Cell::of(result, ranking))
-}
-
 impl Reporter {
     /// The error is the reason why the preset does not count.
-    pub(super) fn of(source: usize, file: &str, preset: &Preset, bar: Bar) -> Result<Self, String> {
+    pub fn of(source: usize, file: &str, preset: &Preset, bar: Bar) -> Result<Self, String> {
         let run = usable_run(preset)?;
         let host = preset.host.clone().unwrap_or_default();
-        let rankings: Vec<_> =
-            run.rates().into_iter().filter_map(|rate| Ranking::of(run, rate, bar)).collect();
+        let rankings = benchmark::rankings(run, bar);
         let mut findings = advice::findings(&host, run, &rankings, preset.settings.display());
         for finding in &mut findings {
             finding.figures.clear();
@@ -127,7 +65,26 @@ impl Reporter {
         })
     }
 
-    /// Once a summary is made, a reporter has only the cells at its rate.
+    /// Drops the cells at every rate but `fps`.
+    pub fn keep_rate(&mut self, fps: Option<Rate>) {
+        let mut rates = self.cells.iter().map(|cell| cell.rate);
+        let own = rates.find(|&rate| fps.is_some_and(|fps| fps.is_nearly(rate)));
+        self.cells.retain(|cell| Some(cell.rate) == own);
+        self.cells.shrink_to_fit();
+    }
+
+    /// The method to use on this machine, if any that it measured is good. A summary and a reply
+    /// both name this one.
+    pub fn best(&self) -> Option<&Cell> {
+        let best = choice::ranked(self.measured_cells()).first()?.method;
+        self.measured(best).filter(|cell| cell.is_good())
+    }
+
+    pub fn measured_cells(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.iter().filter(|cell| !cell.is_modelled)
+    }
+
+    /// Call [`keep_rate`](Self::keep_rate) first.
     pub fn cell(&self, method: Method) -> Option<&Cell> {
         self.cells.iter().find(|cell| cell.method == method)
     }
@@ -166,16 +123,6 @@ fn fingerprint(host: &Host, run: &Measurements) -> u64 {
         (&row.method, &row.intervals_ns).hash(&mut hasher);
     }
     hasher.finish()
-}
-
-/// The family of systems that has `method`, if only one does.
-pub fn only_on(method: Method) -> Option<&'static str> {
-    match method {
-        Method::Timerfd => Some("linux"),
-        Method::WinSleep | Method::WinSleep1ms | Method::WaitableTimer => Some("windows"),
-        Method::MachWait => Some("macos"),
-        _ => None,
-    }
 }
 
 fn lacks(host: &Host, run: &Measurements, method: Method) -> bool {

@@ -1,5 +1,6 @@
 //! Many people's presets at once: which limiter to ship, and for whom it will fail.
 
+mod cell;
 mod choice;
 mod groups;
 mod machine;
@@ -7,9 +8,12 @@ mod sources;
 mod summary;
 #[cfg(test)]
 pub mod tests;
+mod traits;
 
+pub use cell::{Cell, Verdict, only_on};
 pub use choice::{COSTLY_PERCENT, MethodScore};
-pub use groups::{Group, Trait};
-pub use machine::{Cell, Reporter, Verdict, only_on};
+pub use groups::Group;
+pub use machine::Reporter;
 pub use sources::{Source, gather};
 pub use summary::{FindingCount, Question, Summary};
+pub use traits::Trait;

@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use crate::preset::file::{self, Preset};
 
+/// A folder with more is surely the wrong one, such as a home folder.
 const MOST_FILES: usize = 100_000;
 
 /// A preset that is read only when it is needed, so that thousands never share the memory.
@@ -45,10 +46,13 @@ impl Source {
 }
 
 /// These files, and all that are in these folders at any depth, apart from hidden ones. What cannot
-/// be read is listed too, so that the summary says why.
+/// be read is listed too, so that the summary says why. A path that does not exist is an error.
 pub fn gather(paths: &[PathBuf]) -> Result<Vec<Source>, String> {
     let mut sources = Vec::new();
     for given in paths {
+        if let Err(cause) = given.metadata() {
+            return Err(format!("cannot read {}: {cause}", given.display()));
+        }
         let walk = WalkDir::new(given).follow_links(true).sort_by_file_name().into_iter();
         let shown = walk.filter_entry(|entry| {
             let name = entry.file_name().to_string_lossy();

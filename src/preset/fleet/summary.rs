@@ -6,10 +6,11 @@ use std::num::NonZero;
 
 use serde::{Serialize, Serializer};
 
-use super::{Cell, Group, MethodScore, Reporter, Source, Trait, Verdict, choice, groups, machine};
+use super::{Group, MethodScore, Reporter, Source, Trait, choice, groups, machine};
 use crate::base::finding::Severity;
 use crate::library::limiter::Method;
 use crate::library::time::Rate;
+use crate::machine::measure::Measurements;
 use crate::machine::ranking::{Goal, simplicity};
 
 /// The columns of the table of machines, and so the methods that replay fills in.
@@ -37,7 +38,7 @@ pub struct Summary {
     pub rule: Option<Trait>,
     /// The default first. Only what was measured counts.
     pub methods: Vec<MethodScore>,
-    /// The same for the cells that replay filled in.
+    /// How the methods did in the cells that replay filled in.
     pub modelled_methods: Vec<MethodScore>,
     pub groups: Vec<Group>,
     pub findings: Vec<FindingCount>,
@@ -56,6 +57,9 @@ pub struct Summary {
 pub struct Remark {
     pub file: String,
     pub reason: String,
+    /// For a file that was set aside, the rates that its run measured.
+    #[serde(skip)]
+    pub rates: Vec<Rate>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -68,11 +72,6 @@ pub struct FindingCount {
 }
 
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-pub(super) fn method_id<S: Serializer>(method: &Method, to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(method.id())
-}
-
-#[expect(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
 fn goal_id<S: Serializer>(goal: &Goal, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(goal.id())
 }
@@ -82,17 +81,11 @@ impl Summary {
         let (mut reporters, skipped) = read(sources, question.goal);
         let rates = rates(&reporters);
         let fps = question.fps.or(rates.first().map(|usual| usual.0));
-        let known = choice::measured(&reporters);
+        let known = choice::ranked(reporters.iter().flat_map(Reporter::measured_cells));
         for reporter in &mut reporters {
-            let own = reporter
-                .cells
-                .iter()
-                .map(|cell| cell.rate)
-                .find(|&rate| fps.is_some_and(|fps| fps.is_nearly(rate)));
-            reporter.cells.retain(|cell| Some(cell.rate) == own);
-            reporter.cells.shrink_to_fit();
+            reporter.keep_rate(fps);
         }
-        let methods = choice::measured(&reporters);
+        let methods = choice::ranked(reporters.iter().flat_map(Reporter::measured_cells));
         let leading = leading(&methods, &known);
         if let Some(fps) = fps {
             fill_by_replay(&mut reporters, sources, &leading, fps, question.goal);
@@ -120,7 +113,8 @@ impl Summary {
             reporters,
         };
         let exception = |reporter: &Reporter| {
-            Some(Remark { file: reporter.file.clone(), reason: summary.exception(reporter)? })
+            let reason = summary.exception(reporter)?;
+            Some(Remark { file: reporter.file.clone(), reason, rates: Vec::new() })
         };
         summary.exceptions = summary.reporters.iter().filter_map(exception).collect();
         summary
@@ -131,7 +125,7 @@ impl Summary {
         let default = self.methods.first()?.method;
         let fault = match reporter.measured(default) {
             Some(cell) if cell.is_good() => return None,
-            Some(cell) => self.describe(cell),
+            Some(cell) => cell.describe(),
             None if reporter.lacks(default) && reporter.has_measured() => {
                 format!("Its system does not have `{default}`.")
             }
@@ -141,33 +135,13 @@ impl Summary {
         let cause = cause
             .max_by_key(|finding| finding.severity())
             .map(|finding| format!(" {}.", finding.title));
-        let remedy = match choice::measured([reporter]).first().filter(|best| best.good_on > 0) {
-            Some(best) => format!(
-                "`{}` is good there, for {:.1}% of a core.",
-                best.method, best.median_cpu_percent
-            ),
+        let remedy = match reporter.best() {
+            Some(best) => {
+                format!("`{}` is good there, for {:.1}% of a core.", best.method, best.cpu_percent)
+            }
             None => "No method that it measured is good there.".to_owned(),
         };
         Some(format!("{fault}{} {remedy}", cause.unwrap_or_default()))
-    }
-
-    /// A cell's figures, and how they stand to the goal.
-    pub fn describe(&self, cell: &Cell) -> String {
-        let Cell { method, on_time_percent, achieved_fps, frames, .. } = cell;
-        let when = if cell.is_busy { "with the cores busy" } else { "on the idle machine" };
-        let had = format!("`{method}` had {on_time_percent:.1}% of {frames} frames on time {when}");
-        let goal = self.goal.bar().percent;
-        let figures = match cell.verdict {
-            Verdict::Good => format!("{had}, for {:.1}% of a core.", cell.cpu_percent),
-            Verdict::Unsure => {
-                format!(
-                    "{had}, at {achieved_fps:.2} fps. That misses the goal, but on too few frames to be sure."
-                )
-            }
-            Verdict::Uneven => format!("{had}, and the goal is {goal}%."),
-            Verdict::OffRate => format!("{had}, and ran at {achieved_fps:.2} fps."),
-        };
-        if cell.is_modelled { format!("Modelled, not measured: {figures}") } else { figures }
     }
 }
 
@@ -189,15 +163,20 @@ fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> 
 fn read(sources: &[Source], goal: Goal) -> (Vec<Reporter>, Vec<Remark>) {
     let numbered: Vec<_> = sources.iter().enumerate().collect();
     let outcomes = in_parallel(&numbered, |&(at, source)| {
-        let preset = source.open().map_err(|error| {
-            // The summary names each file its own way, and gives away no folder.
-            let path = source.path().map(|path| path.display().to_string()).unwrap_or_default();
-            format!("It could not be read: {}.", error.to_string().replacen(&path, &source.file, 1))
-        })?;
-        Reporter::of(at, &source.file, &preset, goal.bar())
+        let preset = match source.open() {
+            Ok(preset) => preset,
+            Err(error) => {
+                // The summary names each file its own way, and gives away no folder.
+                let path = source.path().map(|path| path.display().to_string()).unwrap_or_default();
+                let error = error.to_string().replacen(&path, &source.file, 1);
+                return (Err(format!("It could not be read: {error}.")), Vec::new());
+            }
+        };
+        let rates = preset.measurements.iter().flat_map(Measurements::rates).collect();
+        (Reporter::of(at, &source.file, &preset, goal.bar()), rates)
     });
     let (mut reporters, mut skipped, mut first) = (Vec::new(), Vec::new(), HashMap::new());
-    for (Source { file, .. }, outcome) in sources.iter().zip(outcomes) {
+    for (Source { file, .. }, (outcome, rates)) in sources.iter().zip(outcomes) {
         let counted = outcome.and_then(|reporter| match first.entry(reporter.fingerprint) {
             Entry::Occupied(original) => {
                 Err(format!("It is a copy of the run in {}.", original.get()))
@@ -209,7 +188,7 @@ fn read(sources: &[Source], goal: Goal) -> (Vec<Reporter>, Vec<Remark>) {
         });
         match counted {
             Ok(reporter) => reporters.push(reporter),
-            Err(reason) => skipped.push(Remark { file: file.clone(), reason }),
+            Err(reason) => skipped.push(Remark { file: file.clone(), reason, rates }),
         }
     }
     (reporters, skipped)

@@ -172,6 +172,7 @@ fn neither_a_whole_core_nor_one_thin_row_displaces_a_simpler_default() {
                 method,
                 rate: Rate::whole(60),
                 verdict: if at < good_on { Verdict::Good } else { otherwise },
+                goal_percent: 90.0,
                 on_time_percent: 0.0,
                 achieved_fps: 60.0,
                 frames: 30,

@@ -99,12 +99,13 @@ fn check_sentences(preset: &Preset, advice: &Recommendation, text: &str) {
 fn check_cap(preset: &Preset, advice: &Recommendation, text: &str) {
     let cap = advice.cap();
     assert_eq!(preset.settings.fps, cap);
-    assert!(!preset.settings.fixed_rate || cap == advice.target_fps);
+    let speed = cap.as_f64() / advice.target_fps.as_f64();
+    assert!(!preset.settings.fixed_rate || (speed - 1.0).abs() <= 0.005);
     let shown = (cap.as_f64() * 1e3).round() / 1e3;
     assert!(text.contains(&format!("Cap your game at {shown} fps")));
     assert!(text.contains(&format!("fps_limit={shown}")));
     let timestep = advice.timestep.as_ref().unwrap();
-    assert!(["interpolated", "per-frame"].contains(&timestep.mode.as_str()));
+    assert!(["interpolated", "per-frame", "fixed", "display-locked"].contains(&&*timestep.mode));
     assert!(!timestep.reason.contains(" fps") || timestep.reason.contains(&format!("{cap} fps")));
     for target in Target::ALL.iter().filter(|target| target.group != Group::Report) {
         let export = target.export(preset).unwrap().text;

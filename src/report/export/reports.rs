@@ -1,16 +1,17 @@
 //! A preset's report, as Markdown and as HTML.
 
 use super::{Export, Group, Target};
-use crate::preset::file::Preset;
+use crate::preset::file::{Preset, REPORT_MARK};
 use crate::report::preset::{Reader, report};
 use crate::report::{Report, Section, draw, reply};
 
-/// The title and the last line say what the text is, to a reader and to the preset parser.
+/// The title and the last line tell a reader what the text is. The mark tells the preset parser.
 fn drawn(preset: &Preset, draw: fn(&Report) -> String) -> Export {
     let mut report = report(preset, Reader::default());
     report.title.insert_str(0, "Frame pacing report: ");
     report.add(Section::default().aside("Tickscope wrote this summary of a preset."));
-    Export { text: draw(&report), ..Export::default() }
+    let text = draw(&report).replacen('\n', &format!("\n{REPORT_MARK}\n"), 1);
+    Export { text, ..Export::default() }
 }
 
 pub const MARKDOWN: Target = Target {

@@ -20,9 +20,8 @@ pub fn for_player(preset: &Preset, advice: &Recommendation) -> Section {
 
 pub fn for_developer(preset: &Preset, advice: &Recommendation) -> Section {
     let ties: Vec<String> = advice.ties.iter().map(|tie| format!("`{tie}`")).collect();
-    let equals = if advice.bar_percent.is_some() { "Just as good" } else { "Tied with it" };
     let facts = [
-        (equals, Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
+        ("Just as good", Some(ties.join(", ")).filter(|ties| !ties.is_empty())),
         ("Timestep", advice.timestep.as_ref().map(|advice| advice.reason.clone())),
         ("Where to wait", advice.present.as_ref().map(|advice| advice.reason.clone())),
     ];

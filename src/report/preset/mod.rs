@@ -23,7 +23,6 @@ pub struct Reader<'a> {
 }
 
 pub fn report(preset: &Preset, reader: Reader) -> Report {
-    let preset = &*crate::preset::benchmark::as_shown(preset);
     let name = one_line(preset.name.trim());
     let mut report = Report::new(if name.is_empty() { "Unnamed preset".to_owned() } else { name });
     report.add(lead(preset, reader.here));

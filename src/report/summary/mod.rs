@@ -9,6 +9,7 @@ pub use tables::every_cell;
 
 use super::{Report, Section, Table, Tone, Value};
 use crate::base::duration::format_duration;
+use crate::library::time::Rate;
 use crate::preset::fleet::{COSTLY_PERCENT, MethodScore, Reporter, Summary, only_on};
 
 /// More than this is for the CSV and the JSON.
@@ -145,8 +146,19 @@ fn nothing_measured(summary: &Summary) -> Section {
             machines(tally.measured_on)
         )
     });
-    Section::new("No machine measured this rate")
-        .text(format!("They measured these rates: {} fps.", rates.collect::<Vec<_>>().join(", ")))
+    let is_asked = |rate: &Rate| summary.fps.is_some_and(|fps| fps.is_nearly(*rate));
+    let set_aside = summary.skipped.iter().filter(|file| file.rates.iter().any(is_asked)).count();
+    let section = match set_aside {
+        0 => Section::new("No machine measured this rate"),
+        count => Section::new("Every run at this rate was set aside").text(format!(
+            "{} measured it. The reasons are at the end. Ask for a new run, made with other \
+             programs closed.",
+            machines(count)
+        )),
+    };
+    let rates = rates.collect::<Vec<_>>().join(", ");
+    section
+        .text(format!("The runs that count measured these rates: {rates} fps."))
         .say(Tone::Plain, modelled)
 }
 

@@ -10,10 +10,8 @@ pub fn standing(summary: &Summary, chosen: &Reporter) -> Section {
     let usual = default.and_then(|method| chosen.cell(method));
     let (tone, verdict) = match (summary.exception(chosen), usual) {
         (Some(reason), _) => (Tone::Caution, format!("The default does not suit them. {reason}")),
-        (None, Some(cell)) if cell.is_modelled => (Tone::Plain, summary.describe(cell)),
-        (None, Some(cell)) => {
-            (Tone::Good, format!("The default suits them. {}", summary.describe(cell)))
-        }
+        (None, Some(cell)) if cell.is_modelled => (Tone::Plain, cell.describe()),
+        (None, Some(cell)) => (Tone::Good, format!("The default suits them. {}", cell.describe())),
         (None, None) => (Tone::Plain, "They did not measure the default at this rate.".to_owned()),
     };
     let median = |method: &Method| {
@@ -22,7 +20,7 @@ pub fn standing(summary: &Summary, chosen: &Reporter) -> Section {
     };
     let table = Table::of(summary.leading.iter().copied())
         .column("Method", "", |method| Value::code(method.id()))
-        .column("Their on time %", "", |&method| tables::share(summary, chosen, method))
+        .column("Their on time %", "", |&method| tables::share(chosen, method))
         .column("Median on time %", "Of all the machines that measured it.", median)
         .column("Their CPU", tables::CPU, |&method| {
             chosen.measured(method).map(|cell| Value::percent(cell.cpu_percent))

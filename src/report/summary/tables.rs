@@ -24,7 +24,7 @@ fn word(verdict: Verdict) -> &'static str {
 }
 
 /// A method's share of frames on time on one machine.
-pub(super) fn share(summary: &Summary, reporter: &Reporter, method: Method) -> Cell {
+pub(super) fn share(reporter: &Reporter, method: Method) -> Cell {
     let Some(cell) = reporter.cell(method) else { return Cell::default() };
     let mark = match (cell.is_modelled, cell.is_good()) {
         (true, true) => Some("modelled"),
@@ -36,7 +36,7 @@ pub(super) fn share(summary: &Summary, reporter: &Reporter, method: Method) -> C
         (false, true) => Tone::Plain,
         (false, false) => Tone::Caution,
     };
-    Cell { mark, ..Cell::new(Value::Number(cell.on_time_percent, 1), tone, summary.describe(cell)) }
+    Cell { mark, ..Cell::new(Value::Number(cell.on_time_percent, 1), tone, cell.describe()) }
 }
 
 pub fn machines(summary: &Summary) -> Section {
@@ -49,8 +49,7 @@ pub fn machines(summary: &Summary) -> Section {
         .column("File", "", |reporter| Cell::new(&*reporter.file, Tone::Plain, &reporter.machine))
         .column("System", "", |reporter| reporter.groups[0]);
     for &method in &summary.leading {
-        table = table
-            .column(method.id(), method.summary(), |reporter| share(summary, reporter, method));
+        table = table.column(method.id(), method.summary(), |reporter| share(reporter, method));
     }
     Section::detail("The share of frames on time on each machine, in percent")
         .table(table.build())

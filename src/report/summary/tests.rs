@@ -1,4 +1,5 @@
 use super::*;
+use crate::base::display::Display;
 use crate::preset::fleet::tests::fifteen;
 use crate::preset::fleet::{Question, Source};
 use crate::report::tests::snapshot;
@@ -66,11 +67,43 @@ fn a_strangers_text_stays_text_in_every_output() {
 #[test]
 fn a_reply_has_at_most_15_lines_however_much_is_wrong() {
     let mut preset = (*fifteen()[14].open().unwrap()).clone();
-    let finding = r#"{"id": "on-battery", "severity": "warning", "message": "One.\n\n# Two."}"#;
-    preset.findings.extend(vec![serde_json::from_str(finding).unwrap(); 9]);
+    let timers = &mut preset.host.as_mut().unwrap().timers;
+    (timers.on_battery, timers.governor) = (Some(true), Some("powersave".to_owned()));
+    preset.settings.set_display(Display::variable(Rate::whole(60)));
     let text = draw::markdown_brief(&reply::report(&preset));
     assert!(text.lines().count() <= 15 && text.contains("A plain sleep does not keep"), "{text}");
+    assert!(text.contains("more findings") && !text.contains("choose `"), "{text}");
     let file = include_bytes!("../../../tests/fixtures/presets/every-section.json");
     let preset = crate::preset::file::parse(file, "fixture").unwrap().preset;
     snapshot("reply", &draw::markdown_brief(&reply::report(&preset)));
+}
+
+#[test]
+fn a_reply_names_the_method_that_the_summary_finds_good_whatever_the_file_stores() {
+    let sources = fifteen();
+    let summary = Summary::of(&sources, Question::default());
+    for reporter in &summary.reporters[..14] {
+        let mut preset = (*sources[reporter.source].open().unwrap()).clone();
+        preset.recommendations[0].method = "sleep".to_owned();
+        let text = draw::markdown_brief(&reply::report(&preset));
+        assert!(text.contains(&format!("choose `{}`", reporter.best().unwrap().method)), "{text}");
+    }
+}
+
+#[test]
+fn a_disturbed_run_gets_no_method_and_is_named_where_its_rate_is_asked_for() {
+    let mut sources = fifteen();
+    let mut preset = (*sources[0].open().unwrap()).clone();
+    let run = preset.measurements.as_mut().unwrap();
+    run.conditions.as_mut().unwrap().other_cpu_percent = Some(146.0);
+    run.pacing.iter_mut().for_each(|row| row.target_fps = Rate::whole(144));
+    preset.settings.set_display(Display::variable(Rate::whole(144)));
+    let text = draw::markdown_brief(&reply::report(&preset));
+    assert!(text.contains("was disturbed") && text.contains("tickscope bench -o"), "{text}");
+    assert!(!text.contains("choose `") && text.matches("138 fps").count() == 1, "{text}");
+    sources.push(Source::of("busy.json", preset));
+    let question = Question { fps: Some(Rate::whole(144)), ..Question::default() };
+    let text = plain(&report(&Summary::of(&sources, question), None), 200);
+    assert!(text.contains("Every run at this rate was set aside"), "{text}");
+    assert!(crate::preset::fleet::gather(&["no such folder".into()]).is_err());
 }

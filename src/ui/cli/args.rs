@@ -57,7 +57,8 @@ pub struct AdviceOptions {
     tolerance: Option<Nanos>,
     #[command(flatten)]
     display: DisplayOptions,
-    /// The program must run at exactly its rate, as an emulator must. The cap then stays that rate
+    /// The program must run at exactly its rate, as an emulator must. The cap then stays
+    /// within 0.5% of that rate
     #[arg(long)]
     fixed_rate: bool,
     /// How many times a second the game's logic runs, for advice on the timestep [default: 60]

@@ -12,7 +12,7 @@ use super::output::{self, Usage};
 use crate::base::duration::parse_seconds;
 use crate::library::limiter::Method;
 use crate::library::time::{Clock, Rate, RealClock, SECOND};
-use crate::machine::advice::disturbances;
+use crate::machine::advice::{Recommendation, disturbances};
 use crate::machine::measure::{
     BenchmarkPlan, BusyProgram, Event, Host, Measurements, Work, Worker,
 };
@@ -133,7 +133,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> Settings {
     let mut settings = start.map(|preset| preset.settings.clone()).unwrap_or_default();
     args.advice_options.apply(&mut settings);
-    let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(Preset::cap);
+    let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(|preset| {
+        // The cap of a program that is locked to a display is not its own rate.
+        let is_locked = |advice: &&Recommendation| {
+            advice.cap() == preset.cap()
+                && advice.display.as_ref().is_some_and(|it| it.resample_sound)
+        };
+        preset.recommendation().filter(is_locked).map_or(preset.cap(), |advice| advice.target_fps)
+    });
     benchmark::aim(&mut settings, fps.or(chosen));
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
     settings

@@ -38,7 +38,7 @@ fn plain_sleep_us(host: &Host, run: &Measurements) -> Option<f64> {
     host.timers.shortest_sleep_ns.map(|ns| ns as f64 / 1e3).or_else(on_curve)
 }
 
-/// The same after `timeBeginPeriod(1)`. `Sleep` rounds any request up to 1 ms to that.
+/// The length of `Sleep(1)` after `timeBeginPeriod(1)`. `Sleep` rounds a shorter request up to 1 ms.
 fn raised_sleep_us(run: &Measurements) -> Option<f64> {
     point_near(run, Primitive::WinSleep1ms, 500.0).map(length_us)
 }

@@ -2,6 +2,7 @@
 
 use crate::library::limiter::Placement;
 use crate::library::time::Rate;
+use crate::model::choice::UNNOTICED_SPEED;
 use crate::report::export::builder::ExportBuilder;
 
 pub struct GameLoop {
@@ -43,12 +44,19 @@ impl GameLoop {
             _ => None,
         };
         let speed = fps.as_f64() / logic_hz.as_f64();
-        if mode == "per-frame" && (speed - 1.0).abs() > 0.002 {
+        let is_unnoticed = (speed - 1.0).abs() <= UNNOTICED_SPEED;
+        if mode == "per-frame" && !is_unnoticed {
             builder.warn(format!(
-"`per-frame` runs one step in each frame. At {fps} fps, logic made for {logic_hz} Hz \
-                 runs at {:.0}% of its speed.",
-speed * 100.0
-));
+                "`per-frame` runs one step in each frame. At {fps} fps, logic made for {logic_hz} \
+                 Hz runs at {:.0}% of its speed.",
+                speed * 100.0
+            ));
+        } else if mode == "per-frame" && !fps.is_nearly(logic_hz) {
+            builder.note(format!(
+                "Logic made for {logic_hz} Hz runs at {:.2}% of its speed. Resample its sound to \
+                 match, as the library's `AudioSync` does.",
+                speed * 100.0
+            ));
         }
         let accumulates = each_frame.is_none() && mode != "delta";
         let placement = builder.placement();

@@ -53,7 +53,7 @@ fn an_experiment_moves_and_is_labelled_as_a_slowed_simulation() {
 
 #[test]
 fn the_own_lanes_have_vsync_only_where_it_was_advised() {
-    for (hz, fixed_rate, refresh) in [(120, false, Refresh::Vsync), (75, true, Refresh::Free)] {
+    for (hz, fixed_rate, refresh) in [(120, false, Refresh::Vsync), (50, true, Refresh::Free)] {
         let mut preset = measured_preset();
         crate::preset::benchmark::rank_with(&mut preset, |settings| {
             settings.set_display(Display::fixed(crate::Rate::whole(hz)));
