@@ -82,10 +82,14 @@ impl Countdown {
         self.newest().map_or(0, |window| window.last_frame - window.counts_from)
     }
 
-    /// It also ends if the frames stop, or if no window ever lasts.
     pub fn is_complete(&self, now: Nanos) -> bool {
+        self.is_full || self.has_run_dry(now)
+    }
+
+    /// Whether it ends short, because the frames have stopped or no window ever lasts.
+    pub fn has_run_dry(&self, now: Nanos) -> bool {
         let Some((length, [first, last])) = self.length.zip(self.span) else { return false };
-        self.is_full || now - last > patience(length) || now - first > 3 * patience(length)
+        !self.is_full && (now - last > patience(length) || now - first > 3 * patience(length))
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Game {
 
 struct Presenter {
     own_id: u32,
+    /// The game's window at that time. Each new container gives out the same ids again.
+    window: Option<u64>,
     /// None if it had ended before it was looked for.
     found: Option<(Process, ExitWatch)>,
 }
@@ -47,7 +49,12 @@ impl Game {
         if request.keeps_stdout_free {
             command.stdout(io::stderr());
         }
-        if let Some(folder) = launch.folder.as_ref().filter(|folder| folder.is_dir()) {
+        let here = std::env::current_dir().ok();
+        if let Some(folder) = launch.folder.as_ref().filter(|&it| Some(it) != here.as_ref()) {
+            if !folder.is_dir() {
+                let (program, folder) = (program.display(), folder.display());
+                return Err(Failure::Plain(format!("cannot start {program}: {folder} is gone")));
+            }
             command.current_dir(folder);
         }
         let child = command.spawn().map_err(|why| Failure::Plain(cannot_start(program, &why)))?;
@@ -80,15 +87,16 @@ impl Game {
 
     /// Notes a process that presents, by the id that it knows itself by. Returns the id that it has
     /// here, which differs in a container.
-    pub fn follow(&mut self, own_id: u32) -> Option<u32> {
-        let known = self.presenters.iter().position(|it| it.own_id == own_id);
+    pub fn follow(&mut self, own_id: u32, window: Option<u64>) -> Option<u32> {
+        let known =
+            self.presenters.iter().position(|it| (it.own_id, it.window) == (own_id, window));
         let at = known.unwrap_or_else(|| {
             // A container's ids may also be in use outside it, by a launcher, which is older.
             let namesakes = self.processes().iter().filter(|it| it.own_id == own_id);
             let found =
                 namesakes.max_by_key(|it| it.started).map(|it| (it.clone(), ExitWatch::on(it)));
             self.presenters.drain(..self.presenters.len().saturating_sub(MOST_PRESENTERS));
-            self.presenters.push(Presenter { own_id, found });
+            self.presenters.push(Presenter { own_id, window, found });
             self.presenters.len() - 1
         });
         Some(self.presenters[at].found.as_ref()?.0.id)
@@ -98,12 +106,18 @@ impl Game {
         self.presenters.iter().flat_map(|it| &it.found).any(|found| found.0.is(process))
     }
 
-    /// Says how the game ended, unless that was well. The last process to present comes first,
-    /// since a launcher may hide its game's exit code.
-    pub fn bad_end(&mut self) -> Option<String> {
-        let presenter = self.presenters.last().and_then(|it| it.found.as_ref());
-        let own = presenter.and_then(|(process, watch)| bad_end(&process.name, watch.exit()?));
-        own.or_else(|| self.exit().and_then(|exit| bad_end(&self.name, exit)))
+    /// Says how the game ended, unless that was well. What presented comes first, since a launcher
+    /// may hide its game's exit code. A game that was `told_to_stop` can only have crashed.
+    pub fn bad_end(&mut self, told_to_stop: bool) -> Option<String> {
+        let first = self.exit().map(|exit| (&*self.name, exit));
+        let presenters = self.presenters.iter().rev().flat_map(|it| &it.found);
+        let mut ends = presenters.map(|(process, watch)| Some((&*process.name, watch.exit()?)));
+        let crash = ends.clone().chain([first]).flatten().find(|end| crash(end.1).is_some());
+        let other = [ends.next().flatten(), first].into_iter().flatten();
+        crash
+            .into_iter()
+            .chain(other.filter(|_| !told_to_stop))
+            .find_map(|(name, exit)| bad_end(name, exit))
     }
 
     /// Asks what presents to quit, and then what launched it. Returns a warning if that took force.
@@ -179,33 +193,38 @@ fn to_end(
     [games, launchers]
 }
 
+/// The name of the fault, if this is the end of a program that crashed.
+fn crash(exit: Exit) -> Option<&'static str> {
+    let signal = match exit {
+        Exit::Signal(signal) => signal,
+        // Windows has such codes for its exceptions.
+        Exit::Code(..0) => return Some("an exception"),
+        // A shell passes a signal on as its number plus 128.
+        Exit::Code(code) => code - 128,
+    };
+    Some(match signal {
+        4 => "SIGILL",
+        5 => "SIGTRAP",
+        6 => "SIGABRT",
+        7 => "SIGBUS",
+        8 => "SIGFPE",
+        11 => "SIGSEGV",
+        31 => "SIGSYS",
+        _ => return None,
+    })
+}
+
 /// A sentence without its full stop.
 fn bad_end(name: &str, exit: Exit) -> Option<String> {
-    let crash = |signal: i32| match signal {
-        4 => Some("SIGILL"),
-        5 => Some("SIGTRAP"),
-        6 => Some("SIGABRT"),
-        7 => Some("SIGBUS"),
-        8 => Some("SIGFPE"),
-        11 => Some("SIGSEGV"),
-        31 => Some("SIGSYS"),
-        _ => None,
-    };
-    let how = match exit {
-        Exit::Code(0) => return None,
-        Exit::Signal(signal) => match crash(signal) {
-            Some(crash) => format!("crashed with {crash} (signal {signal})"),
-            None => format!("was ended by signal {signal}"),
-        },
-        // Windows has such codes for its exceptions.
-        Exit::Code(code @ ..0) => format!("crashed with exit code {code:#X}"),
-        // A shell passes a signal on as its number plus 128.
-        Exit::Code(code) => match crash(code - 128) {
-            Some(crash) => {
-                format!("ended with exit code {code}, which stands for a crash ({crash})")
-            }
-            None => format!("ended with exit code {code}"),
-        },
+    let how = match (exit, crash(exit)) {
+        (Exit::Code(0), _) => return None,
+        (Exit::Signal(signal), Some(fault)) => format!("crashed with {fault} (signal {signal})"),
+        (Exit::Signal(signal), None) => format!("was ended by signal {signal}"),
+        (Exit::Code(code @ ..0), _) => format!("crashed with exit code {code:#X}"),
+        (Exit::Code(code), Some(fault)) => {
+            format!("ended with exit code {code}, which stands for a crash ({fault})")
+        }
+        (Exit::Code(code), None) => format!("ended with exit code {code}"),
     };
     Some(format!("{name} {how}"))
 }

@@ -1,7 +1,6 @@
 //! Recording a real game: starting it, collecting its frames into a file, capping it and ending it.
 //!
 //! The file is the only result. Everything that is said about a recording is read from it.
-#![allow(dead_code, unused_imports, reason = "the window does not use all of this yet")]
 
 mod capped;
 mod caps;
@@ -36,7 +35,7 @@ pub use shortcut::save_shortcut;
 pub use view::{Bar, LiveView};
 
 use crate::base::system::MeasuringGuard;
-pub use crate::base::system::game::{Launch, Launcher};
+pub use crate::base::system::game::Launch;
 use crate::base::system::game::{RECORDER, Recorder, display_facts};
 use crate::game::capture::RecordingNotes;
 pub use crate::library::probe::ring::Cap;

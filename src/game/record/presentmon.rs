@@ -68,7 +68,7 @@ fn start(tool: &Path, game: u32) -> io::Result<Child> {
 }
 
 /// Ends the trace session of a PresentMon that was killed, which would run on until Windows starts
-/// again. Releases before 1.9 have a shorter name for the option.
+/// again. 1.x has a shorter name for the option.
 fn end_session(tool: &Path) -> bool {
     ["--terminate_existing_session", "--terminate_existing"].into_iter().any(|option| {
         let mut command = command_without_console(tool);
@@ -131,7 +131,7 @@ pub fn run(
                 break;
             }
         }
-        bad_end = game.bad_end().filter(|_| !done.load(Relaxed));
+        bad_end = game.bad_end(done.load(Relaxed));
         // It ends with the game, and only then closes its trace session.
         let deadline = rest(0) + 3 * SECOND;
         while matches!(tool.try_wait(), Ok(None)) && rest(50 * MILLISECOND) < deadline {}

@@ -93,7 +93,7 @@ pub fn run(
     let hold_ups = machine.finish(is_game, notes.keeps_names, warn);
     collector.note_hold_ups(hold_ups);
     // Ctrl-C and Steam's Stop reach the game too, and that is no fault of its own.
-    let bad_end = game.bad_end().filter(|how| !control.stop.load(Relaxed) || how.contains("crash"));
+    let bad_end = game.bad_end(control.stop.load(Relaxed));
     if ending == Ending::Asked {
         game.end().inspect(|killed| warn(killed));
     }
@@ -113,6 +113,10 @@ pub fn run(
         warn(&format!(
             "These frames may be only a launcher's. What ran after them was missed: {why}."
         ));
+    } else if collector.countdown.has_run_dry(now) {
+        warn(
+            "The frames stopped before the recording was full. They may be only a splash screen's.",
+        );
     }
     Ok(())
 }
@@ -131,9 +135,9 @@ fn prepare(library: &[u8], request: &Request) -> Result<(Installed, SharedMemory
 /// Returns the process of the latest frame.
 fn follow_presenters(game: &mut Game, collector: &Collector<'_, &RecordingFile>) -> Option<u32> {
     for &presenter in collector.presenters.iter().rev() {
-        game.follow(presenter);
+        game.follow(presenter, None);
     }
-    game.follow(collector.latest_presenter?)
+    game.follow(collector.latest_presenter?, collector.countdown.game())
 }
 
 /// Runs a game that cannot be recorded, since Tickscope may be in its launch options.
@@ -153,7 +157,7 @@ pub fn unrecorded(
             return Err(Failure::Plain(why.to_owned()));
         }
     }
-    game.bad_end().inspect(|how| warn(&format!("{how}.")));
+    game.bad_end(false).inspect(|how| warn(&format!("{how}.")));
     Err(Failure::Plain(why.to_owned()))
 }
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::caps::Turns;
 use super::collector::Collector;
 use super::*;
+use crate::base::system::game::Launcher;
 use crate::game::capture::{self, Capture, Input, Intent, Progress};
 use crate::game::verdict::{Analysis, Trials};
 use crate::library::probe::ring::Ring;
