@@ -27,6 +27,9 @@ pub struct Adaptive {
     long: Oversleeps,
     short: Oversleeps,
     hold_ups: HoldUps,
+    /// Whether each of the last two trial naps ended promptly. A host whose wake-ups are only slow
+    /// passes that test. One that rounds a sleep up to half a millisecond does not.
+    prompt_probes: [bool; 2],
     wake_times: WakeTimes,
     /// The allowance for which the wake times were chosen.
     allowance: Nanos,
@@ -52,7 +55,8 @@ impl Adaptive {
         {
             self.long.settle();
             self.short.settle();
-            self.wake_times = WakeTimes::choose(&self.long, &self.short, allowance);
+            let steps = !self.prompt_probes.contains(&true);
+            self.wake_times = WakeTimes::choose(&self.long, &self.short, steps, allowance);
             (self.allowance, self.waits_since_review) = (allowance, 0);
         }
     }
@@ -116,7 +120,8 @@ impl Wait for Adaptive {
         let start = clock.now();
         let mut now = start;
         if self.long.count() > 0.0 && self.should_probe(deadline - now) {
-            now = self.sleep(clock, now, now + NAP / 2);
+            now = self.sleep(clock, now, start + NAP / 2);
+            self.prompt_probes = [now - start < NAP * 3 / 4, self.prompt_probes[0]];
         }
         now = self.approach(clock, now, deadline);
         let untried = self.long.count() == 0.0;

@@ -175,6 +175,17 @@ fn where_wake_ups_are_prompt_it_still_buys_accuracy_that_costs_little() {
 }
 
 #[test]
+fn slow_wake_ups_are_not_taken_for_a_coarse_timer() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    // Its rare late wake-ups would be worth a long spin at the price for a timer with steps.
+    let slow = move |_: Nanos, deadline: Nanos| {
+        deadline + rng.i64(50 * US..70 * US) + if rng.u8(..25) == 0 { 120 * US } else { 0 }
+    };
+    let (on_time, spin) = run(slow, 240, 0.1, 800).after(600);
+    assert!(on_time >= 92.0 && spin < 0.5, "{on_time}% on time, {spin}% spun");
+}
+
+#[test]
 fn sleeps_that_end_early_do_not_make_it_early_or_hang() {
     let halved = run(|now: Nanos, deadline: Nanos| now + (deadline - now) / 2, 60, 0.1, 50);
     let instant = run(|now: Nanos, _: Nanos| now, 60, 0.1, 50);

@@ -54,10 +54,10 @@ impl HoldUps {
     }
 
     /// With `left` to go in a wait of `length`, how long before the deadline the next early wake-up
-    /// is, if there is one. A wait that is shorter than a tick has at most one, because a second
-    /// costs CPU time there and gains nothing.
+    /// is, if there is one. A wait that is shorter than two ticks has none in its last 2 ms, because
+    /// one there was measured to cost CPU time and to gain nothing.
     pub fn next_wake(&self, length: Nanos, left: Nanos) -> Option<Nanos> {
-        let nearest = LEAST_REACH / if length < LEAST_REACH { 2 } else { 4 };
+        let nearest = LEAST_REACH / if length < 2 * LEAST_REACH { 2 } else { 4 };
         std::iter::successors(Some(self.reach), |ahead| Some(ahead / 2))
             .take_while(|&ahead| ahead >= nearest)
             .find(|ahead| left - ahead >= SHORTEST_SLEEP)
@@ -70,7 +70,7 @@ mod tests {
     use crate::library::time::MILLISECOND as MS;
 
     #[test]
-    fn a_wait_shorter_than_a_tick_has_at_most_one_early_wake_up() {
+    fn a_shorter_wait_has_fewer_early_wake_ups() {
         let mut hold_ups = HoldUps::default();
         let wakes = |hold_ups: &HoldUps, length: Nanos| -> Vec<Nanos> {
             let first = hold_ups.next_wake(length, length);
@@ -80,6 +80,7 @@ mod tests {
         assert_eq!(wakes(&hold_ups, 16 * MS), [0; 0]);
         hold_ups.record(4 * MS, 3 * MS);
         assert_eq!(wakes(&hold_ups, 16 * MS), [4_300_000, 2_150_000, 1_075_000]);
+        assert_eq!(wakes(&hold_ups, 7 * MS), [4_300_000, 2_150_000]);
         assert_eq!(wakes(&hold_ups, 4 * MS), [2_150_000]);
         assert_eq!(wakes(&hold_ups, 2 * MS), [0; 0]);
     }

@@ -8,20 +8,14 @@ use crate::library::time::{MICROSECOND, Nanos};
 /// it wakes more promptly than from a long one. Whether this host does is measured.
 pub const NAP: Nanos = 400 * MICROSECOND;
 
-/// The CPU time that one late frame is worth, in waits' allowances. With the default budget, one
-/// more wait in a hundred on time may then cost 0.2% of a core.
-///
-/// A price, unlike a percentile, does not chase the long delays of a busy machine, where spinning
-/// more only gets the thread preempted more.
-const PRICE: Nanos = 2;
-
-/// Where the last sleep usually ends later than [`PROMPT`], accuracy cannot be had so cheaply. A late
-/// frame is then worth this many times the excess.
+/// Where sleeps end only at a timer's steps and the last one usually ends later than [`PROMPT`],
+/// accuracy cannot be had cheaply. A late frame is then worth this many times the excess.
 const COARSE_PRICE: Nanos = 200;
 const PROMPT: Nanos = 25 * MICROSECOND;
 
-/// No wake-up takes less CPU time than this.
-const LEAST_WAKE_COST: Nanos = 5 * MICROSECOND;
+/// What a wake-up is taken to cost at least. A busy core wakes a thread promptly, but the two
+/// switches still took this long in a guest.
+const LEAST_WAKE_COST: Nanos = 10 * MICROSECOND;
 
 /// How to spend a wait.
 #[derive(Debug, Clone, Copy, Default)]
@@ -65,12 +59,17 @@ impl Naps {
 
 impl WakeTimes {
     /// The best wake times for these sleeps, spending at most `allowance` on a wait on average.
-    pub fn choose(long: &Oversleeps, short: &Oversleeps, allowance: Nanos) -> Self {
+    /// `steps` says that even a nap of half the usual length ends late, so the timer has steps.
+    ///
+    /// One late frame is worth one allowance: with the default budget, one more wait in a hundred on
+    /// time may cost 0.1% of a core. A price, unlike a percentile, does not chase the long delays of a
+    /// busy machine, where spinning more only gets the thread preempted more.
+    pub fn choose(long: &Oversleeps, short: &Oversleeps, steps: bool, allowance: Nanos) -> Self {
         // A nap that overruns by much of its own length has waited for a timer tick.
         let naps_are_prompt = short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3;
         let last_sleep = if naps_are_prompt { short } else { long };
-        let price =
-            PRICE.saturating_mul(allowance).max(COARSE_PRICE * (last_sleep.quantile(0.5) - PROMPT));
+        let excess = if steps || !naps_are_prompt { last_sleep.quantile(0.5) - PROMPT } else { 0 };
+        let price = allowance.max(COARSE_PRICE * excess);
         let naps = naps_are_prompt.then(|| {
             let best = best_margin(short, price, allowance, |left| left);
             let wake_cost = (short.quantile(0.5) * 2 / 3).max(LEAST_WAKE_COST);
@@ -83,15 +82,8 @@ impl WakeTimes {
         });
         let best =
             best_margin(long, price, allowance, |left| naps.map_or(left, |naps| naps.cost(left)));
-        // A longer nap costs little more than a short one, and leaves room for a later wake-up. The
-        // last is only half filled, so that an early wake-up does not need one more.
-        let usual = long.quantile(0.25);
-        let filled = naps.map_or(0, |naps| match naps.count(best.margin - usual) {
-            0 => 0,
-            count => usual + naps.margin + count * NAP - NAP / 2,
-        });
         Self {
-            lead: best.margin.max(filled),
+            lead: best.margin,
             naps,
             fine_timers: has_fine_timers(long),
             outpriced: long.count() >= 4.0 && best.miss_chance > 0.2,
