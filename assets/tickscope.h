@@ -1,4 +1,4 @@
-/* Tickscope: a frame limiter, a frame pacer and a fixed timestep. MIT OR Apache-2.0.
+/* Tickscope: a frame limiter, a frame pacer, a fixed timestep and audio sync. MIT OR Apache-2.0.
  * cbindgen made this file from src/library/capi. Do not edit it.
  *
  * - A call that makes an object stores it in its last argument, or stores NULL if it fails.
@@ -39,7 +39,7 @@ typedef enum TickscopeStatus {
    */
   TICKSCOPE_STATUS_BAD_RATE = 2,
   /**
-   * A percentage was not from 0 to 100, or a time was negative.
+   * A percentage was not from 0 to 100, a time was negative, or a sample rate was 0.
    */
   TICKSCOPE_STATUS_OUT_OF_RANGE = 3,
   /**
@@ -55,6 +55,11 @@ typedef enum TickscopeStatus {
    */
   TICKSCOPE_STATUS_PANIC = 6,
 } TickscopeStatus;
+
+/**
+ * Keeps an audio queue at a steady level, although the device's clock drifts by up to 0.5%.
+ */
+typedef struct TickscopeAudioSync TickscopeAudioSync;
 
 /**
  * Holds a loop to a frame rate.
@@ -75,6 +80,28 @@ typedef struct TickscopeSleeper TickscopeSleeper;
  * Turns frame times into fixed logic steps and a blend weight.
  */
 typedef struct TickscopeTimestep TickscopeTimestep;
+
+/**
+ * What to do with one frame's sound. Use `resample_ratio` or `fps`, never both.
+ */
+typedef struct TickscopeAudioStep {
+  /**
+   * Where the display leads: make this many times as many samples. It is from 0.99 to 1.01.
+   */
+  double resample_ratio;
+  /**
+   * Where the audio leads: give this rate to a limiter or a pacer, and do not change the sound.
+   */
+  double fps;
+  /**
+   * Samples of silence to queue first. It is 0 except at the start and after the queue ran dry.
+   */
+  size_t silence;
+  /**
+   * Whether to leave this frame's sound out, because the queue is far too long.
+   */
+  bool skip;
+} TickscopeAudioStep;
 
 /**
  * The id of a method or a setting, as presets write it: a string that ends with a zero.
@@ -166,6 +193,29 @@ int64_t tickscope_now_ns(void);
 const char *tickscope_method_id(size_t index);
 
 /**
+ * Makes one for a game that means to run at `fps`, and keeps `target_ns` of sound queued. One of
+ * the device's blocks plus two frames is a good target.
+ */
+enum TickscopeStatus tickscope_audio_sync_new(double fps,
+                                              uint32_t sample_rate,
+                                              int64_t target_ns,
+                                              struct TickscopeAudioSync **sync);
+
+/**
+ * Frees it. NULL is allowed.
+ */
+void tickscope_audio_sync_free(struct TickscopeAudioSync *sync);
+
+/**
+ * Call it once a frame, just before you queue that frame's sound. `queued` counts the samples of
+ * one channel that wait for the device, and `elapsed_ns` is the time since the last frame.
+ */
+enum TickscopeStatus tickscope_audio_sync_update(struct TickscopeAudioSync *sync,
+                                                 size_t queued,
+                                                 int64_t elapsed_ns,
+                                                 struct TickscopeAudioStep *step);
+
+/**
  * What a `TickscopeStatus` means, in English. It is never NULL. Do not free the text.
  */
 const char *tickscope_status_message(int status);
@@ -197,6 +247,18 @@ enum TickscopeStatus tickscope_limiter_wait(struct TickscopeLimiter *limiter, in
  * Changes the rate, from the frame under way. What was learnt is kept.
  */
 enum TickscopeStatus tickscope_limiter_set_rate(struct TickscopeLimiter *limiter, double fps);
+
+/**
+ * Turns the cap off, as for fast-forward, or on again. While it is off, no call waits.
+ */
+enum TickscopeStatus tickscope_limiter_set_uncapped(struct TickscopeLimiter *limiter,
+                                                    bool uncapped);
+
+/**
+ * Call it after a pause or a loading screen in which the loop did not run. `elapsed_ns` and the
+ * statistics then leave the pause out.
+ */
+enum TickscopeStatus tickscope_limiter_resume(struct TickscopeLimiter *limiter);
 
 /**
  * Sets how much of one core `adaptive` may spin away, from 0 to 100 percent. The default is 10.
@@ -282,6 +344,17 @@ enum TickscopeStatus tickscope_pacer_set_miss_budget(struct TickscopePacer *pace
  * Changes the rate, from the frame under way. What was learnt is kept.
  */
 enum TickscopeStatus tickscope_pacer_set_rate(struct TickscopePacer *pacer, double fps);
+
+/**
+ * Turns the cap off, as for fast-forward, or on again. While it is off, no call waits.
+ */
+enum TickscopeStatus tickscope_pacer_set_uncapped(struct TickscopePacer *pacer, bool uncapped);
+
+/**
+ * Call it after a pause or a loading screen in which the loop did not run. `elapsed_ns` and the
+ * statistics then leave the pause out.
+ */
+enum TickscopeStatus tickscope_pacer_resume(struct TickscopePacer *pacer);
 
 /**
  * Sets how much of one core `adaptive` may spin away, from 0 to 100 percent. The default is 10.

@@ -9,8 +9,9 @@
 //!   are even and the input is fresh.
 //! - [`Sleeper`] is the same wait, for a loop that keeps its own schedule.
 //! - [`FixedTimestep`] turns frame times into logic steps and a blend weight.
+//! - [`AudioSync`] keeps an emulator in step with an audio device whose clock drifts.
 //!
-//! The `capi` feature gives all four to C, with the header `assets/tickscope.h`.
+//! The `capi` feature gives all five to C, with the header `assets/tickscope.h`.
 //!
 //! ```
 //! use tickscope::{FixedTimestep, Limiter};
@@ -64,6 +65,7 @@ mod report;
 #[cfg(feature = "cli")]
 mod ui;
 
+pub use library::audio_sync::{AudioStep, AudioSync};
 pub use library::ids::UnknownId;
 pub use library::limiter::{
     LatePolicy, Limiter, Method, Pacer, PacerStats, Placement, Sleeper, Stats, UnknownMethod,

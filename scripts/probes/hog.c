@@ -3,7 +3,8 @@
  *   hog PRIORITY CORES BURST_MS PERIOD_MS
  *
  * PRIORITY is "fifo" or a nice value, and CORES a list such as "0,1". With a period of 0 it makes
- * one burst and ends. It exits with 77 if it may not have that priority.
+ * one burst and ends. Otherwise its bursts begin at whole periods of the clock, so copies of it burst
+ * together. It exits with 77 if it may not have that priority.
  */
 #define _GNU_SOURCE
 #include <pthread.h>
@@ -44,7 +45,7 @@ int main(int count, char **arguments) {
     priority = arguments[1];
     burst = atof(arguments[3]) * 1e6;
     period = atof(arguments[4]) * 1e6;
-    start = now();
+    start = period ? (now() / period + 1) * period : now();
     pthread_t threads[256];
     int started = 0;
     for (char *core = strtok(arguments[2], ","); core && started < 256; core = strtok(NULL, ","))

@@ -22,3 +22,12 @@ static void present(void)
 {
     fprintf(stderr, "%lld %lld\n", probe_started, probe_now());
 }
+
+// Whether this is the frame `number`. The game pauses for half a second in frame 90.
+static inline int is_frame(long long number)
+{
+    struct timespec pause = { 0, 500000000 };
+    if (probe_frame == number && number == 90)
+        nanosleep(&pause, NULL);
+    return probe_frame == number;
+}

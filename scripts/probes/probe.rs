@@ -13,3 +13,13 @@ fn work() -> Duration {
 fn present(started: Duration) {
     eprintln!("{} {}", started.as_nanos(), ORIGIN.elapsed().as_nanos());
 }
+
+/// Whether this is the frame `number`. The game pauses for half a second in frame 90.
+#[allow(dead_code)]
+fn is_frame(number: u64) -> bool {
+    let frame = FRAME.load(std::sync::atomic::Ordering::Relaxed);
+    if (frame, number) == (90, 90) {
+        std::thread::sleep(Duration::from_millis(500));
+    }
+    frame == number
+}

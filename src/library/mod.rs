@@ -3,6 +3,7 @@
 //! Start at `limiter`. It is written against the clock of `time`, which `os` gives on each system.
 //! This room needs no feature, and no crate but `spin_sleep` and the system's bindings.
 
+pub mod audio_sync;
 #[cfg(any(feature = "capi", test))]
 mod capi;
 pub mod ids;

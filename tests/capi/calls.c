@@ -38,6 +38,13 @@ static void limiter(void) {
     GIVES(OK, tickscope_limiter_wait(it, NULL));
     GIVES(OK, tickscope_limiter_stats(it, &stats));
     HOLDS(stats.frames == 1);
+    /* With a cap, this wait would take 1,000 s. */
+    GIVES(OK, tickscope_limiter_set_rate(it, 0.001));
+    GIVES(OK, tickscope_limiter_set_uncapped(it, true));
+    start = tickscope_now_ns();
+    GIVES(OK, tickscope_limiter_resume(it));
+    GIVES(OK, tickscope_limiter_wait(it, &elapsed));
+    HOLDS(elapsed <= tickscope_now_ns() - start);
     GIVES(NULL_POINTER, tickscope_limiter_stats(it, NULL));
     GIVES(NULL_POINTER, tickscope_limiter_stats(NULL, &stats));
     GIVES(NULL_POINTER, tickscope_limiter_wait(NULL, &elapsed));
@@ -105,6 +112,12 @@ static void pacer(void) {
     GIVES(OK, tickscope_pacer_reset_stats(it));
     GIVES(OK, tickscope_pacer_stats(it, &stats));
     HOLDS(stats.frames == 0);
+    GIVES(OK, tickscope_pacer_set_rate(it, 0.001));
+    GIVES(OK, tickscope_pacer_set_uncapped(it, true));
+    GIVES(OK, tickscope_pacer_resume(it));
+    GIVES(OK, tickscope_pacer_begin_frame(it, &elapsed));
+    GIVES(OK, tickscope_pacer_before_present(it));
+    HOLDS(elapsed == 0);
     GIVES(NULL_POINTER, tickscope_pacer_begin_frame(NULL, NULL));
     tickscope_pacer_free(it);
 }
@@ -146,11 +159,31 @@ static void timestep(void) {
     tickscope_timestep_free(it);
 }
 
+static void audio_sync(void) {
+    TickscopeAudioSync *it;
+    TickscopeAudioStep step;
+    GIVES(OUT_OF_RANGE, tickscope_audio_sync_new(60, 0, 50 * MS, &it));
+    GIVES(OUT_OF_RANGE, tickscope_audio_sync_new(60, 48000, -1, &it));
+    GIVES(BAD_RATE, tickscope_audio_sync_new(0, 48000, 50 * MS, &it));
+    GIVES(OK, tickscope_audio_sync_new(50, 48000, 50 * MS, &it));
+    GIVES(OK, tickscope_audio_sync_update(it, 0, 0, &step));
+    HOLDS(step.silence == 2400 && !step.skip && step.resample_ratio == 1 && step.fps == 50);
+    for (int frame = 0; frame < 10; frame++)
+        GIVES(OK, tickscope_audio_sync_update(it, 2000, 20 * MS, &step));
+    HOLDS(step.silence == 0 && step.resample_ratio > 1 && step.fps > 50);
+    GIVES(OK, tickscope_audio_sync_update(it, SIZE_MAX, INT64_MAX, &step));
+    HOLDS(step.skip);
+    GIVES(OUT_OF_RANGE, tickscope_audio_sync_update(it, 0, -1, &step));
+    GIVES(NULL_POINTER, tickscope_audio_sync_update(it, 0, 0, NULL));
+    tickscope_audio_sync_free(it);
+}
+
 int main(void) {
     limiter();
     rates_and_methods();
     pacer();
     sleeper();
     timestep();
+    audio_sync();
     return failures > 0;
 }

@@ -18,7 +18,7 @@ pub enum TickscopeStatus {
     NullPointer = 1,
     /// The rate was not a number from 0.001 to 10,000.
     BadRate = 2,
-    /// A percentage was not from 0 to 100, or a time was negative.
+    /// A percentage was not from 0 to 100, a time was negative, or a sample rate was 0.
     OutOfRange = 3,
     /// The text was not an id that this call knows.
     UnknownId = 4,
@@ -34,7 +34,10 @@ const MESSAGES: [(Status, &CStr); 7] = [
     (Status::Ok, c"it worked"),
     (Status::NullPointer, c"a pointer that the call needs was NULL"),
     (Status::BadRate, c"a rate must be from 0.001 to 10,000 per second"),
-    (Status::OutOfRange, c"a percentage must be from 0 to 100, and a time must not be negative"),
+    (
+        Status::OutOfRange,
+        c"a percentage must be from 0 to 100, a time 0 or more, and a sample rate above 0",
+    ),
     (Status::UnknownId, c"the text is not an id that this call knows"),
     (Status::Unavailable, c"this system cannot run that method"),
     (Status::Panic, c"Tickscope has a bug; please report it"),

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use super::edge::{
     TickscopeId, TickscopeStatus, create, free, offer, percentage, rate, read, span, with,
 };
-use crate::library::limiter::{LatePolicy, Limiter};
+use crate::library::limiter::Limiter;
 use crate::library::time::to_nanos;
 
 /// Holds a loop to a frame rate.
@@ -60,6 +60,30 @@ pub extern "C" fn tickscope_limiter_set_rate(
 ) -> TickscopeStatus {
     with(limiter, |limiter| {
         limiter.0.set_rate(rate(fps)?);
+        Ok(())
+    })
+}
+
+/// Turns the cap off, as for fast-forward, or on again. While it is off, no call waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn tickscope_limiter_set_uncapped(
+    limiter: Option<&mut TickscopeLimiter>,
+    uncapped: bool,
+) -> TickscopeStatus {
+    with(limiter, |limiter| {
+        limiter.0.set_uncapped(uncapped);
+        Ok(())
+    })
+}
+
+/// Call it after a pause or a loading screen in which the loop did not run. `elapsed_ns` and the
+/// statistics then leave the pause out.
+#[unsafe(no_mangle)]
+pub extern "C" fn tickscope_limiter_resume(
+    limiter: Option<&mut TickscopeLimiter>,
+) -> TickscopeStatus {
+    with(limiter, |limiter| {
+        limiter.0.resume();
         Ok(())
     })
 }
@@ -120,12 +144,7 @@ pub extern "C" fn tickscope_limiter_set_late_policy(
     policy: TickscopeId,
 ) -> TickscopeStatus {
     with(limiter, |limiter| {
-        limiter.0.set_late_policy(match policy.parse::<String>()?.as_str() {
-            "repay" => LatePolicy::Repay,
-            "restart" => LatePolicy::Restart,
-            "skip" => LatePolicy::Skip,
-            _ => return Err(TickscopeStatus::UnknownId),
-        });
+        limiter.0.set_late_policy(policy.parse()?);
         Ok(())
     })
 }

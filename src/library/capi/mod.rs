@@ -4,6 +4,7 @@
 //! `Option<&mut T>` and `Option<Box<T>>` are passed as pointers that may be null.
 #![allow(unsafe_code)]
 
+mod audio_sync;
 mod edge;
 mod limiter;
 mod pacer;

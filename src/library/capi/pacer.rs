@@ -99,6 +99,28 @@ pub extern "C" fn tickscope_pacer_set_rate(
     })
 }
 
+/// Turns the cap off, as for fast-forward, or on again. While it is off, no call waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn tickscope_pacer_set_uncapped(
+    pacer: Option<&mut TickscopePacer>,
+    uncapped: bool,
+) -> TickscopeStatus {
+    with(pacer, |pacer| {
+        pacer.0.set_uncapped(uncapped);
+        Ok(())
+    })
+}
+
+/// Call it after a pause or a loading screen in which the loop did not run. `elapsed_ns` and the
+/// statistics then leave the pause out.
+#[unsafe(no_mangle)]
+pub extern "C" fn tickscope_pacer_resume(pacer: Option<&mut TickscopePacer>) -> TickscopeStatus {
+    with(pacer, |pacer| {
+        pacer.0.resume();
+        Ok(())
+    })
+}
+
 /// Sets how much of one core `adaptive` may spin away, from 0 to 100 percent. The default is 10.
 #[unsafe(no_mangle)]
 pub extern "C" fn tickscope_pacer_set_cpu_budget(

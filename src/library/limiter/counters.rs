@@ -66,6 +66,10 @@ impl Pace for Milliseconds {
         clock.poll_millis(self.slot, ((instant - self.slot_time).max(0) / MILLISECOND) as u32);
     }
 
+    fn restart(&mut self, clock: &mut dyn Clock) {
+        (self.slot, self.slot_time) = (clock.millis(), clock.now());
+    }
+
     fn set_rate(&mut self, rate: Rate) {
         self.rate = rate;
         self.steps.set_rate(rate, 1_000);
@@ -107,6 +111,10 @@ impl Pace for Counter {
     fn due(&self, clock: &mut dyn Clock) -> Nanos {
         let ticks = i128::from(self.slot + self.span(clock)) - i128::from(clock.counter());
         clock.now() + (ticks * i128::from(SECOND) / i128::from(clock.counter_hz())) as Nanos
+    }
+
+    fn restart(&mut self, clock: &mut dyn Clock) {
+        self.slot = clock.counter();
     }
 
     fn set_rate(&mut self, rate: Rate) {

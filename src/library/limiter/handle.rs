@@ -26,6 +26,7 @@ pub struct Limiter {
     clock: RealClock,
     pace: Box<dyn Pace>,
     rate: Rate,
+    is_uncapped: bool,
     tuning: Tuning,
     tally: IntervalTotals,
 }
@@ -45,7 +46,7 @@ impl Limiter {
         let mut clock = RealClock::new();
         let pace = method.start(rate, &mut clock)?;
         let tally = IntervalTotals::starting(clock.now(), clock.usage());
-        Ok(Self { clock, pace, rate, tuning: Tuning::default(), tally })
+        Ok(Self { clock, pace, rate, is_uncapped: false, tuning: Tuning::default(), tally })
     }
 
     /// Waits until the next frame is due, and returns the time since the last one started.
@@ -53,8 +54,13 @@ impl Limiter {
     /// It does not allocate, and a signal does not shorten it. It may change settings of the calling
     /// thread: see [`allow_thread_settings`](Self::allow_thread_settings).
     pub fn wait(&mut self) -> Duration {
-        self.pace.wait(&mut self.clock, &self.tuning);
-        to_duration(self.tally.frame(self.clock.now(), self.rate.period_ns()))
+        if self.is_uncapped {
+            self.pace.restart(&mut self.clock);
+        } else {
+            self.pace.wait(&mut self.clock, &self.tuning);
+        }
+        let period = (!self.is_uncapped).then(|| self.rate.period_ns());
+        to_duration(self.tally.frame(self.clock.now(), period))
     }
 
     /// The rate that it holds.
@@ -68,6 +74,19 @@ impl Limiter {
             self.rate = rate;
             self.pace.set_rate(rate);
         }
+    }
+
+    /// Turns the cap off, as for fast-forward, or on again. While it is off, [`wait`](Self::wait)
+    /// returns at once and no frame counts as late. The frames gained are not paid back later.
+    pub fn set_uncapped(&mut self, uncapped: bool) {
+        self.is_uncapped = uncapped;
+    }
+
+    /// Starts a frame now, after a pause or a loading screen in which the loop did not run. The next
+    /// [`wait`](Self::wait) leaves the pause out of the time that it returns, and so do the statistics.
+    pub fn resume(&mut self) {
+        self.pace.restart(&mut self.clock);
+        self.tally.skip_to(self.clock.now());
     }
 
     /// Sets how much of one core the adaptive method may spin away, from 0 to 100 percent.
@@ -100,8 +119,8 @@ impl Limiter {
     ///
     /// On Linux it removes the thread's timer slack and, once a wake-up has been held up, asks for a
     /// scheduler slice of 100 µs. The thread's share of the CPU stays the same. Both stay until this
-    /// is refused or the limiter is dropped, on that thread, and new threads inherit them. On Windows
-    /// it raises the thread's priority while it sleeps. It never undoes someone else's change.
+    /// is refused or the limiter is dropped, on that thread. New threads and programs do not get
+    /// the slice. On Windows it raises the thread's priority while it sleeps. It never undoes someone else's change.
     pub fn allow_thread_settings(&mut self, allowed: bool) {
         self.clock.allow_thread_settings(allowed);
     }
@@ -172,9 +191,15 @@ impl IntervalTotals {
         }
     }
 
-    /// Counts the frame that ends at `now`, and returns its length.
-    fn frame(&mut self, now: Nanos, period: Nanos) -> Nanos {
+    /// Leaves out the time from the last frame's end until `now`.
+    fn skip_to(&mut self, now: Nanos) {
+        (self.first, self.last) = (self.first + now - self.last, now);
+    }
+
+    /// Counts the frame that ends at `now`, and returns its length. With no period it has no error.
+    fn frame(&mut self, now: Nanos, period: Option<Nanos>) -> Nanos {
         let interval = now - self.last;
+        let period = period.unwrap_or(interval);
         let error = interval - period;
         self.last = now;
         self.frames += 1;
@@ -208,7 +233,7 @@ mod tests {
         let mut tally = IntervalTotals::starting(0, Usage::default());
         assert_eq!(tally.stats(Usage::default(), false), Stats::default());
         for end in [10_000_000, 24_000_000, 30_000_000, 40_000_000] {
-            tally.frame(end, 10_000_000);
+            tally.frame(end, Some(10_000_000));
         }
         let expected = Stats {
             frames: 4,
@@ -221,5 +246,15 @@ mod tests {
             budget_limited: false,
         };
         assert_eq!(tally.stats(Usage { wakeups: 6, spun: 2_000_000 }, false), expected);
+    }
+
+    #[test]
+    fn a_pause_and_an_uncapped_frame_are_no_errors() {
+        let mut tally = IntervalTotals::starting(0, Usage::default());
+        tally.skip_to(5_000_000_000);
+        assert_eq!(tally.frame(5_010_000_000, Some(10_000_000)), 10_000_000);
+        assert_eq!(tally.frame(5_040_000_000, None), 30_000_000);
+        let expected = Stats { frames: 2, average_fps: 50.0, ..Stats::default() };
+        assert_eq!(tally.stats(Usage::default(), false), expected);
     }
 }

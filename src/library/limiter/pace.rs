@@ -24,7 +24,7 @@ impl Tuning {
         set_share(&mut self.cpu_budget, percent);
     }
 
-    /// The same for the budget of missed presents.
+    /// Takes the percentage of presents that may be missed. NaN changes nothing.
     pub fn set_miss_budget_percent(&mut self, percent: f64) {
         set_share(&mut self.miss_budget, percent);
     }
@@ -73,6 +73,10 @@ pub trait Pace: Send {
         false
     }
 
+    /// Starts the schedule again, with a frame that begins now. The default is for a limiter that
+    /// nobody pauses.
+    fn restart(&mut self, _: &mut dyn Clock) {}
+
     /// Changes the rate. The frame under way gets the new period.
     fn set_rate(&mut self, rate: Rate);
 
@@ -93,7 +97,7 @@ pub trait Wait: Send {
     /// Waits for `deadline`, which is in the future. Such waits come about once a `period`.
     fn until(&mut self, clock: &mut dyn Clock, deadline: Nanos, period: Nanos, tuning: &Tuning);
 
-    /// The same, where the caller learns the lateness and allows for it, so that a spin is wasted.
+    /// Waits for about `instant`. The caller learns the lateness and allows for it, so a spin is wasted.
     fn roughly_until(
         &mut self,
         clock: &mut dyn Clock,

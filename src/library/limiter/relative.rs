@@ -46,6 +46,10 @@ impl Pace for Relative {
         clock.sleep_until(Primitive::Sleep, instant);
     }
 
+    fn restart(&mut self, clock: &mut dyn Clock) {
+        (self.started, self.overslept) = (clock.now(), 0);
+    }
+
     fn set_rate(&mut self, rate: Rate) {
         self.period = rate.period_ns();
         self.overslept = self.overslept.min(self.period / 2);

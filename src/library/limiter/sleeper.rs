@@ -44,7 +44,7 @@ impl Sleeper {
         }
     }
 
-    /// The same on the library's own clock.
+    /// Returns at a `deadline` on the library's own clock.
     pub(crate) fn sleep_until_ns(&mut self, deadline: Nanos) {
         let now = self.clock.now();
         let left = to_nanos(to_duration(deadline.saturating_sub(now)));

@@ -12,7 +12,7 @@ const EXAMPLES: &str = "\
 Examples:
   tickscope export mine.json --to mangohud >> ~/.config/MangoHud/MangoHud.conf
   tickscope export vrr-144 --to godot -o override.cfg
-  tickscope export mine.json --to c -o tickscope.h
+  tickscope export mine.json --to c -o tickscope_loop.h
   tickscope export theirs.json --to reply --fixed-rate
   tickscope export mine.json --to html -o report.html";
 

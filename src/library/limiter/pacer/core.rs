@@ -16,6 +16,7 @@ pub struct PacerCore {
     pace: Box<dyn Pace>,
     period: Nanos,
     placement: Placement,
+    is_uncapped: bool,
     forecast: Forecast,
     vblanks: Option<Vblanks>,
     /// The frame that has begun and is not yet presented.
@@ -73,6 +74,7 @@ impl PacerCore {
             pace,
             period: rate.period_ns(),
             placement,
+            is_uncapped: false,
             forecast: Forecast::default(),
             vblanks: None,
             frame: None,
@@ -87,14 +89,16 @@ impl PacerCore {
     pub fn begin_frame(&mut self, clock: &mut dyn Clock, tuning: &Tuning) -> Nanos {
         // A frame that was never presented still takes its slot, or the loop would run free.
         if self.frame.is_some_and(|frame| frame.placement != Placement::AfterPresent) {
-            self.pace.wait(clock, tuning);
+            self.hold(clock, tuning);
         }
-        let (placement, is_first) = (self.placement, self.shown.is_none());
+        // With no cap there is no planned present, so a frame shows its own start.
+        let placement = if self.is_uncapped { Placement::AfterPresent } else { self.placement };
+        let is_first = self.shown.is_none();
         let mut due = self.next_deadline(clock);
         let mut planned = clock.now();
         match placement {
             Placement::AfterPresent if !is_first => {
-                self.pace.wait(clock, tuning);
+                self.hold(clock, tuning);
                 due = self.pace.due(clock);
                 planned = clock.now();
             }
@@ -119,15 +123,19 @@ impl PacerCore {
 
     /// Waits until the frame should be presented. If no frame has begun, it begins one first.
     pub fn before_present(&mut self, clock: &mut dyn Clock, tuning: &Tuning) -> Present {
-        let Some(frame) = self.frame.take() else {
+        let had_begun = self.frame.is_some();
+        if !had_begun {
             self.begin_frame(clock, tuning);
-            return self.before_present(clock, tuning);
-        };
+        }
+        let frame = self.frame.take().expect("a frame has begun");
         let finished = clock.now();
-        let missed = finished > frame.due && !frame.is_first;
+        let missed = finished > frame.due && !frame.is_first && !self.is_uncapped;
         if frame.placement != Placement::AfterPresent {
-            self.forecast.record(finished - frame.planned, self.period);
-            self.pace.wait(clock, tuning);
+            // Work that was not seen must not make the forecast lighter.
+            if had_begun {
+                self.forecast.record(finished - frame.planned, self.period);
+            }
+            self.hold(clock, tuning);
         }
         Present { started: frame.started, finished, at: clock.now(), missed }
     }
@@ -140,6 +148,17 @@ impl PacerCore {
         }
         self.period = period;
         self.pace.set_rate(rate);
+    }
+
+    /// Turns every wait off, or on again.
+    pub fn set_uncapped(&mut self, uncapped: bool) {
+        self.is_uncapped = uncapped;
+    }
+
+    /// Goes on after a pause as from a first frame, with all that was learnt.
+    pub fn resume(&mut self, clock: &mut dyn Clock) {
+        self.pace.restart(clock);
+        (self.frame, self.shown) = (None, None);
     }
 
     /// Changes the placement, from the next frame.
@@ -159,6 +178,10 @@ impl PacerCore {
     #[cfg(feature = "cli")]
     pub fn pace(&self) -> &dyn Pace {
         &*self.pace
+    }
+
+    fn hold(&mut self, clock: &mut dyn Clock, tuning: &Tuning) {
+        if self.is_uncapped { self.pace.restart(clock) } else { self.pace.wait(clock, tuning) }
     }
 
     fn next_deadline(&mut self, clock: &mut dyn Clock) -> Nanos {

@@ -79,6 +79,19 @@ impl Pacer {
         self.core.set_rate(rate);
     }
 
+    /// Turns the cap off, as for fast-forward, or on again. While it is off, neither call waits, and
+    /// [`begin_frame`](Self::begin_frame) returns the time between the frames' starts.
+    pub fn set_uncapped(&mut self, uncapped: bool) {
+        self.core.set_uncapped(uncapped);
+    }
+
+    /// Call it after a pause or a loading screen in which the loop did not run, at any point of a
+    /// frame. The game is not advanced by the pause, and the statistics leave it out.
+    pub fn resume(&mut self) {
+        self.core.resume(&mut self.clock);
+        self.tally.is_paused = true;
+    }
+
     /// Changes where it waits, from the next frame.
     pub fn set_placement(&mut self, placement: Placement) {
         self.core.set_placement(placement);
@@ -129,7 +142,7 @@ impl Pacer {
         self.lock_to(now + from_now, refresh, ahead)
     }
 
-    /// The same on the library's own clock.
+    /// Locks the presents to a `vblank` on the library's own clock.
     pub(crate) fn lock_to(&mut self, vblank: Nanos, refresh: Rate, ahead: Duration) -> bool {
         // A time that is far from now is out of date, or was read from another clock.
         vblank.abs_diff(self.clock.now()) < FORGET_AFTER.unsigned_abs()
@@ -167,7 +180,7 @@ pub struct PacerStats {
     pub frames: u64,
     /// Frames whose work ended after their deadline.
     pub missed_frames: u64,
-    /// Presents a second, from the first present to the last.
+    /// Presents a second, from the first present to the last, without pauses.
     pub average_fps: f64,
     /// The input age of the last frame.
     pub last_input_age: Duration,
@@ -179,7 +192,12 @@ pub struct PacerStats {
 
 #[derive(Default)]
 struct PresentTotals {
-    first_and_last: Option<(Present, Present)>,
+    last: Option<Present>,
+    /// Whether a pause has come since the last present.
+    is_paused: bool,
+    /// The intervals from present to present that had no pause, and their sum.
+    intervals: u64,
+    played: Nanos,
     frames: u64,
     missed_frames: u64,
     age_sum: Nanos,
@@ -188,7 +206,11 @@ struct PresentTotals {
 
 impl PresentTotals {
     fn add(&mut self, present: Present) {
-        self.first_and_last.get_or_insert((present, present)).1 = present;
+        let was_paused = std::mem::take(&mut self.is_paused);
+        if let Some(last) = self.last.replace(present).filter(|_| !was_paused) {
+            (self.intervals, self.played) =
+                (self.intervals + 1, self.played + present.at - last.at);
+        }
         self.frames += 1;
         self.missed_frames += u64::from(present.missed);
         self.age_sum += present.input_age();
@@ -196,10 +218,10 @@ impl PresentTotals {
     }
 
     fn stats(&self) -> PacerStats {
-        self.first_and_last.map_or_else(PacerStats::default, |(first, last)| PacerStats {
+        self.last.map_or_else(PacerStats::default, |last| PacerStats {
             frames: self.frames,
             missed_frames: self.missed_frames,
-            average_fps: (self.frames - 1) as f64 * 1e9 / (last.at - first.at).max(1) as f64,
+            average_fps: self.intervals as f64 * 1e9 / self.played.max(1) as f64,
             last_input_age: to_duration(last.input_age()),
             mean_input_age: to_duration(self.age_sum / self.frames as Nanos),
             max_input_age: to_duration(self.age_max),
@@ -228,6 +250,10 @@ mod tests {
             max_input_age: Duration::from_millis(7),
         };
         assert_eq!(tally.stats(), expected);
+        tally.is_paused = true;
+        tally.add(Present { started: 900 * MS, finished: 901 * MS, at: 904 * MS, missed: false });
+        let last_input_age = Duration::from_millis(4);
+        assert_eq!(tally.stats(), PacerStats { frames: 4, last_input_age, ..expected });
     }
 
     #[test]

@@ -3,6 +3,8 @@
 mod core;
 mod forecast;
 mod handle;
+#[cfg(test)]
+mod pause_tests;
 mod placement;
 #[cfg(test)]
 mod tests;

@@ -48,9 +48,10 @@ pub const C: Target = Target {
     id: "c",
     title: "C",
     group: Group::Code,
-    file_name: "tickscope.h",
-    place: "Save it as tickscope.h and include it. It needs no library, and works as C99 or C++ \
-            on Linux, Windows and macOS. To try it, run `cc -x c -DTICKSCOPE_DEMO tickscope.h`.",
+    file_name: "tickscope_loop.h",
+    place: "Save it as tickscope_loop.h and include it. It needs no library, and works as C99 or \
+            C++ on Linux, Windows and macOS. To try it, run `cc -x c -DTICKSCOPE_DEMO \
+            tickscope_loop.h`.",
     render: |target, preset| {
         let mut builder = ExportBuilder::new(target, preset);
         let (game, wait) =
