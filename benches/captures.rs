@@ -54,8 +54,8 @@ fn work(job: &str, path: &Path) -> usize {
     } else {
         let capture = read(Input::open(path, &Progress::default()).unwrap()).unwrap();
         let analysis = Analysis::of(&capture, Selection::default()).unwrap();
-        assert_eq!(analysis.judgement.findings[0].id, "periodic-stutter");
-        std::hint::black_box(capture.excerpt(analysis.selection).unwrap().timeline(2_000));
+        assert!(analysis.judgement.findings.iter().any(|found| found.id == "periodic-stutter"));
+        std::hint::black_box(analysis.picture(&capture));
         analysis.figures.frames as usize
     }
 }

@@ -17,7 +17,7 @@ pub mod captures {
         Capture, ColumnChoice, Input, Intent, Progress, Selection, Series, Unit, read,
     };
     pub use crate::game::picture::{FramePart, Picture};
-    pub use crate::game::verdict::{Analysis, HeldBy, Smoothness, Verdict};
+    pub use crate::game::verdict::{Analysis, NextStep, Outcome, Smoothness, Step, Verdict};
     pub use crate::machine::measure::{Host, Measurements, Pacing, Round};
     pub use crate::preset::compare::{
         Change, Comparison, Contents, Entry, Figure, Options, Quantity,

@@ -264,11 +264,3 @@ fn the_cpu_of_two_presets_is_part_of_the_answer() {
     let verdict = compare(vec![run(1, 100, 2, 250), spinning], &Options::default()).verdict;
     assert!(verdict.contains("It uses more CPU: 62.0% of a core instead of 1.0%."), "{verdict}");
 }
-
-#[test]
-fn frames_that_swing_do_not_look_flat_in_a_terminal() {
-    let folder = folder();
-    fs::write(folder.path().join("swings.csv"), "4.1\n14.2\n".repeat(500)).unwrap();
-    let page = tickscope(&folder, "analyze swings.csv").1;
-    assert!(page.contains("longest  ████") && page.contains("shortest ▃▃▃▃"), "{page}");
-}

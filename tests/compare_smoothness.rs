@@ -71,3 +71,41 @@ fn hitches_in_place_of_jitter_are_mixed_and_too_few_frames_are_unknown() {
     assert_eq!(compare(&jitter, &hitches).smoothness, [Smoothness::Baseline, Smoothness::Mixed]);
     assert_eq!(compare(&jitter, &column(&[16.6; 20])).smoothness[1], Smoothness::Unknown);
 }
+
+#[test]
+fn a_change_in_latency_or_in_work_is_stated() {
+    let log = |work: f64, latency: f64| {
+        let rows = (0..600).map(|_| format!("game.exe,16.667,{work},{latency}"));
+        logs::table("Application,MsBetweenPresents,MsCPUBusy,MsPCLatency", rows)
+    };
+    let said = compare(&log(3.0, 39.0), &log(8.5, 87.0)).verdict;
+    assert!(
+        said.contains("rose from 3 ms to 8.5 ms") && said.contains("from 39 ms to 87 ms"),
+        "{said}"
+    );
+    assert!(!compare(&log(3.0, 39.0), &log(3.1, 40.0)).verdict.contains("rose"));
+}
+
+#[test]
+fn the_check_exits_with_3_on_new_hitches_and_1_where_it_cannot_judge() {
+    let folder = tempfile::tempdir().unwrap();
+    let steady = vec![16.667; 900];
+    let mut stalled = steady.clone();
+    [100, 333, 710].into_iter().for_each(|at| stalled[at] = 57.0);
+    for (name, frames) in [("steady", &steady[..]), ("stalled", &stalled), ("short", &steady[..9])]
+    {
+        std::fs::write(folder.path().join(name), column(frames)).unwrap();
+    }
+    let run = |base, new| {
+        let mut compare = assert_cmd::Command::new(env!("CARGO_BIN_EXE_tickscope"));
+        let output =
+            compare.current_dir(&folder).args(["compare", base, new, "--check"]).output().unwrap();
+        (
+            output.status.code().unwrap(),
+            String::from_utf8(output.stdout).unwrap().contains("New hitches"),
+        )
+    };
+    assert_eq!(run("steady", "stalled"), (3, true));
+    assert_eq!([run("stalled", "steady"), run("stalled", "stalled")], [(0, false); 2]);
+    assert_eq!([run("steady", "short"), run("short", "steady")], [(1, false); 2]);
+}

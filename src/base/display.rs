@@ -70,18 +70,6 @@ impl Display {
     }
 }
 
-/// A display whose rate is known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Monitor {
-    pub hz: Rate,
-    pub vrr: bool,
-}
-
-/// See [`Display::highest_cap`].
-pub fn cap_for(Monitor { hz, vrr }: Monitor) -> Rate {
-    Display { hz: Some(hz), vrr }.highest_cap().unwrap_or(hz)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

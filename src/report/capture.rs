@@ -1,14 +1,14 @@
 //! The report of a game's capture: the verdict, the figures, and the frames.
 
-use super::judgement::{rule, slow_frames, tone};
+use super::judgement::{rule, tone};
 use super::recording;
 use super::{
     Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table,
     Tone, Value,
 };
 use crate::base::duration::format_duration;
-use crate::base::frames::{Distribution, FrameFigures, Lows, Timeline};
-use crate::game::capture::{self, Capture, Excerpt, Range, Selection};
+use crate::base::frames::{Distribution, FrameFigures, Lows};
+use crate::game::capture::{Capture, Excerpt, Range};
 use crate::game::verdict::{Analysis, Trials};
 use crate::library::time::Nanos;
 use crate::preset::compare::Beside;
@@ -28,7 +28,6 @@ pub fn report(
     report.add(trials.as_ref().map(recording::trials).unwrap_or_default());
     report.add(recording::verdict(capture, chosen));
     report.add(recording::waits(chosen));
-    report.add(recording::late_frames(chosen));
     let kind = if capture.simulated { "Simulated" } else { "Captured" };
     report.add(
         Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })
@@ -36,13 +35,14 @@ pub fn report(
             .aside(format!("{kind}: {}{}.", extent(chosen), recording::start_up(capture, chosen))),
     );
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
-        // The verdict is about the displayed frames, so their timeline must be in view too.
-        let on_screen = Selection { series: capture::Series::Displayed, ..chosen.selection };
-        let judged = capture.excerpt(on_screen).ok().filter(|_| on_screen != chosen.selection);
-        let judged = judged.filter(|one| chosen.judgement.judged_series == Some(one.series.id()));
-        frames(&mut report, &excerpt, judged, chosen);
+        if let Some(picture) = chosen.picture(capture) {
+            let hitches = super::picture::hitch_table(&picture, 10);
+            report.add(Section::default().plot(Plot::of_game([(String::new(), picture)])));
+            report.add(Section::new("Hitches").at(super::Anchor::Hitches).table(hitches));
+        }
+        frames(&mut report, &excerpt, chosen);
     }
-    chosen.judgement.slow_frames.iter().for_each(|slow| report.add(slow_frames(slow)));
+    report.add(Section::detail("For developers").findings(&chosen.judgement.findings));
     report.add(recording::parts(chosen));
     report.add(rule(&chosen.judgement));
     report.add(beside.map(beside_machine).unwrap_or_default());
@@ -63,7 +63,8 @@ fn extent(analysis: &Analysis) -> String {
     }
 }
 
-fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyFigure> {
+fn key_figures(Analysis { figures, dropped_percent, judgement, .. }: &Analysis) -> Vec<KeyFigure> {
+    let figures = judgement.play.as_ref().unwrap_or(figures);
     let average = if figures.seconds.is_none() {
         "The rate that the samples report."
     } else {
@@ -79,26 +80,13 @@ fn key_figures(Analysis { figures, dropped_percent, .. }: &Analysis) -> Vec<KeyF
         ("Median", ms(figures.median_ms), "Half of the frames are no longer than this."),
         ("p99", ms(figures.p99_ms), "One frame in a hundred is longer than this."),
         ("Worst", ms(figures.max_ms), "The longest frame."),
-        (
-            "Stutter",
-            figures.stutter_percent.map(Value::percent),
-            "Time in frames over 1.5 times the usual length.",
-        ),
         ("Dropped", dropped_percent.map(Value::percent), "Frames that never reached the screen."),
     ];
     rows.map(|(name, value, meaning)| KeyFigure { name, value: value.into(), meaning }).into()
 }
 
-fn frames(
-    report: &mut Report,
-    excerpt: &Excerpt<'_>,
-    judged: Option<Excerpt<'_>>,
-    Analysis { figures, series, .. }: &Analysis,
-) {
+fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series, .. }: &Analysis) {
     let shape = Distribution::of(excerpt.intervals(), 12);
-    let timeline = [excerpt].into_iter().chain(&judged).enumerate();
-    let timeline =
-        timeline.map(|(at, one)| Series::new(one.series.id(), at, one.timeline(Timeline::COLUMNS)));
     let histograms = Histograms {
         series: vec![Series::new(series, 0, shape.histogram)],
         target: (figures.median_ms * 1e6) as Nanos,
@@ -108,12 +96,6 @@ fn frames(
     let chart = Chart::new([Axis::Percentile(figures.frames), Axis::Time], vec![curve]);
     report.add(
         Section::default()
-            .plot(Plot::new(
-                "Timeline",
-                "How long each frame took. Where many frames share a pixel, the solid part runs \
-                 from the shortest to the longest.",
-                Shape::Timelines(timeline.collect()),
-            ))
             .plot(Plot::new(
                 "Histogram",
                 "How long the frames took.",
@@ -191,11 +173,6 @@ fn the_log(capture: &Capture, chosen: &Analysis) -> Section {
     facts.extend(
         (capture.skipped_rows > 0).then(|| ("Rows skipped", capture.skipped_rows.to_string())),
     );
-    let stream = &capture.streams[chosen.selection.stream];
-    let composed = stream.composed_frames as f64 * 100.0 / stream.frames.intervals().len() as f64;
-    facts.extend((composed > 0.0).then(|| {
-        ("Present mode", format!("{composed:.0}% of frames went through the desktop's compositor"))
-    }));
     facts.extend(capture.system.iter().cloned());
     facts.extend(capture.warnings.iter().map(|warning| ("Warning", warning.clone())));
     Section::detail("The log").facts(facts)

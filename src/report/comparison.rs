@@ -1,40 +1,56 @@
 //! The report of files side by side: what differs, and whether by more than the noise.
 
-use super::judgement;
 use super::{
     Anchor, Axis, Cell, Chart, Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value,
 };
+use super::{judgement, picture};
 use crate::base::duration::format_duration;
+use crate::game::picture::Mark;
 use crate::game::verdict::Smoothness;
 use crate::library::time::Nanos;
 use crate::preset::compare::{
     Answer, Change, Comparison, Fact, Figure, MethodRow, Quantity, Reading, Side,
 };
 
-/// The figures that stand under the timelines.
-const SMOOTHNESS: [Quantity; 5] = [
-    Quantity::StutterPercent,
-    Quantity::SlowPercent,
+/// The figures that matter for a game. The others are about a limiter that has a target.
+const OF_A_GAME: [Quantity; 7] = [
+    Quantity::HitchesPerMinute,
+    Quantity::WorstHitchMs,
     Quantity::StepUs,
+    Quantity::AverageFps,
     Quantity::LowFps,
     Quantity::LowestFps,
+    Quantity::LatencyMs,
 ];
+
+/// A longer list of new hitches would bury the rest of a CI log.
+const MOST_NEW_HITCHES: usize = 50;
 
 /// With `everything`, the rows that do not differ are listed too.
 pub fn report(comparison: &Comparison, everything: bool) -> Report {
     let (sides, mut report) = (&comparison.sides[..], Report::new("Side by side"));
     report.add(verdict(comparison));
     report.add(timelines(comparison));
-    report.add(smoothness(comparison));
+    report.add(new_hitches(comparison));
+    let has_preset = sides.iter().any(|side| side.kind == "preset");
+    let is_listed = |figure: &&Figure| match figure.quantity {
+        Quantity::StutterPercent | Quantity::SlowPercent => false,
+        quantity => has_preset || OF_A_GAME.contains(&quantity),
+    };
     let legend = sides.iter().map(|side| (&side.short_label, side.shows.clone()));
-    let rows = comparison.figures.iter().filter(|figure| !SMOOTHNESS.contains(&figure.quantity));
+    let rows = comparison.figures.iter().filter(is_listed);
     let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
+    let on_time = has_preset.then(|| {
+        let tolerance = format_duration(comparison.tolerance_us * 1e3);
+        format!("A frame is on time if it is within {tolerance} of its target. ")
+    });
     report.add(Section::new("Figures").facts(legend).table(figures(sides, rows)).aside(format!(
-        "A frame is on time if it is within {} of its target. A figure is marked only where it \
-         differs from the first file's by more than the noise.",
-        format_duration(comparison.tolerance_us * 1e3)
+        "{}A figure is marked only where it differs from the first file's by more than the noise.",
+        on_time.unwrap_or_default()
     )));
-    report.add(plots(comparison));
+    if has_preset {
+        report.add(plots(comparison));
+    }
     report.add(facts("Machines", sides, &comparison.host, everything));
     report.add(facts("Settings", sides, &comparison.settings, everything));
     let rows = comparison.methods.iter().flat_map(|row| {
@@ -50,13 +66,14 @@ pub fn report(comparison: &Comparison, everything: bool) -> Report {
         let section = Section::new(&side.label).at(Anchor::File(at));
         let none =
             (side.findings.is_empty() && side.kind == "preset").then_some("It has no findings.");
-        let section = match &side.judgement {
-            Some(judged) => judgement::headline(section, judged),
-            None => section,
-        };
-        report.add(section.say(Tone::Plain, none).findings(&side.findings));
+        report.add(match &side.judgement {
+            Some(judged) => judgement::headline(section, judged).text(&judged.next_step.message),
+            None => section.say(Tone::Plain, none).findings(&side.findings),
+        });
     }
-    report.add(Section::detail("Percentiles of the absolute error").table(percentiles(sides)));
+    if has_preset {
+        report.add(Section::detail("Percentiles of the absolute error").table(percentiles(sides)));
+    }
     report
 }
 
@@ -65,7 +82,7 @@ fn verdict(comparison: &Comparison) -> Section {
     let answers = comparison.smoothness.iter().zip(&comparison.answers);
     let answers = answers.filter(|(smoothness, _)| **smoothness != Smoothness::Baseline);
     let (mut section, mut words) = (Section::default(), Vec::new());
-    for (smoothness, Answer { headline, rest }) in answers {
+    for (smoothness, Answer { headline, rest, .. }) in answers {
         let tone = match smoothness {
             Smoothness::Smoother => Tone::Good,
             Smoothness::Rougher => Tone::Bad,
@@ -84,26 +101,31 @@ fn verdict(comparison: &Comparison) -> Section {
 
 /// The captures' timelines, on one axis.
 fn timelines(comparison: &Comparison) -> Section {
-    let sides = comparison.sides.iter().enumerate();
-    let timelines = sides.filter_map(|(at, side)| {
+    let pictures = comparison.sides.iter().filter_map(|side| {
         let fits = side.label.chars().count() <= 40;
-        let name = if fits { &side.label } else { &side.short_label };
-        Some(Series::new(name, at, side.timeline.clone()?))
+        Some((if fits { &side.label } else { &side.short_label }.clone(), side.picture.clone()?))
     });
-    Section::default().plot(Plot::new(
-        if comparison.on_screen { "Timelines of the displayed frames" } else { "Timelines" },
-        "How long each frame took, on the same axes. A flatter top is smoother.",
-        Shape::Timelines(timelines.collect()),
-    ))
+    Section::default().plot(Plot::of_game(pictures))
 }
 
-fn smoothness(comparison: &Comparison) -> Section {
-    let rows = comparison.figures.iter().filter(|figure| SMOOTHNESS.contains(&figure.quantity));
-    let rows = rows.map(|figure| (figure.quantity.label().to_owned(), figure));
-    Section::new("Stutters and lows").table(figures(&comparison.sides, rows)).explained(
-        "Each file is compared with the first. A figure is marked only where the difference is \
-         larger than the noise.",
-    )
+fn new_hitches(comparison: &Comparison) -> Section {
+    let sides = comparison.sides.iter().zip(&comparison.answers);
+    let all = sides.flat_map(|(side, it)| it.new_hitches.iter().map(move |hitch| (side, hitch)));
+    let more = all.clone().count().checked_sub(MOST_NEW_HITCHES).filter(|more| *more > 0);
+    let table = Table::of(all.take(MOST_NEW_HITCHES))
+        .column("In", "", |row| row.0.short_label.clone())
+        .column("At", "", |row| picture::moment(row.1.at_s, 1))
+        .column("Length", "", |row| Value::Quantity(row.1.length_ms, 0, "ms"))
+        .column("Cause", "", |(_, hitch)| {
+            picture::named(&Mark {
+                cause: hitch.cause,
+                detail: hitch.detail.clone(),
+                ..Mark::default()
+            })
+        });
+    Section::new("New hitches")
+        .table(table.build())
+        .say(Tone::Aside, more.map(|more| format!("There are {more} more.")))
 }
 
 /// A table with a label for each row, and a column for each side.
@@ -128,6 +150,8 @@ fn figures<'a>(sides: &[Side], rows: impl Iterator<Item = (String, &'a Figure)>)
 fn reading(quantity: Quantity, reading: Reading) -> Cell {
     let typed = |value: f64| match quantity {
         Quantity::LowFps | Quantity::LowestFps => Value::Quantity(value, 1, "fps"),
+        Quantity::HitchesPerMinute => Value::Number(value, 1),
+        Quantity::WorstHitchMs | Quantity::LatencyMs => Value::Quantity(value, 0, "ms"),
         Quantity::AverageFps => Value::Quantity(value, 2, "fps"),
         Quantity::OnTimePercent
         | Quantity::CpuPercent

@@ -9,7 +9,7 @@ use crate::game::capture::{Capture, Stream};
 use crate::game::record::{
     self, Cap, Instruction, Launch, MANGOHUD_LOGGING, Purpose, instructions,
 };
-use crate::game::verdict::{Analysis, Smoothness, Trials, Verdict, Waits};
+use crate::game::verdict::{Analysis, Smoothness, Trials, Waits};
 use crate::library::time::Rate;
 
 /// The parts of a frame, in the order of `LiveFrame::parts`, each with its meaning.
@@ -42,40 +42,6 @@ pub fn start_up(capture: &Capture, chosen: &Analysis) -> String {
 pub fn waits(analysis: &Analysis) -> Section {
     let Some(waits) = &analysis.waits else { return Section::default() };
     Section::new("How the game waits").text(&waits.summary).say(Tone::Plain, &waits.advice)
-}
-
-pub fn late_frames(analysis: &Analysis) -> Section {
-    let Some(late) = &analysis.late_frames else { return Section::default() };
-    let causes = [
-        (
-            late.work,
-            "the game's own work",
-            "Lower the settings that load the CPU. Loading from disk counts as work too.",
-        ),
-        (late.wait, "its own wait", "Turn the game's own limiter off, and try a cap."),
-        (
-            late.machine,
-            "the machine",
-            "Run `tickscope watch` while you play, to learn what stalls it.",
-        ),
-        (late.present, "the GPU or the display", "Lower the graphics settings, and look at vsync."),
-        (late.unknown, "something that was not seen", ""),
-    ];
-    let shown = causes.iter().enumerate().filter(|(place, cause)| *place < 3 || cause.0 > 0);
-    let counts: Vec<_> =
-        shown.map(|(_, (count, cause, _))| format!("{count} from {cause}")).collect();
-    let names: Vec<_> = late.programs.iter().map(|name| format!("`{name}`")).collect();
-    let frames = if late.total() == 1 { "frame was" } else { "frames were" };
-    let chief = causes.iter().max_by_key(|cause| cause.0).filter(|cause| !cause.2.is_empty());
-    let needs_a_cure = analysis.judgement.pacing != Verdict::Good;
-    Section::new("Why frames were late")
-        .text(format!("{} {frames} late: {}.", late.total(), counts.join(", ")))
-        .say(
-            Tone::Plain,
-            (!names.is_empty())
-                .then(|| format!("The machine's stalls line up with {}.", names.join(", "))),
-        )
-        .say(Tone::Plain, chief.filter(|_| needs_a_cure).map(|cause| cause.2))
 }
 
 /// Where the time of an average frame went, and what its sleeps asked for and got.
@@ -128,8 +94,8 @@ pub fn trials(trials: &Trials) -> Section {
         .column("p99 ms", "One frame in a hundred is longer.", |trial| {
             Value::Number(trial.p99_ms, 2)
         })
-        .column("Stutter", "Time in frames over 1.5 times those around them.", |trial| {
-            trial.stutter_percent.map(Value::percent)
+        .column("Hitches", "No cap cures these, so they do not decide.", |trial| {
+            Value::Count(trial.hitches as u64)
         })
         .keyed(|trial| (trial.stream.to_string(), Some(trial.stream) == best));
     Section::new("Did a cap help?")
@@ -138,26 +104,14 @@ pub fn trials(trials: &Trials) -> Section {
         .table(table.build())
 }
 
-/// The one cap to set: the best that was tried, or one that held, or else the one to try. A game
-/// that already holds that rate well needs none.
+/// The cap of the next step, and whether the game has run well under it.
 pub fn cap_to_set(
     capture: &Capture,
     chosen: &Analysis,
-    trials: Option<&Trials>,
+    _: Option<&Trials>,
 ) -> Option<(Rate, bool)> {
-    let recorded = capture.streams[chosen.selection.stream].recorded.as_ref()?;
-    if let Some(best) = trials.and_then(Trials::best) {
-        return best.cap.map(|cap| (cap, true));
-    }
-    let is_good = chosen.judgement.pacing == Verdict::Good;
-    let advised = chosen.judgement.advised_cap_fps.and_then(|fps| Rate::try_from(fps).ok());
-    let runs_at = |cap: Rate| {
-        chosen.figures.average_fps.is_some_and(|fps| (fps / cap.as_f64() - 1.0).abs() < 0.002)
-    };
-    match recorded.cap {
-        Some(cap) if is_good || advised.is_none_or(|advised| advised == cap) => Some((cap, true)),
-        _ => advised.filter(|cap| !(is_good && runs_at(*cap))).map(|cap| (cap, false)),
-    }
+    let step = &chosen.judgement.next_step;
+    step.cap.filter(|_| capture.recording.is_some()).map(|cap| (cap, step.is_proven))
 }
 
 pub fn line(capture: &Capture, chosen: &Analysis, trials: Option<&Trials>) -> Section {
@@ -261,9 +215,9 @@ mod tests {
         let waits = found.waits.as_ref().unwrap();
         assert!(waits.summary.starts_with("This game sleeps 2 times a frame,"), "{waits:?}");
         assert_eq!(waits.nearest_method, Some("sleep-deadline"));
-        assert_eq!(found.judgement.advised_cap_fps, Some(144.0));
+        assert_eq!(found.judgement.advised_cap_fps, None);
         let text = draw::markdown(&for_the_window(&capture, &streams, false));
-        assert!(text.contains("1 frame was late") && text.contains("pacing is good"), "{text}");
+        assert!(text.contains("Smooth at 144.0 fps"), "{text}");
         assert!(!text.contains("Try a cap") && !text.contains("Lower the"), "{text}");
     }
 }

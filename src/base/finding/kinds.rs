@@ -78,6 +78,11 @@ kinds! {
     AppNap Note "macOS slows the timers of hidden windows"
 
     // A game's frames.
+    Hitches Problem "The game hitches"
+    Freeze Problem "The game freezes"
+    Throttling Problem "Heat slows the hardware down"
+    LowRate Problem "The rate is too low for smooth motion"
+    Composited Note "The desktop's compositor shows the game"
     CoarseTimer Problem "The game's sleeps end on a coarse timer"
     WholeMsLimiter Warning "The limiter counts in whole milliseconds"
     VsyncHalving Problem "Vsync halves the frame rate"

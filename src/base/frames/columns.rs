@@ -1,8 +1,16 @@
 //! The one record of frames. Each fact is a column, so a fact that a source lacks costs no memory.
 
+use std::ops::Range;
+
 use strum::EnumCount;
 
+use super::sensors::SensorReading;
 use crate::library::time::Nanos;
+
+/// The sum of intervals, which from a file may pass what an integer holds.
+pub fn total(intervals: &[Nanos]) -> f64 {
+    intervals.iter().map(|&interval| i128::from(interval)).sum::<i128>() as f64
+}
 
 /// Stands in a part's column for a frame that has no value there.
 const UNKNOWN: Nanos = Nanos::MIN;
@@ -28,6 +36,10 @@ pub enum Part {
     Spin,
     /// The wait of our cap on a recorded game.
     Held,
+    /// The time in which shaders were compiled for it, as PresentMon counts that.
+    Compile,
+    /// From input to the screen, as the log's own tool measures that.
+    Latency,
 }
 
 /// A run of frames. A frame is known by its place, counted from 0, in every column.
@@ -39,6 +51,12 @@ pub struct Frames {
     /// Each column ends with the last frame that has a value in it.
     parts: [Vec<Nanos>; Part::COUNT],
     displayed: Vec<Nanos>,
+    /// For each interval at the screen, the place of the frame that ended it.
+    displayed_by: Vec<u32>,
+    /// In the order of their places.
+    pub sensors: Vec<SensorReading>,
+    /// The stretches of frames that the desktop's compositor showed.
+    pub composed: Vec<Range<usize>>,
     /// The places of frames that never reached the screen, where the source says.
     pub dropped: Option<Vec<u32>>,
     /// The places at which the source says that frame generation was on.
@@ -81,9 +99,33 @@ impl Frames {
         self.dropped.get_or_insert_default().extend(dropped.then_some(place));
     }
 
-    /// Adds an interval at the screen. A dropped frame has none, and frame generation adds more.
+    /// Says that the desktop's compositor showed the newest frame.
+    pub fn set_composed(&mut self) {
+        let end = self.intervals.len();
+        match self.composed.last_mut().filter(|stretch| stretch.end + 1 == end) {
+            Some(stretch) => stretch.end = end,
+            None => self.composed.push(end.saturating_sub(1)..end),
+        }
+    }
+
+    /// Adds an interval at the screen, before the frame that ends it is added. A dropped frame has
+    /// none, and frame generation adds more.
     pub fn push_displayed(&mut self, interval: Nanos) {
         self.displayed.push(interval);
+        self.displayed_by.push(self.intervals.len() as u32);
+    }
+
+    /// The places in [`displayed`](Self::displayed) of the intervals that these frames ended.
+    pub fn displayed_of(&self, places: &Range<usize>) -> Range<usize> {
+        let before = |end: usize| self.displayed_by.partition_point(|&by| (by as usize) < end);
+        // Generated frames may follow the game's last one.
+        let end = if places.end < self.intervals.len() { places.end } else { usize::MAX };
+        before(places.start)..before(end)
+    }
+
+    /// The place of the frame that ended this interval at the screen.
+    pub fn displayed_by(&self, interval: usize) -> usize {
+        (self.displayed_by[interval] as usize).min(self.intervals.len().saturating_sub(1))
     }
 
     /// From each frame to the next, as the game made them. Dropped frames count.

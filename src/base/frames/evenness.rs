@@ -1,16 +1,19 @@
-//! How evenly frames came: the two measures on which every verdict and comparison rests.
+//! How evenly frames came: how much each differs from the next.
 
 use serde::Serialize;
 
-use super::total;
-use crate::base::stats::{Estimate, Percentile, ratio_over_rounds};
+use super::columns::total;
+use crate::base::stats::{Estimate, ratio_over_rounds};
 use crate::library::time::{MILLISECOND, Nanos};
 
-/// Neighbouring frames may differ on average by this share of a frame, or by this time.
-const STEP_SHARE: f64 = 0.05;
+/// Neighbouring frames may differ on average by this share of a frame, or by this time. Real games
+/// that hold a cap well reach 5%.
+const STEP_SHARE: f64 = 0.08;
 const STEP_TIME: f64 = 0.5 * MILLISECOND as f64;
-/// Slow frames may take this percentage of the time.
-pub const SLOW_PERCENT: f64 = 2.0;
+/// The limits for display times. In real logs of smooth games those differ by up to 12% and 1.9 ms,
+/// also where the presents are exact.
+const STEP_SHARE_ON_SCREEN: f64 = 0.15;
+const STEP_TIME_ON_SCREEN: f64 = 2.0 * MILLISECOND as f64;
 
 /// Frames are cut into this many parts, to see how much their figures vary.
 const PARTS: usize = 8;
@@ -29,7 +32,7 @@ pub fn is_slow(frame: Nanos, usual: Nanos) -> bool {
 }
 
 /// The difference between each frame and the next.
-pub fn steps(frames: &[Nanos]) -> impl Iterator<Item = Nanos> + Clone {
+fn steps(frames: &[Nanos]) -> impl Iterator<Item = Nanos> + Clone {
     frames.array_windows().map(|[before, after]| before.saturating_sub(*after).saturating_abs())
 }
 
@@ -40,55 +43,39 @@ pub struct Evenness {
     pub step_ms: f64,
     /// The difference from which frames of this length count as uneven.
     pub step_limit_ms: f64,
-    /// The frames that are slow beside the median, and the share of the time that they took.
-    pub slow_frames: usize,
-    pub slow_percent: f64,
-    /// The median frame.
+    /// The step as a multiple of its limit, with its uncertainty.
     #[serde(skip)]
-    pub usual: Nanos,
-    /// The step and the slow time as multiples of their limits, with their uncertainty.
-    #[serde(skip)]
-    pub scores: [Estimate; 2],
+    pub score: Estimate,
 }
 
 impl Evenness {
     /// None for fewer than two frames, or if no time passed.
     pub fn of(frames: &[Nanos]) -> Option<Self> {
-        let middle = Percentile::P50.index(frames.len());
-        let usual = (frames.len() > 1).then(|| *frames.to_vec().select_nth_unstable(middle).1)?;
-        let slow = |frame: &&Nanos| is_slow(**frame, usual);
-        let slow_time = |part: &[Nanos]| part.iter().filter(slow).map(|&f| f as f64).sum::<f64>();
-        let slow_times: Vec<_> =
-            parts(frames).into_iter().map(|part| (slow_time(part), total(part))).collect();
-        let slow_percent = ratio_over_rounds(&slow_times)?.scaled(100.0);
-        let all_steps: Vec<Nanos> = steps(frames).collect();
-        let sums: Vec<_> =
-            parts(&all_steps).into_iter().map(|part| (total(part), part.len() as f64)).collect();
-        let step = ratio_over_rounds(&sums)?;
-        let mean = total(frames) / frames.len() as f64;
-        let limit = (STEP_SHARE * mean).max(STEP_TIME);
+        Self::within(frames, STEP_SHARE, STEP_TIME)
+    }
+
+    /// The evenness of intervals at the screen.
+    pub fn on_screen(frames: &[Nanos]) -> Option<Self> {
+        Self::within(frames, STEP_SHARE_ON_SCREEN, STEP_TIME_ON_SCREEN)
+    }
+
+    fn within(frames: &[Nanos], share: f64, time: f64) -> Option<Self> {
+        let sum = |part: &[Nanos]| {
+            (steps(part).map(|step| step as f64).sum(), part.len().saturating_sub(1) as f64)
+        };
+        let step = ratio_over_rounds(&parts(frames).into_iter().map(sum).collect::<Vec<_>>())?;
+        let mean = Some(total(frames) / frames.len() as f64).filter(|mean| *mean > 0.0)?;
+        let limit = (share * mean).max(time);
         Some(Self {
             average_fps: 1e9 / mean,
             step_ms: step.value / 1e6,
             step_limit_ms: limit / 1e6,
-            slow_frames: frames.iter().filter(slow).count(),
-            // An empty sum is negative zero.
-            slow_percent: slow_percent.value.abs(),
-            usual,
-            scores: [step.scaled(1.0 / limit), slow_percent.scaled(1.0 / SLOW_PERCENT)],
+            score: step.scaled(1.0 / limit),
         })
     }
 
-    pub fn has_even_steps(&self) -> bool {
-        self.step_ms < self.step_limit_ms
-    }
-
-    pub fn has_few_slow_frames(&self) -> bool {
-        self.slow_percent < SLOW_PERCENT
-    }
-
     pub fn is_even(&self) -> bool {
-        self.has_even_steps() && self.has_few_slow_frames()
+        self.step_ms < self.step_limit_ms
     }
 }
 

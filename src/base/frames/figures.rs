@@ -2,19 +2,13 @@
 
 use serde::Serialize;
 
+use super::columns::total;
+use super::hitches::{Bar, long_frames};
 use crate::base::stats::{Estimate, Percentile, share_over_blocks, sorted};
-use crate::library::time::{MILLISECOND, Nanos};
+use crate::library::time::Nanos;
 
-/// A frame is judged against the median of its block of about this many.
+/// About two seconds of frames, over which a scene stays much the same.
 const BLOCK: usize = 120;
-
-/// The frames on each side that show whether a slow one is part of a slower scene, or of a lower cap.
-const SCENE: usize = 60;
-
-/// The sum of intervals, which from a file may pass what an integer holds.
-pub fn total(intervals: &[Nanos]) -> f64 {
-    intervals.iter().map(|&interval| i128::from(interval)).sum::<i128>() as f64
-}
 
 /// How many frames are within `tolerance` of the period.
 pub fn count_on_time(intervals: &[Nanos], period: Nanos, tolerance: Nanos) -> usize {
@@ -36,16 +30,6 @@ pub fn on_time(rounds: &[&[Nanos]], period: Nanos, tolerance: Nanos) -> Option<E
     share_over_blocks(&blocks, rounds.len()).map(|share| share.scaled(100.0))
 }
 
-/// A frame over one and a half times as long as those around it, and at least 2 ms longer.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stutter {
-    /// When it began, in nanoseconds from the first frame.
-    pub at: f64,
-    pub length: Nanos,
-    /// The median of the frames around it.
-    pub usual: Nanos,
-}
-
 /// Consecutive blocks of frames with their medians. The last takes what would be left over.
 pub fn blocks(mut intervals: &[Nanos]) -> impl Iterator<Item = (&[Nanos], Nanos)> {
     let mut scratch = Vec::new();
@@ -55,39 +39,6 @@ pub fn blocks(mut intervals: &[Nanos]) -> impl Iterator<Item = (&[Nanos], Nanos)
         block.clone_into(&mut scratch);
         Some((block, *scratch.select_nth_unstable(Percentile::P50.index(length)).1))
     })
-}
-
-fn stands_out(length: Nanos, usual: Nanos) -> bool {
-    let excess = length.saturating_sub(usual);
-    excess > usual / 2 && excess >= 2 * MILLISECOND
-}
-
-/// Whether most frames on either side of this one are about as slow. Its block may be mostly of
-/// another scene.
-fn is_in_slow_scene(intervals: &[Nanos], place: usize) -> bool {
-    let before = place.checked_sub(SCENE).map(|start| &intervals[start..place]);
-    let after = intervals.get(place + 1..=place + SCENE);
-    before.into_iter().chain(after).any(|side| {
-        let alike = side.iter().filter(|&&other| !stands_out(intervals[place], other)).count();
-        // Frames that are slow by turns are stutter, so a bare majority is not enough.
-        alike > SCENE * 3 / 4
-    })
-}
-
-/// Every frame, with its start and the median of those around it.
-pub fn with_usual(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
-    let frames =
-        blocks(intervals).flat_map(|(block, usual)| block.iter().map(move |&l| (l, usual)));
-    frames.scan(0.0, |now, (length, usual)| {
-        Some(Stutter { at: std::mem::replace(now, *now + length as f64), length, usual })
-    })
-}
-
-pub fn stutters(intervals: &[Nanos]) -> impl Iterator<Item = Stutter> {
-    let is_stutter = |(place, frame): &(usize, Stutter)| {
-        stands_out(frame.length, frame.usual) && !is_in_slow_scene(intervals, *place)
-    };
-    with_usual(intervals).enumerate().filter(is_stutter).map(|(_, frame)| frame)
 }
 
 /// The three things that tools call a "low", in frames a second.
@@ -144,8 +95,8 @@ pub struct FrameFigures {
     pub max_ms: f64,
     pub low_1_percent: Option<Lows>,
     pub low_0_1_percent: Option<Lows>,
+    /// The frames in hitches, and their share of the time.
     pub stutter_frames: Option<u64>,
-    /// The share of the time that stutters took.
     pub stutter_percent: Option<f64>,
 }
 
@@ -155,8 +106,9 @@ impl FrameFigures {
         let sorted = sorted(intervals.iter().copied());
         let ms = |percentile: Percentile| percentile.of(&sorted).map(|nanos| nanos as f64 / 1e6);
         let (frames, elapsed) = (intervals.len() as f64, total(intervals));
-        let (count, lost) = stutters(intervals)
-            .fold((0, 0.0), |(count, lost), stutter| (count + 1, lost + stutter.length as f64));
+        let hitches = long_frames(intervals, Bar::HITCH);
+        let count = hitches.iter().map(|hitch| hitch.places.len() as u64).sum();
+        let lost = hitches.iter().fold(0.0, |lost, hitch| lost + hitch.length as f64);
         (elapsed > 0.0).then_some(Self {
             frames: intervals.len() as u64,
             seconds: Some(elapsed / 1e9),
@@ -189,6 +141,7 @@ impl FrameFigures {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::library::time::MILLISECOND;
 
     #[test]
     fn the_three_lows_follow_their_definitions() {
@@ -212,22 +165,5 @@ mod tests {
         });
         assert!(shares.is_sorted_by(|fewer, more| fewer.high - fewer.low > more.high - more.low));
         assert!(shares.iter().all(|share| share.low > 60.0 && share.high > 96.0), "{shares:?}");
-    }
-
-    #[test]
-    fn a_slower_scene_is_no_stutter() {
-        for before in 240..360 {
-            let scenes = [(8, before), (20, 200), (8, 240)];
-            let frames = scenes.map(|(ms, count)| vec![ms * MILLISECOND; count]).concat();
-            assert_eq!(stutters(&frames).count(), 0, "after {before} frames");
-        }
-    }
-
-    #[test]
-    fn a_burst_of_slow_frames_counts_in_full_and_so_do_slow_frames_by_turns() {
-        let mut frames = vec![8 * MILLISECOND; 480];
-        frames[250..280].fill(20 * MILLISECOND);
-        assert_eq!(stutters(&frames).count(), 30);
-        assert_eq!(stutters(&[8 * MILLISECOND, 25 * MILLISECOND].repeat(300)).count(), 300);
     }
 }

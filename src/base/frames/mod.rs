@@ -3,11 +3,14 @@
 mod columns;
 mod evenness;
 mod figures;
+mod hitches;
 mod plots;
+mod sensors;
 
+pub use columns::total;
 pub use columns::{Frames, Part};
-pub use evenness::{Evenness, SLOW_PERCENT, clock_step, is_slow, parts, steps};
-pub use figures::{
-    FrameFigures, Lows, Stutter, blocks, count_on_time, on_time, stutters, total, with_usual,
-};
+pub use evenness::{Evenness, clock_step, is_slow, parts};
+pub use figures::{FrameFigures, Lows, blocks, count_on_time, on_time};
+pub use hitches::{Bar, LongFrames, long_frames, runs};
 pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, peaks, percentile_curve};
+pub use sensors::{Sensor, SensorReading};

@@ -1,6 +1,6 @@
 //! Frames reduced to what a plot can show, with no slow frame lost on the way.
 
-use super::total;
+use super::columns::total;
 use crate::base::stats::{Histogram, Percentile, sorted};
 use crate::library::time::{MICROSECOND, Nanos};
 

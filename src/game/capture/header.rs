@@ -5,6 +5,7 @@ use csv::ByteRecord;
 use super::error::Skip;
 use super::number;
 use crate::base::duration::parse_duration;
+use crate::base::frames::{Sensor, SensorReading};
 use crate::library::time::Nanos;
 
 /// A line taken as the names of columns.
@@ -30,6 +31,11 @@ impl Header {
     /// The column of the first of these keys that is there.
     pub fn any(&self, keys: &[&str]) -> Option<usize> {
         keys.iter().find_map(|key| self.find(key))
+    }
+
+    /// Each of these things that has a column under one of its keys, with that column.
+    pub fn columns_of<T: Copy>(&self, things: &[(T, &[&str])]) -> Vec<(T, usize)> {
+        things.iter().filter_map(|(thing, keys)| Some((*thing, self.any(keys)?))).collect()
     }
 
     /// The column with this heading, however it is spaced or capitalised.
@@ -101,6 +107,12 @@ impl<'a> Row<'a> {
     /// The time in a cell such as `16.7 ms`.
     pub fn own_unit(self, column: usize) -> Option<Nanos> {
         parse_duration(&ascii_units(&self.text(column)).replace(',', ".")).ok()
+    }
+
+    /// The sensors in these columns, as a reading at the frame with this place.
+    pub fn sensors(self, place: usize, columns: &[(Sensor, usize)]) -> Option<SensorReading> {
+        let values = columns.iter().filter_map(|&(it, at)| Some((it, self.number(at).ok()?)));
+        (!columns.is_empty()).then(|| SensorReading::new(place, values))
     }
 
     /// A frame's length.

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 
 use super::{Capture, Format, HoldUp, Stream};
+use crate::base::display::Display;
 use crate::base::duration::{format_duration, parse_duration};
-use crate::base::frames::{Timeline, clock_step, total};
+use crate::base::frames::{clock_step, total};
 use crate::library::time::{Nanos, Rate, SECOND};
 
 /// Which of a stream's two sets of intervals.
@@ -88,6 +89,12 @@ pub struct Intent {
     pub vrr: bool,
 }
 
+impl Intent {
+    pub fn display(self) -> Display {
+        Display { hz: self.display_hz, vrr: self.vrr }
+    }
+}
+
 /// Which frames are looked at, and what they are judged against.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Selection {
@@ -114,12 +121,11 @@ pub struct Excerpt<'a> {
     pub first: usize,
     /// The times in which the machine held a recorded game up, in order.
     pub hold_ups: &'a [HoldUp],
-    /// Whether the first frame holds the start-up of the tool that logged it.
-    starts_logger: bool,
+    /// The frames just before `first` that are a recorded game's start-up.
+    pub start_up: usize,
+    pub format: Format,
     /// Whether we made the frames, so that exact times are no sign of a coarse clock.
     is_own: bool,
-    /// When the chosen series' first frame began, in nanoseconds.
-    start: f64,
 }
 
 impl<'a> Excerpt<'a> {
@@ -131,19 +137,14 @@ impl<'a> Excerpt<'a> {
         }
     }
 
-    /// Without a first frame that is the logging tool's doing and not the game's.
-    pub fn of_the_game(self) -> Self {
-        let skipped = usize::from(self.starts_logger && self.presented.len() > 1);
-        Self { presented: &self.presented[skipped..], first: self.first + skipped, ..self }
+    /// The places of its presented frames in the stream.
+    pub fn places(&self) -> std::ops::Range<usize> {
+        self.first..self.first + self.presented.len()
     }
 
     /// The step of the log's clock, if that is coarse.
     pub fn clock_step(&self) -> Option<f64> {
         clock_step(self.presented).filter(|_| !self.is_own)
-    }
-
-    pub fn timeline(&self, columns: usize) -> Timeline {
-        Timeline::of(self.intervals(), self.start, columns)
     }
 }
 
@@ -185,12 +186,12 @@ impl Capture {
             hold_ups: self.recording.as_ref().map_or(&[], |notes| &notes.hold_ups),
             is_own: matches!(self.format, Format::Tickscope | Format::Recording)
                 && !self.by_game_clock,
-            starts_logger: self.format == Format::MangoHud && places.start == 0,
-            start: total(&whole[..range.places(whole).start + start_up]),
+            start_up,
+            format: self.format,
             dropped: stream.frames.dropped.as_deref().map(inside),
             generated: inside(&stream.frames.generated) > 0,
-            presented: &presented[places],
             displayed: &displayed[range.places(displayed)],
+            presented: &presented[places],
         };
         if excerpt.intervals().is_empty() {
             let length = format_duration(total(whole));

@@ -90,8 +90,10 @@ pub struct Stream {
     /// The rate that was asked for, which only our own export knows.
     pub target: Option<Rate>,
     pub frames: Frames,
-    /// How many of them the desktop's compositor showed, where the log gives the present mode.
-    pub composed_frames: usize,
+    /// Whether the log says that the game asked for vsync.
+    pub has_vsync: bool,
+    /// How many of its frames each real frame gives, where they include generated ones.
+    pub multiplier: Option<f64>,
     /// Set for a stream of `tickscope record`.
     pub recorded: Option<Box<Recorded>>,
 }
@@ -172,7 +174,7 @@ impl Capture {
     }
 
     /// For a sampled log: why it gets no verdict, and how to record one that does.
-    pub fn sampling_notice(&self) -> Option<String> {
+    pub fn sampling_notice(&self) -> Option<[String; 2]> {
         let every = self.sampling?.row_interval.map(format_duration);
         let remedy = match self.format {
             Format::MangoHud => {
@@ -180,11 +182,12 @@ impl Capture {
             }
             _ => "Record with PresentMon, CapFrameX or FrameView, which log every frame.",
         };
-        Some(format!(
+        let why = format!(
             "This log is sampled: it has one row {}, not one for each frame, so it cannot show \
-             lows, stutter or pacing. {remedy}",
+             lows, hitches or pacing.",
             every.map_or("for each polling period".to_owned(), |every| format!("every {every}"))
-        ))
+        );
+        Some([why, remedy.to_owned()])
     }
 
     /// The stream with this number, counted from 1, or else the first whose label holds the text.

@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
-use super::{CaptureSummary, Judgement, LateFrames, Waits};
+use super::judgement::{Judgement, Verdict};
+use super::summary::CaptureSummary;
+use super::waits::Waits;
 use crate::base::Extra;
+use crate::base::finding::Kind;
 use crate::base::frames::FrameFigures;
-use crate::game::capture::{Capture, Format, Intent, Range, Selection, Series};
+use crate::game::capture::{Capture, Format, Range, Selection, Series};
+use crate::game::causes::Cause;
 use crate::library::time::{Nanos, Rate};
 
 /// One entry of `streams` in `analyze --json`.
@@ -36,9 +40,11 @@ pub struct Analysis {
     /// How the game waits, where Tickscope recorded it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waits: Option<Waits>,
-    /// Whose doing a recording's late frames were, if it has any.
+    /// Another tool's hitches, counted by whether the CPU or the GPU held them.
+    pub slow_frames: Option<serde_json::Value>,
+    /// A recording's hitches, counted by whose doing they were.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub late_frames: Option<LateFrames>,
+    pub late_frames: Option<serde_json::Value>,
 }
 
 impl Analysis {
@@ -57,10 +63,12 @@ impl Analysis {
             Series::Displayed => displayed.clone(),
         };
         let chosen = chosen.ok_or("there are no frames")?;
-        let mut judgement =
-            capture.sampling_notice().map_or_else(|| Judgement::of(excerpt), Judgement::unknown);
-        // A recording knows more about its slow frames than the parts of any log can show.
-        judgement.slow_frames.take_if(|_| capture.recording.is_some());
+        let waits = capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised));
+        let judgement = match capture.sampling_notice() {
+            Some([why, remedy]) => Judgement::unknown([&why, &remedy]),
+            None => Judgement::of(excerpt, waits.as_ref()),
+        };
+        let is_recording = capture.recording.is_some();
         let stream = excerpt.stream;
         let percent = |count: usize| count as f64 * 100.0 / excerpt.presented.len().max(1) as f64;
         Ok(Self {
@@ -75,23 +83,38 @@ impl Analysis {
             dropped_percent: excerpt.dropped.map(percent),
             displayed,
             figures: chosen,
+            slow_frames: judgement.hitches.by_side().filter(|_| !is_recording),
+            late_frames: judgement.hitches.by_owner().filter(|_| is_recording),
             judgement,
             start_up_frames: stream
                 .recorded
                 .as_ref()
                 .filter(|_| selection.range == Range::default())
                 .map(|it| it.start_up),
-            waits: capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised)),
-            late_frames: capture.recording.as_ref().and_then(|_| LateFrames::of(&excerpt)),
+            waits,
         })
     }
 
-    /// Every stream, whole, in the capture's order.
-    pub fn of_all(capture: &Capture, intent: Intent) -> Vec<Self> {
-        let whole = |stream| Selection { stream, intent, ..Selection::default() };
-        (0..capture.streams.len())
-            .filter_map(|stream| Self::of(capture, whole(stream)).ok())
-            .collect()
+    /// The verdict without what the machine did, which only a recording knows.
+    pub fn of_the_game_alone(&self, capture: &Capture) -> Judgement {
+        let Some(excerpt) =
+            capture.excerpt(self.selection).ok().filter(|_| capture.recording.is_some())
+        else {
+            return self.judgement.clone();
+        };
+        let own = Judgement::without_the_machine(excerpt, self.waits.as_ref());
+        let is_disturbed = own.steadiness.as_ref().is_some_and(|it| it.is_disturbed);
+        let is_hitch =
+            matches!(own.chief, Some(Kind::Hitches | Kind::Freeze | Kind::PeriodicStutter));
+        let is_proven = is_hitch && own.hitches.chief_cause().is_some_and(|it| it.0 != Cause::Gpu);
+        if own.pacing != Verdict::Poor || !is_disturbed || is_proven {
+            return own;
+        }
+        let why = "The machine was too busy to tell whether the game's own pacing is poor.";
+        Judgement {
+            steadiness: own.steadiness,
+            ..Judgement::unknown([why, "Run it again when the machine is quiet."])
+        }
     }
 
     /// The few figures that go into a preset. Samples would pass for frames there, so a sampled

@@ -1,14 +1,17 @@
-//! Long frames that short ones repay.
+//! Long frames that short ones repay: a few at once, or many in a race after a pause.
+
+use std::ops::Range;
 
 use serde_json::json;
 
-use super::usual_rate;
+use super::lengths::{is_near, share, usual_rate};
 use crate::base::finding::{Finding, Kind};
 use crate::base::frames::{blocks, total};
-use crate::library::time::Nanos;
+use crate::base::stats::median;
+use crate::library::time::{MILLISECOND, Nanos};
 
-/// `catch-up`. `is_our_cap` says that Tickscope's own cap held the game.
-pub fn catch_up(frames: &[Nanos], is_our_cap: bool) -> Option<Finding> {
+/// `catch-up`.
+pub fn catch_up(frames: &[Nanos]) -> Option<Finding> {
     let mean = total(frames) / frames.len() as f64;
     let medians =
         blocks(frames).flat_map(|(block, median)| block.iter().map(move |_| median as f64));
@@ -29,13 +32,8 @@ pub fn catch_up(frames: &[Nanos], is_our_cap: bool) -> Option<Finding> {
         "{repaid} of {long} long frames ({long_ns} on average) are followed at once by short \
          ones ({short_ns}) that make up the lost time. The average of {average_fps} fps looks \
          right, but motion stops and then jumps ahead.",
-        if is_our_cap {
-            "Tickscope's cap keeps its schedule after a late frame, so the long frames are the \
-             fault. Try a lower cap, or lower the game's settings."
-        } else {
-            "Use the cap in the driver, MangoHud or RTSS instead. In the game's code, wake early \
-             and spin until the deadline. After a late frame, restart the schedule instead of hurrying."
-        },
+        "In the game's code, wake early and spin until the deadline. After a late frame, restart the \
+         schedule instead of hurrying.",
     ))
 }
 
@@ -99,5 +97,84 @@ impl Debts {
     /// Chance repays a quarter at most, and even a good limiter is late now and then.
     fn are_telling(&self, frames: usize) -> bool {
         self.repaid >= 8 && self.repaid * 10 >= self.long * 6 && self.short * 125 >= frames
+    }
+}
+
+/// Whether these fast frames only win back the time of a pause just before them.
+pub fn follows_a_pause(frames: &[Nanos], fast: &Range<usize>) -> bool {
+    let paused =
+        (fast.start.saturating_sub(5).max(5)..fast.start).find_map(|at| Race::from(frames, at));
+    paused.is_some_and(|race| is_near(race.frames as f64, fast.len() as f64, 0.25))
+}
+
+/// `fast-forward`: after a pause, many short frames win the lost time back.
+pub fn fast_forward(frames: &[Nanos], seconds_at: impl Fn(usize) -> f64) -> Option<Finding> {
+    let mut at = 5;
+    let mut races = Vec::new();
+    while at < frames.len() {
+        let is_jump = frames[at] >= 30 * MILLISECOND && frames[at] / 3 > frames[at - 1];
+        let race = is_jump.then(|| Race::from(frames, at)).flatten();
+        at += race.as_ref().map_or(1, |race| race.frames + 1);
+        races.extend(race);
+    }
+    let worst = races.iter().max_by(|a, b| a.pause.total_cmp(&b.pause))?;
+    let figures = json!({
+        "pause_ns": worst.pause, "at_seconds": (seconds_at(worst.at) * 10.0).round() / 10.0,
+        "fast_frames": worst.frames, "fast_fps": (worst.frames as f64 * 1e9 / worst.length).round(),
+        "usual_fps": (1e9 / worst.usual).round(), "times": races.len(),
+    });
+    Some(Finding::of(
+        Kind::FastForward,
+        figures,
+        "After a pause of {pause_ns} at {at_seconds} s, {fast_frames} frames ran at {fast_fps} \
+         fps instead of {usual_fps}. The limiter kept its old schedule, and hurried to make up \
+         the lost time. If the game moves by a fixed amount each frame, it ran too fast during \
+         that time.",
+        "In the game's code, restart the schedule from the current time whenever the loop is more \
+         than one frame late.",
+    ))
+}
+
+struct Race {
+    /// The place of the pause's first frame.
+    at: usize,
+    usual: f64,
+    pause: f64,
+    /// The short frames, and their time.
+    frames: usize,
+    length: f64,
+}
+
+impl Race {
+    /// Shorter races are `catch-up`.
+    const FEWEST_FRAMES: usize = 8;
+
+    fn from(frames: &[Nanos], at: usize) -> Option<Self> {
+        let before = &frames[at.saturating_sub(31)..at];
+        let usual = median(before.iter().copied())? as f64;
+        // Only a limiter has a schedule to return to.
+        if share(before, |frame| is_near(frame, usual, 0.12)) < 0.75 {
+            return None;
+        }
+        let paused = frames[at..].iter().take_while(|&&frame| frame as f64 > 2.0 * usual).count();
+        let (pause, after) = frames[at..].split_at(paused);
+        let debt = total(pause) - paused as f64 * usual;
+        let is_short = |frame: Nanos| (frame as f64) < 0.85 * usual;
+        // One ordinary frame does not end a race. Frames that stay short are a lighter scene.
+        let (mut count, mut won) = (0, 0.0);
+        while won < 1.5 * debt && after[count..].iter().take(2).any(|&frame| is_short(frame)) {
+            won += usual - after[count] as f64;
+            count += 1;
+        }
+        let length = total(&after[..count]);
+        let is_race = count >= Self::FEWEST_FRAMES && length < 0.8 * usual * count as f64;
+        let repays = won < 1.5 * debt && (won > 0.5 * debt || count >= 4 * Self::FEWEST_FRAMES);
+        (debt > 5.0 * usual && is_race && repays).then(|| Self {
+            at,
+            usual,
+            pause: total(pause),
+            frames: count,
+            length,
+        })
     }
 }

@@ -1,30 +1,35 @@
-//! The verdict on a game's frames: good, poor or unknown, whether or not a cause is found.
+//! The verdict on one stream's frames: good, poor or unknown, whether or not a cause is found.
 
 use serde::Serialize;
 
-use super::causes::diagnose;
-use super::slow_frames::SlowFrames;
-use super::{FEWEST_FRAMES, Waits, cap, rate, timers};
-use crate::base::duration::format_duration;
+use super::change::Steadiness;
+use super::diagnosis::Diagnosis;
+use super::evidence::Evidence;
+use super::hitches::{Hitches, Stretch};
+use super::limit::LimitedBy;
+use super::next_step::{NextStep, Step};
+use super::play::{LeftOut, Play};
+use super::refresh::Refresh;
+use super::rhythm::Rhythm;
+use super::trend::Shape;
+use super::waits::Waits;
+use super::{display, rate, timers, words};
 use crate::base::finding::{Finding, Kind, Severity};
-use crate::base::frames::{Evenness, Part, SLOW_PERCENT, is_slow, total};
+use crate::base::frames::{FrameFigures, Part, runs, total};
+use crate::base::stats::{Percentile, sorted};
 use crate::game::capture::{Excerpt, Series};
-use crate::library::time::{MILLISECOND, Nanos, Rate};
+use crate::game::causes::Causes;
+use crate::library::time::{MICROSECOND, Nanos};
 
 /// A log with fewer frames than this, and shorter than a second, is too little to clear a game.
 const FEWEST_TO_CLEAR: usize = 100;
-
 /// Display times that cover a smaller share of a log say too little about the rest to clear it.
 const LEAST_COVERED: f64 = 0.8;
+/// A frame from which the machine took this much is no longer the game's own.
+const DISTURBED: Nanos = 500 * MICROSECOND;
 
-/// Faults with a pattern that a player sees even where the averages pass.
-const ALWAYS_POOR: [Kind; 5] = [
-    Kind::Slowdown,
-    Kind::FastForward,
-    Kind::PeriodicStutter,
-    Kind::CapMismatch,
-    Kind::AnimationError,
-];
+const TOO_FEW: [&str; 2] =
+    ["There are too few frames to judge.", "Record for ten seconds or more."];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -36,228 +41,254 @@ pub enum Verdict {
     Unknown,
 }
 
-/// The verdict, what it rests on, and what to do about it.
+/// From input to the screen in milliseconds, as the log's own tool measured it.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Latency {
+    pub p50: f64,
+    pub p99: f64,
+}
+
+/// The verdict, what it rests on, and what to do about it. All of it is about play.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Judgement {
     pub pacing: Verdict,
-    /// What was seen, in sentences, and the next step where no finding gives one.
+    /// The chief fault and its cause, or that there is none.
+    pub headline: String,
+    /// What else a player should know, in sentences.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    /// The pacing, the headline and the notes as one text.
     pub verdict: String,
-    /// Which intervals were judged: the displayed ones, where the log has them.
+    pub next_step: NextStep,
+    pub advised_cap_fps: Option<f64>,
+    pub cap_advice: Option<String>,
+    pub left_out: Vec<LeftOut>,
+    pub hitches: Hitches,
+    pub worst_stretch: Option<Stretch>,
+    pub limited_by: LimitedBy,
+    pub refresh_hz: Option<f64>,
+    pub latency_ms: Option<Latency>,
+    /// In a recording, one line on how to learn more about the causes.
+    #[serde(skip)]
+    pub hint: Option<&'static str>,
+    /// The figures of the presented frames of play.
+    pub play: Option<FrameFigures>,
+    /// Which intervals the rhythm was judged by: the displayed ones, where the log has them.
     pub judged_series: Option<&'static str>,
-    pub evenness: Option<Evenness>,
+    #[serde(rename = "evenness")]
+    pub rhythm: Option<Rhythm>,
     pub meant_fps: Option<f64>,
     /// Whether the rate is within 1% of that.
     pub on_target: Option<bool>,
-    /// The highest cap that the game held here and that suits the display.
-    pub advised_cap_fps: Option<f64>,
-    pub cap_advice: Option<String>,
-    pub slow_frames: Option<SlowFrames>,
     /// The mean size of the animation error, where the log has it.
     pub animation_error_ms: Option<f64>,
     pub findings: Vec<Finding>,
-}
-
-/// What every diagnosis starts from.
-pub(super) struct Evidence<'a> {
-    pub excerpt: Excerpt<'a>,
-    /// The frames that the verdict is about.
-    pub judged: &'a [Nanos],
-    pub series: Series,
-    pub evenness: Evenness,
-    /// The step of the log's clock, if it is a coarse one.
-    pub clock_step: Option<f64>,
-    pub animation_error: Option<f64>,
-    /// The game's own limiter, where a recording has seen one.
-    pub limiter: Option<Waits>,
-}
-
-impl<'a> Evidence<'a> {
-    fn of(excerpt: Excerpt<'a>) -> Option<Self> {
-        let (series, judged) = if excerpt.displayed.len() >= FEWEST_FRAMES {
-            (Series::Displayed, excerpt.displayed)
-        } else {
-            (Series::Presented, excerpt.presented)
-        };
-        let errors = (0..excerpt.presented.len())
-            .filter_map(|at| excerpt.stream.frames.part(Part::AnimationError, excerpt.first + at));
-        let (sum, count) =
-            errors.fold((0.0, 0), |(sum, count), e| (sum + e.abs() as f64, count + 1));
-        Some(Self {
-            excerpt,
-            judged,
-            series,
-            evenness: Evenness::of(judged).filter(|_| judged.len() >= FEWEST_FRAMES)?,
-            clock_step: excerpt.clock_step().filter(|_| series == Series::Presented),
-            animation_error: (count >= FEWEST_FRAMES).then(|| sum / count as f64),
-            limiter: Waits::of(&excerpt, None).filter(|waits| waits.nearest_method.is_some()),
-        })
-    }
-
-    pub fn meant(&self) -> Option<f64> {
-        self.excerpt.intent.fps.map(Rate::as_f64)
-    }
-
-    /// Whether the frames fail the rule, but by no more than a coarse clock makes even frames do.
-    pub fn is_blurred(&self) -> bool {
-        let Evenness { step_ms, step_limit_ms, usual, .. } = self.evenness;
-        self.clock_step.is_some_and(|step| {
-            let slow =
-                |frame: &&Nanos| is_slow(**frame, usual) && (**frame - usual) as f64 > 1.5 * step;
-            let slow_time: f64 = self.judged.iter().filter(slow).map(|&frame| frame as f64).sum();
-            !self.evenness.is_even()
-                && step_ms < step_limit_ms + step / 1e6
-                && slow_time * 100.0 < SLOW_PERCENT * total(self.judged)
-        })
-    }
+    /// The kind of the finding that makes the pacing poor.
+    #[serde(skip)]
+    pub chief: Option<Kind>,
+    /// What a comparison needs. None where the pacing is unknown.
+    #[serde(skip)]
+    pub steadiness: Option<Steadiness>,
 }
 
 impl Judgement {
-    pub fn unknown(why: impl Into<String>) -> Self {
-        Self { verdict: why.into(), ..Self::default() }
+    /// No verdict, with the reason and what to do about it.
+    pub fn unknown([why, remedy]: [&str; 2]) -> Self {
+        let mut unknown = Self { headline: why.to_owned(), ..Self::default() };
+        unknown.verdict = format!("{why} {remedy}");
+        unknown.advise(NextStep::new(Step::Record, remedy));
+        unknown
     }
 
     /// Judges these frames against the excerpt's intent. The series that is on show plays no part.
-    pub fn of(excerpt: Excerpt<'_>) -> Self {
-        let excerpt = excerpt.of_the_game();
-        let Some(evidence) = Evidence::of(excerpt) else {
-            let generated = excerpt.generated.then(|| super::display::generated_frames(&excerpt));
+    pub fn of(excerpt: Excerpt<'_>, waits: Option<&Waits>) -> Self {
+        Self::of_play(excerpt, &Play::of(&excerpt), waits)
+    }
+
+    /// The verdict on a recorded game without the frames that the machine disturbed.
+    pub fn without_the_machine(excerpt: Excerpt<'_>, waits: Option<&Waits>) -> Self {
+        let (play, causes) = (Play::of(&excerpt), Causes::new(&excerpt));
+        let (frames, usual) = (play.frames.intervals(), super::lengths::typical(&play.presented));
+        // A hitch of the game's own stays, although the machine took a little from it too.
+        let is_disturbed = |at: &usize| {
+            let lost = causes.lost_to_machine(at - excerpt.first..at - excerpt.first + 1);
+            lost >= DISTURBED && 3.0 * lost as f64 >= frames[*at] as f64 - usual
+        };
+        // A limiter repays a late frame in the next one.
+        let with_next = |run: std::ops::Range<usize>| {
+            let is_short = |frame: &&Nanos| (**frame as f64) < usual - DISTURBED as f64;
+            run.start..run.end + frames[run.end..].iter().take(32).take_while(is_short).count()
+        };
+        let own = play.without(runs(play.places().filter(is_disturbed)).into_iter().map(with_next));
+        let kept = own.seconds() / play.seconds();
+        // A third of a run still shows its hitches, if that is a few seconds.
+        if kept < 0.8 && (kept < 0.33 || own.seconds() < 3.0) {
+            return Self::unknown([
+                &format!(
+                    "The machine disturbed {:.0}% of the recording, so too little is left to judge the game.",
+                    (1.0 - kept) * 100.0
+                ),
+                "Run it again when the machine is quiet.",
+            ]);
+        }
+        let mut judged = Self::of_play(excerpt, &own, waits);
+        // A busy machine also slows the work itself, through the cores and caches that it shares.
+        judged.steadiness.iter_mut().for_each(|it| it.is_disturbed = kept < 0.9);
+        judged
+    }
+
+    fn of_play(excerpt: Excerpt<'_>, play: &Play<'_>, waits: Option<&Waits>) -> Self {
+        let figures = FrameFigures::of(&play.presented);
+        let Some(evidence) = Evidence::of(excerpt, play, waits) else {
+            let generated = excerpt.generated.then(|| display::generated_frames(&excerpt));
             let findings = generated.or_else(|| timers::coarse_timer(excerpt.presented));
             return Self { findings: findings.into_iter().collect(), ..Self::unknown(TOO_FEW) };
         };
-        let (mut findings, refresh) = diagnose(&evidence);
-        let on_target = rate::is_on_target(&evidence);
-        let (pacing, verdict) = decide(&evidence, on_target, &findings);
-        if pacing != Verdict::Poor {
-            let milder = |found: Finding| {
-                let severity = found.severity().min(Severity::Warning);
-                found.with_severity(severity)
-            };
-            findings = findings.into_iter().map(milder).collect();
-        }
-        let cap = (pacing != Verdict::Unknown).then(|| cap::advise(&evidence, refresh, &findings));
-        let (advised_cap_fps, cap_advice) = cap.flatten().unzip();
+        let diagnosis = Diagnosis::of(&evidence);
+        let latency_ms = latency(play);
+        let notes = notes(&evidence, &diagnosis, latency_ms);
+        let mut judged = if let Some(why) = doubt(&evidence).filter(|_| diagnosis.chief.is_none()) {
+            Self::unknown(why)
+        } else {
+            let pacing = if diagnosis.chief.is_some() { Verdict::Poor } else { Verdict::Good };
+            let headline = headline(&evidence, &diagnosis);
+            let verdict = format!("The pacing is {pacing}. {headline} {}", notes.join(" "));
+            let steadiness =
+                Some(Steadiness::of_play(&evidence, &diagnosis, latency_ms.map(|it| it.p50)));
+            let mut judged = Self { pacing, headline, verdict, steadiness, ..Self::default() };
+            judged.advise(NextStep::of(&evidence, &diagnosis));
+            judged
+        };
+        judged.worst_stretch = worst_stretch(&evidence, &diagnosis);
         Self {
-            pacing,
-            verdict,
+            notes,
+            hint: evidence.hitches.hint,
+            latency_ms,
+            play: figures,
+            left_out: play.left_out.clone(),
+            limited_by: evidence.limit.by,
+            refresh_hz: evidence.refresh.map(Refresh::hz),
             judged_series: Some(evidence.series.id()),
-            evenness: Some(evidence.evenness),
             meant_fps: evidence.meant(),
-            on_target,
-            advised_cap_fps,
-            cap_advice,
-            slow_frames: SlowFrames::of(&excerpt),
+            on_target: rate::is_on_target(&evidence),
             animation_error_ms: evidence.animation_error.map(|error| error / 1e6),
-            findings,
+            rhythm: Some(evidence.rhythm),
+            hitches: evidence.hitches,
+            chief: diagnosis.chief,
+            findings: diagnosis.findings,
+            ..judged
         }
     }
 
-    /// A fault that makes the pacing poor, whatever the averages say.
-    pub fn pattern_fault(&self) -> Option<&Finding> {
-        self.findings.iter().find(|found| is_pattern_fault(found))
+    /// Sets the next step, and the keys that repeat its cap.
+    pub fn advise(&mut self, step: NextStep) {
+        self.advised_cap_fps = step.cap.map(|cap| (cap.as_f64() * 100.0).round() / 100.0);
+        self.cap_advice = step.cap.map(|_| step.message.clone());
+        self.next_step = step;
     }
 }
 
-fn is_pattern_fault(found: &Finding) -> bool {
-    found.severity() == Severity::Problem && ALWAYS_POOR.iter().any(|&kind| found.is(kind))
-}
-
-const TOO_FEW: &str = "There are too few frames to judge. Record for ten seconds or more.";
-const NO_CAUSE: &str = "The slow frames show no pattern. Loading, shader compilation and other \
-    programs can all cause that. Play the same scene again. If the slow frames are gone, they \
-    came from shaders or loading. If they stay, close other programs, and then lower the \
-    settings. To leave out a loading screen, choose a range of time (`--range` in a terminal). \
-    In the game's code, profile the slow frames.";
-
-fn decide(
-    evidence: &Evidence<'_>,
-    on_target: Option<bool>,
-    findings: &[Finding],
-) -> (Verdict, String) {
-    let Evidence { evenness, judged, excerpt, .. } = evidence;
-    let blurred = evidence.is_blurred();
-    let fails = !evenness.is_even() && !blurred;
-    if fails || on_target == Some(false) || findings.iter().any(is_pattern_fault) {
-        let is_explained =
-            |found: &Finding| found.severity() > Severity::Note && !found.is(Kind::OffTarget);
-        let next = (fails && !findings.iter().any(is_explained)).then_some(NO_CAUSE.to_owned());
-        let sentences = ["The pacing is poor.".to_owned()].into_iter();
-        let sentences = sentences.chain(faults(evidence, on_target, findings)).chain(next);
-        return (Verdict::Poor, sentences.collect::<Vec<_>>().join(" "));
-    }
+/// Why frames that show no fault still do not clear the game, and what to do about it.
+fn doubt(evidence: &Evidence<'_>) -> Option<[&'static str; 2]> {
+    let (play, judged) = (evidence.play, evidence.judged());
     let is_unseen = match evidence.series {
-        Series::Presented => excerpt.dropped.is_some_and(|dropped| dropped * 2 > judged.len()),
-        Series::Displayed => total(judged) < LEAST_COVERED * total(excerpt.presented),
+        Series::Presented => play.dropped().is_some_and(|dropped| dropped * 2 > judged.len()),
+        Series::Displayed => total(judged) < LEAST_COVERED * total(&play.presented),
     };
-    let why = if blurred {
-        "The pacing cannot be judged, because the log's clock is too coarse to time single \
-         frames."
+    if evidence.rhythm.is_blurred {
+        Some([
+            "The pacing cannot be judged, because the log's clock is too coarse to time single frames.",
+            "Record again with a tool that has a clock of its own.",
+        ])
     } else if is_unseen {
-        "The pacing cannot be judged, because the log has no display times for many of its frames. \
-         Record again, and keep the game's window in view."
-    } else if judged.len() < FEWEST_TO_CLEAR && total(judged) < 1e9 {
-        TOO_FEW
+        Some([
+            "The pacing cannot be judged, because the log has no display times for many of its frames.",
+            "Record again, and keep the game's window in view.",
+        ])
     } else {
-        return (Verdict::Good, all_clear(evidence));
+        (judged.len() < FEWEST_TO_CLEAR && total(judged) < 1e9).then_some(TOO_FEW)
+    }
+}
+
+fn headline(evidence: &Evidence<'_>, diagnosis: &Diagnosis) -> String {
+    let Some(chief) = diagnosis.chief_finding() else {
+        let fps = evidence.rhythm.evenness.average_fps;
+        let target = if evidence.meant().is_some() { ", as meant" } else { "" };
+        return format!("Smooth{} at {fps:.1} fps{target}.", words::place(evidence.series));
     };
-    (Verdict::Unknown, why.to_owned())
+    match words::cause(evidence) {
+        Some(_) if chief.is(Kind::PeriodicStutter) => {
+            let period = words::seconds(chief.period_s.unwrap_or_default());
+            format!("{} They come every {period}.", words::hitches(evidence))
+        }
+        Some(cause) if chief.is(Kind::Freeze) => {
+            format!(
+                "{} Of {}: {cause}",
+                chief.message,
+                words::count_of_hitches(evidence.hitches.count)
+            )
+        }
+        _ => chief.message.clone(),
+    }
 }
 
-fn place(series: Series) -> &'static str {
-    if series == Series::Displayed { " on the screen" } else { "" }
-}
-
-/// A sentence for each part of the rule that the frames fail.
-fn faults(evidence: &Evidence<'_>, on_target: Option<bool>, findings: &[Finding]) -> Vec<String> {
-    let Evenness { average_fps, step_ms, step_limit_ms, slow_frames, slow_percent, usual, .. } =
-        evidence.evenness;
-    let (place, mut faults) = (place(evidence.series), Vec::new());
-    if let Some(meant) = evidence.excerpt.intent.fps.filter(|_| on_target == Some(false)) {
-        faults.push(format!(
-            "The rate{place} is {average_fps:.1} fps, but the target is {meant} fps."
-        ));
-    }
-    if !evidence.evenness.has_even_steps() && !evidence.is_blurred() {
-        faults.push(format!(
-            "On average, each frame{place} differs from the one before by {step_ms:.2} ms. Good \
-             pacing needs less than {step_limit_ms:.2} ms."
-        ));
-    }
-    if !evidence.evenness.has_few_slow_frames() && !evidence.is_blurred() {
-        faults.push(format!(
-            "{slow_frames} of {} frames{place} took much longer than the usual {}. They filled \
-             {slow_percent:.1}% of the time, and good pacing needs less than {SLOW_PERCENT}%.",
-            evidence.judged.len(),
-            format_duration(usual as f64)
-        ));
-    }
-    if faults.is_empty() {
-        let patterns = findings.iter().filter(|found| is_pattern_fault(found));
-        faults.extend(patterns.map(|found| format!("{}.", found.title)));
-    }
-    faults
-}
-
-fn all_clear(evidence: &Evidence<'_>) -> String {
-    let Evenness { average_fps, usual, .. } = evidence.evenness;
-    let worst = evidence.judged.iter().copied().max().unwrap_or(usual);
-    let hitch = (worst > 2 * usual && worst - usual > 8 * MILLISECOND).then(|| {
-        format!(" Slow frames are rare, but the worst took {}.", format_duration(worst as f64))
+fn notes(evidence: &Evidence<'_>, diagnosis: &Diagnosis, latency: Option<Latency>) -> Vec<String> {
+    let is_about_hitches = matches!(diagnosis.chief, Some(Kind::Hitches | Kind::PeriodicStutter));
+    let is_told =
+        is_about_hitches || (diagnosis.chief == Some(Kind::Freeze) && evidence.hitches.count == 1);
+    let hitches = (evidence.hitches.count > 0 && !is_told).then(|| {
+        let few =
+            if evidence.hitches.are_poor() { "" } else { " That is too little to spoil play." };
+        words::hitches(evidence) + few
     });
-    let rate = if evidence.meant().is_some() {
-        ", which matches the target."
-    } else {
-        ". No target rate was given, so the rate was not checked."
-    };
-    let (place, made) = (place(evidence.series), evidence.excerpt.presented.len());
-    let unseen = evidence.excerpt.dropped.filter(|dropped| dropped * 10 > made).map(|dropped| {
+    let others = diagnosis.findings.iter().filter_map(|found| {
+        let is_chief = diagnosis.chief.is_some_and(|kind| found.is(kind));
+        let is_slowed = found.is(Kind::Slowdown) && diagnosis.chief == Some(Kind::Throttling);
+        if is_chief || is_slowed || found.is(Kind::Hitches) {
+            None
+        } else if [Kind::Composited, Kind::GeneratedFrames, Kind::Slowdown]
+            .iter()
+            .any(|&it| found.is(it))
+        {
+            Some(found.message.clone())
+        } else {
+            (found.severity() > Severity::Note).then(|| format!("{}.", found.title))
+        }
+    });
+    let rise = diagnosis.trend.filter(|trend| trend.shape == Shape::Rise).map(|trend| {
         format!(
-            " The game makes more frames than the screen shows: {}% are never shown.",
-            dropped * 100 / made
+            "At about {:.0} s the rate rises from {:.0} to {:.0} fps.",
+            trend.span[0], trend.from_fps, trend.to_fps
         )
     });
-    format!(
-        "The pacing is good. Frames come evenly{place} at {average_fps:.1} fps{rate}{}{}",
-        hitch.unwrap_or_default(),
-        unseen.unwrap_or_default()
-    )
+    let latency = latency
+        .map(|it| format!("The log's latency from input to the screen is {:.0} ms.", it.p50));
+    let last = [
+        rise,
+        Some(evidence.limit.sentence.clone()),
+        latency,
+        words::left_out(&evidence.play.left_out),
+    ];
+    hitches.into_iter().chain(others).chain(last.into_iter().flatten()).collect()
+}
+
+/// The stretch in which the chief fault is at its worst, or else that of the hitches.
+fn worst_stretch(evidence: &Evidence<'_>, diagnosis: &Diagnosis) -> Option<Stretch> {
+    let Evidence { play, rhythm, hitches, .. } = evidence;
+    let [from_s, to_s] = match (diagnosis.chief, diagnosis.trend) {
+        (Some(Kind::Slowdown | Kind::Throttling), Some(trend)) => trend.span,
+        (None | Some(Kind::Hitches | Kind::Freeze | Kind::PeriodicStutter), _) => {
+            return hitches.worst_stretch;
+        }
+        _ if rhythm.is_uneven => play.span(&rhythm.focus(&play.presented)),
+        _ => return hitches.worst_stretch,
+    };
+    Some(Stretch { from_s, to_s })
+}
+
+fn latency(play: &Play<'_>) -> Option<Latency> {
+    let known = play.places().filter_map(|at| play.frames.part(Part::Latency, at));
+    let known = sorted(known.filter(|&time| time > 0));
+    let ms = |percentile: Percentile| percentile.of(&known).map(|time| time as f64 / 1e6);
+    Some(Latency { p50: ms(Percentile::P50)?, p99: ms(Percentile::P99)? })
 }

@@ -1,197 +1,162 @@
-//! Frames whose length changes from one to the next, by turns or with no order.
+//! Findings about the hitches, and about ordinary frames that differ with no order.
 
 use serde_json::json;
 
-use super::judgement::Evidence;
+use super::catch_up::keeps_schedule;
+use super::evidence::Evidence;
+use super::lengths::{is_near, mean, sample, usual_rate};
+use super::periodic::{LONGEST_REFRESH, Periodic};
 use super::refresh::Refresh;
-use super::{catch_up, mean, sample, usual_rate};
-use crate::base::finding::{Finding, Kind};
-use crate::base::frames::{Evenness, steps};
-use crate::base::stats::{Percentile, median, sorted};
+use super::rhythm::evenness;
+use super::{timers, words};
+use crate::base::finding::{Finding, Kind, Severity};
+use crate::base::frames::{Evenness, is_slow};
+use crate::base::stats::{Percentile, sorted};
 use crate::game::capture::Series;
-use crate::library::time::Nanos;
 
-/// Long frames that come less often than this are hitches, and not turns.
-pub const MOST_FRAMES_IN_A_TURN: usize = 8;
-
-/// Two lengths of frame that come in a regular order.
-pub struct Levels {
-    short: f64,
-    long: f64,
-    short_is_rarer: bool,
-    /// The mean number of frames from one of the rarer length to the next.
-    spacing: f64,
-}
-
-impl Levels {
-    pub fn of(frames: &[Nanos]) -> Option<Self> {
-        let lengths = sorted(sample(frames));
-        let (mut short, mut long) =
-            (Percentile(200).of(&lengths)?, Percentile(9_800).of(&lengths)?);
-        // Starting from the mean keeps a few hitches from passing for the long frames.
-        let mut split = (mean(&lengths) as Nanos).clamp(short, long);
-        for _ in 0..3 {
-            let (below, above) = lengths.split_at(lengths.partition_point(|&frame| frame <= split));
-            (short, long) = (Percentile::P50.of(below)?, Percentile::P50.of(above)?);
-            split = short.midpoint(long);
-        }
-        let gap = long - short;
-        let strays = lengths
-            .iter()
-            .map(|frame| (frame - short).abs().min((frame - long).abs()).min(gap / 2));
-        let are_apart =
-            strays.map(|stray| stray as f64).sum::<f64>() * 6.0 < gap as f64 * lengths.len() as f64;
-        let short_is_rarer = lengths.partition_point(|&frame| frame <= split) * 2 < lengths.len();
-        let rare: Vec<usize> = (0..frames.len().min(20_000))
-            .filter(|&at| (frames[at] <= split) == short_is_rarer)
-            .collect();
-        let spacings = sorted(rare.array_windows().map(|[before, after]| after - before));
-        let usual =
-            Percentile::P50.of(&spacings).filter(|&usual| usual > 1 && spacings.len() >= 6)?;
-        let within = |least: usize, most: usize| {
-            spacings.iter().filter(|&spacing| (least.max(2)..=most).contains(spacing)).count() * 5
-                >= spacings.len() * 4
-        };
-        // Strict turns show through noise that blurs the two lengths.
-        let is_regular =
-            within(2, 2) || (are_apart && (within(usual - 1, usual) || within(usual, usual + 1)));
-        let spacing = spacings.iter().sum::<usize>() as f64 / spacings.len() as f64;
-        (is_regular && gap > 500_000 && (short_is_rarer || usual <= MOST_FRAMES_IN_A_TURN))
-            .then_some(Self { short: short as f64, long: long as f64, short_is_rarer, spacing })
-    }
-
-    pub fn are_over_a_millisecond_apart(&self) -> bool {
-        self.long - self.short > 1.5e6
-    }
-
-    fn is_on_steps(&self) -> bool {
-        let steps = self.short / (self.long - self.short);
-        steps > 0.5 && (steps - steps.round()).abs() < 0.1
-    }
-
-    /// Whether the long frames last one refresh of a usual display.
-    pub fn follows_refresh(&self) -> bool {
-        usual_rate(self.long).is_some_and(|hz| hz >= 50.0)
-    }
-
-    /// `alternating-frames`.
-    pub fn finding(&self, average_fps: f64) -> Finding {
-        let Self { short, long, spacing, .. } = *self;
-        let (cause, advice) = if self.is_on_steps() {
-            (
-                "Both are multiples of {step_ns}, so something lets frames end only at steps of \
-                 that length. It may be the audio, the display or a coarse timer. To find out, \
-                 change the audio buffer's size and then the refresh rate, and see which one \
-                 changes the step. If neither does, it is a timer.",
-                "Turn off any sync to audio or make the audio buffer smaller, and use a cap that \
-                 divides the display's rate. In the game's code, pace frames by a precise clock, \
-                 and resample the audio to fit.",
-            )
-        } else if self.follows_refresh() {
-            (
-                "The long frames last one refresh at {long_hz} Hz. So the game probably waits \
-                 for two different things in turn, such as vsync and its own timer or cap.",
-                "Use only one of these: vsync, the game's cap, or the driver's cap. In the \
-                 game's code, let only one source wake the loop, and draw once each time it \
-                 wakes.",
-            )
-        } else {
-            (
-                "Either some frames do extra work, such as a logic step or a shadow update, or \
-                 two limiters work against each other. To find out, turn off every cap and \
-                 vsync. If the pattern stays, the cause is extra work.",
-                "Use only one cap, at a rate that the long frames can hold. In the game's code, spread \
-                 the extra work over all frames, and wait just before presenting.",
-            )
-        };
-        let figures = json!({
-            "short_ns": short, "long_ns": long, "step_ns": long - short, "long_hz": (1e9 / long).round(),
-            "every_frames": (spacing * 10.0).round() / 10.0, "average_fps": average_fps,
-            "rarer": if self.short_is_rarer { "short" } else { "long" },
+/// `hitches` and `freeze`, where they make the pacing poor.
+pub fn hitches(evidence: &Evidence<'_>) -> Vec<Finding> {
+    let hitches = &evidence.hitches;
+    let freezes = hitches.freezes();
+    let advice = hitches
+        .chief_cause()
+        .map_or("In the game's code, profile the frames at the listed times.", |chief| {
+            chief.0.for_developers()
         });
-        let evidence = "Frames last either {short_ns} or {long_ns}, with a {rarer} one every \
-                        {every_frames} frames. The average of {average_fps} fps hides that.";
-        Finding::of(Kind::AlternatingFrames, figures, &[evidence, cause].join(" "), advice)
-    }
+    let freeze = freezes.clone().max_by(|a, b| a.length_ms.total_cmp(&b.length_ms)).map(|worst| {
+        let figures = json!({
+            "length_ms": worst.length_ms, "at_seconds": worst.at_s.round(), "times": freezes.clone().count(),
+        });
+        let message = "The picture stands still for {length_ms} at {at_seconds} s. Loading a level \
+            looks the same. If that is what happened, nothing is wrong.";
+        Finding::of(Kind::Freeze, figures, message, advice)
+    });
+    let others = (hitches.are_poor() && hitches.count > freezes.count()).then(|| {
+        let figures = json!({
+            "count": hitches.count, "worst_ms": hitches.worst_ms, "summary": words::hitches(evidence),
+        });
+        Finding::of(Kind::Hitches, figures, "{summary}", advice)
+    });
+    freeze.into_iter().chain(others).collect()
 }
 
-/// `uneven-frames`: the ordinary frames differ, and not only the hitches. Where the hitches have a
-/// finding of their own, it takes more to show that.
-pub fn uneven(
-    evidence: &Evidence<'_>,
-    refresh: Option<Refresh>,
-    has_hitches: bool,
-) -> Option<Finding> {
-    let Evidence { judged, evenness, excerpt, .. } = evidence;
-    let limit = evenness.step_limit_ms * 1e6;
-    let is_ordinary = |frame: &Nanos| *frame < evenness.usual.saturating_mul(3) / 2;
-    let ordinary: Vec<Nanos> = judged.iter().copied().filter(is_ordinary).collect();
-    let is_widespread = median(steps(&sample(judged).collect::<Vec<_>>()))? as f64 > limit / 2.0;
-    let without_hitches =
-        steps(&ordinary).map(|step| step as f64).sum::<f64>() > limit * ordinary.len() as f64;
-    if !is_widespread && (has_hitches || !without_hitches) {
-        return None;
+/// `periodic-stutter`, or `alternating-frames` where the period is the display's or the limiter's.
+pub fn periodic(evidence: &Evidence<'_>) -> Option<Finding> {
+    let periodic @ Periodic { period, length, usual, repeats } = evidence.periodic?;
+    let figures = json!({
+        "period_s": period / 1e9, "hitch_ns": length, "usual_ns": usual, "repeats": repeats,
+        "hitches": evidence.hitches.count, "average_fps": 1e9 / mean(&evidence.play.presented),
+    });
+    if let Some((cause, advice)) = own_period(periodic, evidence) {
+        let seen =
+            "A frame of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}.";
+        return Some(Finding::of(
+            Kind::AlternatingFrames,
+            figures,
+            &[seen, cause].join(" "),
+            advice,
+        ));
     }
-    let presents_are_even = evidence.series == Series::Displayed
-        && Evenness::of(excerpt.presented).is_some_and(|presented| presented.has_even_steps());
-    let is_composed = excerpt.stream.composed_frames * 2 > excerpt.stream.frames.intervals().len();
-    let (cause, advice) = if refresh.is_some() {
+    let mut finding = Finding::of(
+        Kind::PeriodicStutter,
+        figures,
+        "A hitch of about {hitch_ns} comes every {period_s}, among frames of {usual_ns}. \
+         {repeats} of {hitches} hitches keep that rhythm. So something runs on a timer, in this \
+         game or in another program.",
+        "In the game's code, suspect autosave, garbage collection and polling for devices.",
+    );
+    finding.period_s = Some(period / 1e9);
+    // A hitch is hard to see if it is both short and rare.
+    let shows = (length - usual) as f64 >= 8e6 || length as f64 >= 0.01 * period;
+    let is_problem = shows && is_slow(length, usual);
+    Some(if is_problem { finding } else { finding.with_severity(Severity::Warning) })
+}
+
+/// The cause and what to change, if the game's own pacing sets this period.
+fn own_period(found: Periodic, evidence: &Evidence<'_>) -> Option<(&'static str, &'static str)> {
+    if found.period < LONGEST_REFRESH {
+        return Some((
+            "A rhythm that fast comes from the display's refresh, the game's logic step or the \
+             system's timer.",
+            "In the game's code, draw no more frames than the display shows, or spread each logic \
+             step over several frames.",
+        ));
+    }
+    let (usual, mean) = (mean(&evidence.ordinary), mean(evidence.judged()));
+    let rate = evidence.meant().or(usual_rate(mean))?;
+    let steps = usual / (found.length as f64 - usual);
+    let repays =
+        is_near(mean * rate, 1e9, 0.002) && usual_rate(usual).is_none() && usual < 0.995 * mean;
+    (repays && steps > 0.5 && (steps - steps.round()).abs() < 0.1).then_some((
+        "The limiter causes this: most frames are a little too short, and one long frame brings \
+         the average back to {average_fps} fps. That happens when frames can end only at coarse \
+         steps, such as audio blocks or a timer's ticks.",
+        timers::FINER_CLOCK,
+    ))
+}
+
+/// Whether the game hands its frames over evenly, and only the screen is uneven.
+pub fn is_uneven_only_on_screen(evidence: &Evidence<'_>) -> bool {
+    let presented = &evidence.play.presented;
+    let is_even =
+        |it: Evenness| it.is_even() || it.step_ms < 0.6 * evidence.rhythm.evenness.step_ms;
+    evidence.series == Series::Displayed
+        && Evenness::of(&presented[evidence.rhythm.focus(presented)]).is_some_and(is_even)
+}
+
+/// `uneven-frames`.
+pub fn uneven(evidence: &Evidence<'_>) -> Option<Finding> {
+    let Evidence { ordinary, rhythm, play, .. } = evidence;
+    let frames = &ordinary[rhythm.focus(ordinary)];
+    let presented = &play.presented[rhythm.focus(&play.presented)];
+    let dropped = play.dropped().unwrap_or(0) as f64 * 100.0 / play.presented.len() as f64;
+    let wait_first =
+        "In the game's code, wait between the work and the present, until an exact deadline.";
+    let (cause, advice) = if evidence.fixed_refresh().is_some_and(|refresh| refresh.is_seen) {
         (
             "The display refreshes at a fixed {display_hz} Hz, and frames stay for different \
              numbers of refreshes.",
-            "Turn on variable refresh, or turn on vsync with a cap that divides {display_hz} \
-             evenly. In the game's code, offer such caps.",
+            "In the game's code, offer caps that divide the display's rate.",
         )
-    } else if presents_are_even && is_composed {
+    } else if dropped >= 2.0 {
         (
-            "The game hands its frames over evenly, but they pass through the desktop's compositor.",
-            "Play in full screen and close overlays. In the game's code, use a flip-model swap chain.",
+            "{dropped_percent} of the game's frames never reach the screen, and motion jumps at each.",
+            "In the game's code, offer vsync, and a cap under the display's rate.",
         )
-    } else if presents_are_even {
+    } else if is_uneven_only_on_screen(evidence) {
         (
             "The game hands its frames over evenly, so the GPU or the display makes them uneven.",
-            "Lower the cap or the settings until the GPU has time to spare, and turn vsync on. In \
-             the game's code, even out the GPU's work.",
+            "In the game's code, even out the GPU's work.",
         )
-    } else if excerpt.stream.recorded.as_ref().is_some_and(|recorded| recorded.cap.is_some()) {
+    } else if evidence.our_cap().is_some() {
         (
-            "Tickscope's cap was on, but it did not keep the frames even. They were not ready \
-             in time, or the cap's method or placement lets them vary.",
-            "Lower the cap or the game's settings, and close other programs. Leave the cap's \
-             method and placement at their defaults.",
+            "Tickscope's cap was on, but the frames were not ready in time for it.",
+            "In the game's code, find the work that varies from frame to frame.",
         )
-    } else if evidence.limiter.is_some() {
+    } else if evidence.has_own_limiter() {
+        ("The game has a limiter of its own, but that does not keep its frames even.", wait_first)
+    } else if !evidence.limit.runs_free
+        && (evidence.limit.held_fps.is_some() || keeps_schedule(presented, mean(presented)))
+    {
         (
-            "The game has a limiter of its own, but that does not keep its frames even. Its wait \
-             ends at uneven times, or the work after the wait varies.",
-            "Try Tickscope's cap, which holds each frame just before it goes to the display. In the \
-             game's code, wait between the work and the present, until an exact deadline.",
-        )
-    } else if catch_up::keeps_schedule(excerpt.presented, mean(excerpt.presented)) {
-        (
-            "The average rate is steady, so a cap is at work. Two causes fit. The game may \
-             present each frame as soon as its work is done, so that uneven work gives uneven \
-             frames. Or its sleep may end at uneven times. To find out, look at a very simple \
-             scene. If the frames become even, the cause is the work.",
-            "Use a cap that waits just before each frame is presented, such as RTSS's front edge \
-             sync, or MangoHud with fps_limit_method=early. In the game's code, wait between the \
-             work and the present, and spin through the last part of the wait.",
+            "The average rate is steady, so a cap is at work. But the game's work varies, or its \
+             sleep ends at uneven times.",
+            wait_first,
         )
     } else {
         (
-            "No cap is holding the frames steady, so each one lasts as long as its work takes. \
-             Variable refresh does not hide that.",
-            "Cap the game at a rate that nearly all of its frames can hold. In the game's code, \
-             add a limiter, and find the work that varies from frame to frame.",
+            "No cap holds the frames steady, so each one lasts as long as its work takes.",
+            "In the game's code, add a limiter, and find the work that varies from frame to frame.",
         )
     };
-    let lengths = sorted(sample(judged));
+    let (lengths, own) = (sorted(sample(frames)), evenness(frames, evidence.series)?);
     let figures = json!({
-        "step_ms": evenness.step_ms, "step_percent": evenness.step_ms * evenness.average_fps / 10.0,
+        "step_ms": own.step_ms, "step_percent": (own.step_ms * own.average_fps / 10.0).round(),
         "p5_ns": Percentile(500).of(&lengths), "p95_ns": Percentile(9_500).of(&lengths),
-        "display_hz": refresh.map(Refresh::hz),
+        "display_hz": evidence.refresh.map(Refresh::hz), "dropped_percent": dropped.round(),
+        "place": words::place(evidence.series), "when": words::uneven_time(evidence),
     });
-    let seen = "90% of frames last between {p5_ns} and {p95_ns}. On average, each differs from \
-        the one before by {step_percent}.";
+    let seen = "Frames come unevenly{place}{when}: they last from {p5_ns} to {p95_ns}, and \
+        neighbours differ by {step_ms} on average.";
     Some(Finding::of(Kind::UnevenFrames, figures, &[seen, cause].join(" "), advice))
 }

@@ -1,149 +1,113 @@
-//! A display with a fixed refresh, and a cap that does not fit it.
+//! The display's refresh rate, where it was given or where the log's display times prove it.
 
-use serde_json::json;
+use std::ops::Range;
 
-use super::judgement::Evidence;
-use super::patterns::Levels;
-use super::{is_near, mean, mean_near, sample, share, typical};
-use crate::base::finding::{Finding, Kind, Severity};
-use crate::base::frames::{Evenness, parts, steps, total};
-use crate::base::stats::{Percentile, sorted};
-use crate::game::capture::Series;
-use crate::library::time::{MILLISECOND, Nanos};
+use super::lengths::{USUAL_RATES, is_near, mean, typical};
+use super::play::Play;
+use crate::base::frames::total;
+use crate::base::stats::float_median;
+use crate::game::capture::Excerpt;
+use crate::library::time::{Nanos, Rate};
+
+/// The frames in one test. They must be enough for frames of nearly one length to drift off a grid.
+const TESTED: usize = 120;
+/// Displays that have none of the rates that games are capped at.
+const OTHER_DISPLAYS: [f64; 11] =
+    [70.0, 85.0, 95.0, 155.0, 160.0, 170.0, 175.0, 180.0, 250.0, 280.0, 480.0];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Refresh {
-    pub period: f64,
-    /// Whether the log's display times show it. Otherwise it is only what the user said.
+    pub hz: Rate,
+    /// Whether pictures change only at its refreshes. With variable refresh or tearing they do not.
+    pub is_fixed: bool,
+    /// Whether the display times of play show that. Otherwise it is only what the person said.
     pub is_seen: bool,
 }
 
 impl Refresh {
-    /// The fixed refresh that the display times show, or else the one that was given.
-    pub fn of(evidence: &Evidence<'_>) -> Option<Self> {
-        let intent = evidence.excerpt.intent;
-        let given = intent.display_hz.map(|hz| 1e9 / hz.as_f64());
-        if evidence.series == Series::Presented {
-            return given.filter(|_| !intent.vrr).map(|period| Self { period, is_seen: false });
+    pub fn of(excerpt: &Excerpt<'_>, play: &Play<'_>) -> Option<Self> {
+        let (frames, given) = (play.frames, excerpt.intent.display());
+        if play.displayed.is_empty() {
+            return Some(Self { hz: given.hz?, is_fixed: !given.vrr, is_seen: false });
         }
-        let frames: Vec<Nanos> = sample(evidence.judged).collect();
-        let jumps = sorted(steps(&frames).filter(|&step| step > MILLISECOND));
-        // Even frames show a refresh only if the game made more than the screen took.
-        let drops =
-            evidence.excerpt.dropped.is_some_and(|count| count * 50 > evidence.judged.len());
-        let guesses = [
-            given.filter(|_| !intent.vrr),
-            drops.then(|| typical(&frames)),
-            Percentile(2_500).of(&jumps).filter(|_| jumps.len() >= 6).map(|jump| jump as f64),
-        ];
-        let period = guesses.into_iter().flatten().find_map(|guess| grid(&frames, guess))?;
-        Some(Self { period, is_seen: true })
+        let test = |places: Range<usize>| {
+            let shown = &frames.displayed()[frames.displayed_of(&places)];
+            proven_period(&frames.intervals()[places], shown, given.fixed_hz())
+        };
+        let in_play: Vec<Option<f64>> = pieces(play.stretches()).map(test).collect();
+        let seen: Vec<f64> = in_play.iter().flatten().copied().collect();
+        let is_seen = !seen.is_empty() && seen.len() * 2 >= in_play.len();
+        // The compositor keeps the display's full rate, also while it only shows an overlay.
+        let inner = frames.composed.iter().map(|it| it.start + 5..it.end.saturating_sub(5));
+        let composed: Vec<_> = inner.filter(|it| it.start < it.end).collect();
+        let periods = if is_seen { seen } else { pieces(&composed).filter_map(test).collect() };
+        let period = float_median(periods.clone()).filter(|&period| {
+            periods.iter().filter(|&&it| is_near(it, period, 0.005)).count() * 5
+                >= periods.len() * 4
+        });
+        // The log's clock and the display's differ by about a twentieth of a percent.
+        let rounded = |hz: f64| {
+            Some(hz.round())
+                .filter(|&it| is_near(it, hz, 0.0005))
+                .unwrap_or((hz * 100.0).round() / 100.0)
+        };
+        let proven = period.and_then(|period| Rate::try_from(rounded(1e9 / period)).ok());
+        let agrees = |hz: &Rate| proven.is_none_or(|it| is_near(it.as_f64(), hz.as_f64(), 0.005));
+        let is_seen = is_seen && proven.is_some();
+        Some(Self { hz: given.hz.filter(agrees).or(proven)?, is_fixed: is_seen, is_seen })
     }
 
     pub fn hz(self) -> f64 {
-        (1e11 / self.period).round() / 100.0
+        (self.hz.as_f64() * 100.0).round() / 100.0
+    }
+
+    pub fn period(self) -> f64 {
+        1e9 / self.hz.as_f64()
     }
 }
 
-/// The period near `guess` that nearly every frame is a multiple of.
-fn grid(frames: &[Nanos], guess: f64) -> Option<f64> {
-    // The usual frame is many refreshes' worth of evidence, and a jump only one.
-    let usual = typical(frames);
-    let guess = Some(usual / (usual / guess).round()).filter(|&near| is_near(near, guess, 0.1))?;
-    let is_on =
-        |frame: f64| frame > guess / 2.0 && (frame / guess - (frame / guess).round()).abs() < 0.12;
-    let on = frames.iter().map(|&frame| frame as f64).filter(|&frame| is_on(frame));
-    let (time, count) =
-        on.fold((0.0, 0.0), |(time, count), frame| (time + frame, count + (frame / guess).round()));
-    (share(frames, is_on) > 0.9 && (1.9e6..45e6).contains(&guess)).then_some(time / count)
-}
-
-/// The period of a cap, if the frames keep one from start to end.
-pub fn cap_period(frames: &[Nanos]) -> Option<f64> {
-    let mostly = |holds: &dyn Fn(&[Nanos]) -> bool| {
-        parts(frames).into_iter().filter(|part| holds(part)).count() >= 7
-    };
-    let (all, usual) = (mean(frames), typical(frames));
-    let ordinary = mean_near(frames, usual, 0.25 * usual);
-    if share(frames, |frame| is_near(frame, ordinary, 0.25)) > 0.9
-        && mostly(&|part| is_near(mean_near(part, usual, 0.25 * usual), ordinary, 0.01))
-        && Levels::of(frames).is_none()
-    {
-        return Some(ordinary);
-    }
-    mostly(&|part| (total(part) - all * part.len() as f64).abs() < all + 0.002 * total(part))
-        .then_some(all)
-}
-
-/// How a display would show frames of this period, in refreshes.
-fn modelled(refreshes_a_frame: f64, refresh: f64) -> Option<Evenness> {
-    let shown_at =
-        |frame: u32| ((f64::from(frame) * refreshes_a_frame + 0.5).floor() * refresh) as Nanos;
-    Evenness::of(&(0..2_000).map(|frame| shown_at(frame + 1) - shown_at(frame)).collect::<Vec<_>>())
-}
-
-/// `cap-mismatch`: a steady rate that does not divide the rate of a fixed display.
-pub fn cap_mismatch(evidence: &Evidence<'_>, refresh: Option<Refresh>) -> Option<Finding> {
-    let (refresh, Evidence { excerpt, evenness, .. }) = (refresh?, evidence);
-    let period = cap_period(excerpt.presented)?;
-    let presented = Evenness::of(excerpt.presented)?;
-    let is_steady = presented.has_even_steps()
-        || presented.step_ms < 0.6 * evenness.step_ms
-        || (Levels::of(excerpt.presented).is_some()
-            && grid(excerpt.presented, refresh.period).is_some());
-    let ratio = refresh.period.recip() * period;
-    let drift = (ratio - ratio.round()).abs();
-    let (is_harmful, effect) = if ratio < 1.0 {
-        // Far above the display's rate, the frame that is shown is never very old.
-        let is_harmful = Some(ratio < 0.98).filter(|_| ratio > 0.52)?;
-        (
-            is_harmful,
-            "So {lost_percent} of the frames are never shown in full, and motion jumps at each of them.",
-        )
-    } else {
-        let is_harmful = !modelled(ratio, refresh.period)?.is_even()
-            && (!refresh.is_seen || !evenness.is_even());
-        (
-            is_harmful,
-            "So some frames stay on the screen for {short_ns} and others for {long_ns}, and \
-             motion judders.",
-        )
-    };
-    // A log's clock and a display's differ a little, so a slip that was not seen proves nothing.
-    let slips = refresh.is_seen
-        && drift * excerpt.presented.len() as f64 >= 3.0
-        && evenness.slow_frames >= 3;
-    if !is_steady || !(is_harmful || slips) {
-        return None;
-    }
-    let (hz, fewer) = (refresh.hz(), ratio.floor().max(1.0));
-    let figures = json!({
-        "game_fps": 1e9 / period, "display_hz": hz, "fewer": fewer, "more": fewer + 1.0,
-        "short_ns": fewer * refresh.period, "long_ns": (fewer + 1.0) * refresh.period,
-        "lost_percent": (ratio < 1.0).then_some((1.0 - ratio) * 100.0),
-        "higher_fps": hz / fewer, "lower_fps": hz / (fewer + 1.0),
+/// At most forty runs of frames, picked evenly from these stretches.
+fn pieces(stretches: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> {
+    let all = stretches.iter().flat_map(|stretch| {
+        stretch.clone().step_by(TESTED).map(|from| from..stretch.end.min(from + TESTED))
     });
-    let message = [
-        Some(
-            "The game holds {game_fps} fps, which does not divide the display's {display_hz} Hz \
-             evenly.",
-        ),
-        Some(effect),
-        (!refresh.is_seen).then_some(
-            "This is modelled from the rate that you gave, since the log has no display times.",
-        ),
-        excerpt
-            .intent
-            .vrr
-            .then_some("The display times show that variable refresh was not active."),
-    ];
-    let found = Finding::of(
-        Kind::CapMismatch,
-        figures,
-        &message.into_iter().flatten().collect::<Vec<_>>().join(" "),
-        "Turn vsync on, and cap at {higher_fps} fps if the game can hold that, or else at \
-         {lower_fps} fps. Or turn on variable refresh. In the game's code, offer caps that \
-         divide the display's rate, and interpolate between logic steps.",
-    );
-    Some(if is_harmful { found } else { found.with_severity(Severity::Warning) })
+    let all = all.filter(|piece| piece.len() >= 24);
+    all.clone().step_by(all.count() / 40 + 1)
+}
+
+/// The period of the grid on which these pictures changed, if the display made that grid. A game
+/// that runs evenly makes one too, and then nothing is proven, unless that rate was `given`.
+fn proven_period(presented: &[Nanos], shown: &[Nanos], given: Option<Rate>) -> Option<f64> {
+    let usual = Some(typical(shown)).filter(|_| shown.len() >= 20)?;
+    if let Some(period) = given.and_then(|hz| grid(shown, 1e9 / hz.as_f64())) {
+        return Some(period);
+    }
+    let mut guesses = (1..=12).map(|count| usual / f64::from(count)).filter(|guess| *guess > 1.9e6);
+    let period = guesses.find_map(|guess| grid(shown, guess))?;
+    let is_off_grid = |frame: f64| {
+        let refreshes = frame / period;
+        refreshes < 0.5 || !is_near(refreshes, refreshes.round(), 0.006)
+    };
+    let is_a_displays = USUAL_RATES
+        .into_iter()
+        .chain(OTHER_DISPLAYS)
+        .any(|hz| hz >= 48.0 && is_near(period * hz, 1e9, 0.004));
+    (is_a_displays && is_off_grid(mean(presented)) && is_off_grid(typical(presented)))
+        .then_some(period)
+}
+
+/// The period near `guess` of a clock on whose ticks nearly all of these intervals end.
+pub fn grid(intervals: &[Nanos], guess: f64) -> Option<f64> {
+    let ticks = |length: f64, period: f64| (length / period).round();
+    let count: f64 = intervals.iter().map(|&interval| ticks(interval as f64, guess)).sum();
+    let period = Some(total(intervals) / count).filter(|&period| is_near(period, guess, 0.02))?;
+    let ends = intervals.iter().scan(0.0, |now, &interval| {
+        *now += interval as f64;
+        Some(*now - ticks(*now, period) * period)
+    });
+    let misses: Vec<f64> = ends.collect();
+    let centre = float_median(misses.clone())?;
+    let reach = (0.1 * period).min(0.5e6);
+    let on_time = misses.iter().filter(|miss| (*miss - centre).abs() < reach).count();
+    (on_time * 10 >= misses.len() * 9).then_some(period)
 }

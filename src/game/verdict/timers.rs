@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::judgement::Evidence;
-use super::{USUAL_RATES, mean_near, share, typical, usual_rate};
+use super::lengths::{USUAL_RATES, mean_near, share, typical, usual_rate};
 use crate::base::finding::{Finding, Kind, Severity};
 use crate::base::frames::total;
 use crate::base::stats::median;
@@ -13,17 +12,18 @@ const MS: f64 = 1e6;
 /// The period of Windows' default timer.
 pub const TICK: f64 = 15.625 * MS;
 
-pub const FINER_CLOCK: &str = "Turn the game's own cap off, and use the cap in the driver, \
-    MangoHud or RTSS. In the game's code, keep the deadline in nanoseconds, and add the exact \
-    frame time to it each frame.";
+pub const FINER_CLOCK: &str = "In the game's code, keep the deadline in nanoseconds, and add the exact frame time to it each frame.";
 
-pub const FINER_TIMER: &str = "Turn the game's own cap off, and use the cap in the driver or \
-    RTSS. In the game's code, wait on a high-resolution waitable timer, or call \
-    timeBeginPeriod(1).";
+pub const FINER_TIMER: &str =
+    "In the game's code, wait on a high-resolution waitable timer, or call timeBeginPeriod(1).";
+
+/// Whether many frames last exactly one tick of Windows' default timer, or all end on its ticks.
+pub fn on_ticks(frames: &[Nanos]) -> bool {
+    share(frames, |frame| (frame - TICK).abs() < 5e4) > 0.3 || coarse_timer(frames).is_some()
+}
 
 /// `quantised-clock`: every frame is an exact multiple of one step.
-pub fn quantised_clock(evidence: &Evidence<'_>) -> Option<Finding> {
-    let step = evidence.clock_step?;
+pub fn quantised_clock(step: f64, average_fps: f64, is_blurred: bool) -> Option<Finding> {
     let is_whole_ms = step % MS == 0.0;
     // A float has 23 bits under its first, so its step shows how large it has grown.
     let hours = (!is_whole_ms).then(|| (step / 1e9 * f64::from(1 << 23) / 360.0).round() / 10.0);
@@ -45,14 +45,12 @@ pub fn quantised_clock(evidence: &Evidence<'_>) -> Option<Finding> {
     ];
     let found = Finding::of(
         Kind::QuantisedClock,
-        json!({"step_ns": step, "hours": hours, "average_fps": evidence.evenness.average_fps}),
+        json!({"step_ns": step, "hours": hours, "average_fps": average_fps}),
         &message.join(" "),
-        "Restart the game and the machine. Then record with MangoHud or PresentMon, which use \
-         their own clocks. In the game's code, keep time as 64-bit nanoseconds, and convert only \
-         differences to floats.",
+        "In the game's code, keep time as 64-bit nanoseconds, and convert only differences to floats.",
     );
-    let is_small = step < 0.1 * evidence.evenness.usual as f64;
-    if evidence.is_blurred() || !is_small {
+    let is_small = step < 0.1 * 1e9 / average_fps;
+    if is_blurred || !is_small {
         Some(found)
     } else {
         // Rounding that small changes no verdict. It is worth a word only if it will grow.

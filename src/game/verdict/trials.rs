@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
-use super::smoothness::LOWEST_SMOOTH_FPS;
-use super::{Analysis, Smoothness, Steadiness, Verdict};
-use crate::base::frames::Evenness;
+use super::analysis::Analysis;
+use super::change::{Smoothness, Steadiness};
+use super::judgement::Verdict;
+use super::lengths::LOWEST_SMOOTH_FPS;
+use super::next_step::{NextStep, Step};
+use crate::base::frames::{Bar, Evenness, long_frames};
 use crate::game::capture::{Capture, Excerpt};
 use crate::library::time::Rate;
 
@@ -26,6 +29,7 @@ pub struct Trial {
     pub stutter_percent: Option<f64>,
     /// The mean difference between neighbouring frames.
     pub step_ms: Option<f64>,
+    pub hitches: usize,
     pub pacing: Verdict,
     /// Its turns, and those in which it was rougher than the best cap's turn beside it.
     pub rounds: usize,
@@ -54,9 +58,10 @@ struct Candidate {
     suits_display: bool,
 }
 
-/// The two tests of even frames, each as a multiple of its limit.
+/// How uneven the ordinary frames are, as a multiple of the limit. No cap cures a hitch, so where
+/// one happens to fall says nothing about a cap.
 fn roughness(evenness: Evenness) -> f64 {
-    evenness.scores[0].value + evenness.scores[1].value
+    evenness.score.value
 }
 
 impl Candidate {
@@ -66,10 +71,16 @@ impl Candidate {
             |place: usize| place.saturating_sub(excerpt.first).min(excerpt.presented.len());
         let edges: Vec<usize> =
             recorded.blocks.iter().copied().chain([usize::MAX]).map(inside).collect();
-        let turns =
-            edges.array_windows().map(|&[from, to]| Evenness::of(&excerpt.presented[from..to]));
+        let turns = edges.array_windows().map(|&[from, to]| {
+            let mut frames = excerpt.presented[from..to].to_vec();
+            for hitch in long_frames(&frames, Bar::HITCH).into_iter().rev() {
+                frames.drain(hitch.places);
+            }
+            Evenness::of(&frames)
+        });
         let turns: Vec<Option<f64>> = turns.map(|turn| turn.map(roughness)).collect();
-        let steadiness = Steadiness::of(excerpt.presented);
+        // The hitches are left out here too. They fall into the turns by chance.
+        let steadiness = analysis.judgement.steadiness.clone().map(Steadiness::without_hitches);
         let trial = Trial {
             stream: analysis.selection.stream,
             cap: recorded.cap,
@@ -78,7 +89,8 @@ impl Candidate {
             average_fps: figures.average_fps,
             p99_ms: figures.p99_ms,
             stutter_percent: figures.stutter_percent,
-            step_ms: steadiness.map(|it| it.evenness.step_ms),
+            step_ms: steadiness.as_ref().map(|it| it.evenness.step_ms),
+            hitches: analysis.judgement.hitches.count,
             pacing: analysis.judgement.pacing,
             rounds: turns.iter().flatten().count(),
             rounds_lost: 0,
@@ -101,14 +113,12 @@ impl Candidate {
 impl Trials {
     /// None unless the window of the first of the `streams` ran under several caps.
     pub fn of(capture: &Capture, streams: &[Analysis]) -> Option<Self> {
+        let candidate = |it: &Analysis| Candidate::of(it, &capture.excerpt(it.selection).ok()?);
         let window =
             |it: &Analysis| Some(capture.streams[it.selection.stream].recorded.as_ref()?.window);
         let chosen = window(streams.first()?)?;
-        let mut candidates: Vec<Candidate> = streams
-            .iter()
-            .filter(|analysis| window(analysis) == Some(chosen))
-            .filter_map(|it| Candidate::of(it, &capture.excerpt(it.selection).ok()?))
-            .collect();
+        let own = streams.iter().filter(|analysis| window(analysis) == Some(chosen));
+        let mut candidates: Vec<Candidate> = own.filter_map(candidate).collect();
         candidates.sort_by_key(|candidate| candidate.trial.stream);
         if candidates.len() < 2 {
             return None;
@@ -124,7 +134,7 @@ impl Trials {
         let judged: Vec<Judged<'_>> = candidates
             .iter()
             .enumerate()
-            .filter_map(|(at, it)| Some((at, it, it.steadiness?)))
+            .filter_map(|(at, it)| Some((at, it, it.steadiness.as_ref()?)))
             .collect();
         if let Some((best, rival)) = best_and_rival(&judged) {
             for (trial, candidate) in trials.all.iter_mut().zip(&candidates) {
@@ -139,8 +149,25 @@ impl Trials {
         self.all.get(self.best?)
     }
 
+    /// The advice that the trial gives for these streams, if it could compare them.
+    pub(super) fn next_step(&self, streams: &[Analysis]) -> Option<NextStep> {
+        let best = self.best()?;
+        if let Some(cap) = best.cap {
+            return Some(NextStep::keep(cap, "It did best in the trial."));
+        }
+        let own =
+            &streams.iter().find(|it| it.selection.stream == best.stream)?.judgement.next_step;
+        Some(match own.id {
+            Step::Cap => NextStep::new(
+                Step::LowerSettings,
+                "No cap helped in the trial. Lower the game's settings, and close other programs.",
+            ),
+            _ => own.clone(),
+        })
+    }
+
     fn conclude(&mut self, (place, best, after): Judged<'_>, (_, rival, before): Judged<'_>) {
-        let differences = after.differences(&before);
+        let differences = after.differences(before);
         let (won, rounds) = rival.losses_to(best);
         (self.best, self.smoothness) = (Some(place), Smoothness::of(&differences));
         self.is_sure = self.smoothness == Smoothness::Smoother && luck(won, rounds) < LUCK;
@@ -164,36 +191,36 @@ impl Trials {
             sureness(won, rounds)
         } else if best.suits_display && !rival.suits_display {
             format!("Choose {name}, because the display cannot show more frames than its own rate.")
-        } else if best.trial.pacing == Verdict::Good && rival.trial.pacing != Verdict::Good {
-            format!("Choose {name}, because only that passes the tests of good pacing.")
+        } else if after.has_a_good_rhythm() && !before.has_a_good_rhythm() {
+            format!("Choose {name}, because only its frames come evenly.")
         } else {
             format!("Choose {name}, because it is the fastest of the smoothest choices.")
         };
         let still =
             (best.trial.pacing == Verdict::Poor).then(|| "Even so, the pacing is poor.".to_owned());
-        let rate = after.rate_change(&before).map(|rate| format!("It runs at {rate}."));
+        let rate = after.rate_change(before);
         let sentences = [rate, Some(why), still];
         self.reason = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     }
 }
 
 /// A candidate with enough frames, and its place.
-type Judged<'a> = (usize, &'a Candidate, Steadiness);
+type Judged<'a> = (usize, &'a Candidate, &'a Steadiness);
 
 /// The best is the fastest of those that are as smooth as the smoothest. Caps that suit the display
-/// come first, and then those with good pacing. Its rival is no cap, or else the next smoothest.
+/// come first, and then those with a good rhythm. Its rival is no cap, or else the next smoothest.
 fn best_and_rival<'a>(judged: &[Judged<'a>]) -> Option<(Judged<'a>, Judged<'a>)> {
     let smoothest = |among: &mut dyn Iterator<Item = &Judged<'a>>| {
         among.min_by(|a, b| roughness(a.2.evenness).total_cmp(&roughness(b.2.evenness))).copied()
     };
     let class = |it: &Judged<'_>| {
         let is_motion = it.2.evenness.average_fps >= LOWEST_SMOOTH_FPS;
-        (is_motion, it.1.suits_display, it.1.trial.pacing == Verdict::Good)
+        (is_motion, it.1.suits_display, it.2.has_a_good_rhythm())
     };
     let top = judged.iter().map(class).max()?;
     let mut level: Vec<_> = judged.iter().filter(|it| class(it) == top).collect();
     let leader = smoothest(&mut level.iter().copied())?;
-    level.retain(|it| !leader.2.differences(&it.2).iter().any(|difference| difference.is_better));
+    level.retain(|it| !leader.2.differences(it.2).iter().any(|difference| difference.is_better));
     // A cap that the game never reaches runs as fast as none, and is not worth setting.
     let speed = |it: &Judged<'_>| {
         it.2.evenness.average_fps * if it.1.trial.cap.is_none() { 1.01 } else { 1.0 }

@@ -1,21 +1,23 @@
 //! Did it help? Each side against the first, in one word and one sentence.
 
 use super::{Figure, Quantity, Side};
-use crate::game::verdict::{Difference, Smoothness, Verdict};
+use crate::game::verdict::{Difference, Hitch, Smoothness, Verdict};
 
 #[derive(Debug, Clone, Default)]
 pub struct Answer {
     /// One sentence on the smoothness.
     pub headline: String,
-    /// What else changed: the rate, the CPU and the verdict.
+    /// What else changed: the rate, the work, the latency, the CPU and the verdict.
     pub rest: String,
+    /// The hitches that the baseline has no match for.
+    pub new_hitches: Vec<Hitch>,
 }
 
 /// The word for each side, and the sentences for each that is not the baseline.
 pub fn answers(sides: &[Side]) -> Vec<(Smoothness, Answer)> {
     let first = sides.iter().position(|side| side.steadiness.is_some());
     let baseline = first.unwrap_or(0);
-    let answer = |(at, side): (usize, &Side)| match side.steadiness {
+    let answer = |(at, side): (usize, &Side)| match &side.steadiness {
         Some(_) if at == baseline => (Smoothness::Baseline, Answer::default()),
         Some(_) => against(&sides[baseline], side),
         None => (Smoothness::Unknown, unknown(&sides[baseline], side)),
@@ -33,8 +35,8 @@ fn changed(quantity: Quantity, before: &Side, after: &Side) -> Option<(f64, f64)
 
 /// A row with too few frames to show its smoothness may still show what it costs.
 fn unknown(baseline: &Side, side: &Side) -> Answer {
-    let why = match &side.judgement {
-        Some(judgement) => judgement.verdict.clone(),
+    let why = match &side.doubt {
+        Some(doubt) => doubt.clone(),
         None if side.frames > 0 => "It holds too few frames.".to_owned(),
         None => format!("It has no frames to compare ({}).", side.shows),
     };
@@ -44,15 +46,15 @@ fn unknown(baseline: &Side, side: &Side) -> Answer {
     Answer {
         headline: format!("The smoothness of {} is unknown.", side.label),
         rest: why + &cpu.unwrap_or_default(),
+        new_hitches: Vec::new(),
     }
 }
 
 fn against(before: &Side, after: &Side) -> (Smoothness, Answer) {
-    let Some((old, new)) = before.steadiness.zip(after.steadiness) else {
+    let Some((old, new)) = before.steadiness.as_ref().zip(after.steadiness.as_ref()) else {
         return Default::default();
     };
-    let mut differences = new.differences(&old);
-    differences.extend(fault_on_one_side(before, after));
+    let mut differences = new.differences(old);
     // A benchmark's frames are far more even than a game's, so finer differences count.
     let are_presets = before.method.is_some() && after.method.is_some();
     let on_time = changed(Quantity::OnTimePercent, before, after).filter(|_| are_presets);
@@ -71,22 +73,11 @@ fn against(before: &Side, after: &Side) -> (Smoothness, Answer) {
         [_, Some(Verdict::Good)] => Some("Its pacing is good."),
         _ => None,
     };
-    let place = if after.on_screen { "On the screen, it" } else { "It" };
-    let rate = new.rate_change(&old).map(|change| format!("{place} runs at {change}."));
-    let rest = [rate, cpu, still.map(str::to_owned)];
+    let rest = new.other_changes(old).into_iter().chain(cpu).chain(still.map(str::to_owned));
     let answer = Answer {
         headline: Smoothness::sentence(&after.label, &before.label, &differences),
-        rest: rest.into_iter().flatten().collect::<Vec<_>>().join(" "),
+        rest: rest.collect::<Vec<_>>().join(" "),
+        new_hitches: new.new_hitches(old).into_iter().cloned().collect(),
     };
     (Smoothness::of(&differences), answer)
-}
-
-/// A fault with a pattern, which the averages can miss, where the other side's pacing is good.
-fn fault_on_one_side(before: &Side, after: &Side) -> Option<Difference> {
-    let (old, new) = before.judgement.as_ref().zip(after.judgement.as_ref())?;
-    let is_better = new.pacing == Verdict::Good;
-    let (good, faulty) = if is_better { (new, old) } else { (old, new) };
-    let fault = faulty.pattern_fault().filter(|_| good.pacing == Verdict::Good)?;
-    let change = if is_better { "a fault is gone" } else { "it has a new fault" };
-    Some(Difference { is_better, words: format!("{change} ({})", fault.title.to_lowercase()) })
 }

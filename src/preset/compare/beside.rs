@@ -40,7 +40,7 @@ impl Beside {
         let run = preset.measurements.as_ref().filter(|run| !run.pacing.is_empty());
         let run = run.ok_or("that preset holds no measured frames; run a benchmark first")?;
         let tolerance = default_tolerance(&[run]);
-        let (side, _) = Side::of(capture, selection, &Options::default(), tolerance, false);
+        let side = Side::of(capture, selection, &Options::default(), tolerance);
         let value = |quantity| side.estimate(quantity).map(|e| e.value).ok_or(side.shows.clone());
         let game = Errors {
             label: "The game".to_owned(),

@@ -35,7 +35,7 @@ impl Entry {
         Self::open_with(path, progress, ColumnChoice::default())
     }
 
-    /// The same, with what the user said about a capture's columns.
+    /// Opens it with what the user said about a capture's columns.
     pub fn open_with(
         path: &Path,
         progress: &Progress,
@@ -96,6 +96,14 @@ impl Entry {
             contents: Contents::Preset(Box::new(preset)),
             warnings: Vec::new(),
         }
+    }
+
+    /// What a capture says about itself, without the memory that its frames take.
+    pub fn without_frames(mut self) -> Self {
+        if let Contents::Capture(capture) = &mut self.contents {
+            (capture.streams, capture.recording) = (Vec::new(), None);
+        }
+        self
     }
 
     pub fn preset(&self) -> Option<&Preset> {

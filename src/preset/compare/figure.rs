@@ -15,6 +15,10 @@ pub enum Quantity {
     MaxErrorUs,
     CpuPercent,
     OversleepUs,
+    HitchesPerMinute,
+    WorstHitchMs,
+    LatencyMs,
+    /// Two keys for the share of the time that hitches took.
     StutterPercent,
     SlowPercent,
     StepUs,
@@ -25,7 +29,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 15] = [
         Self::AverageFps,
         Self::OnTimePercent,
         Self::MedianErrorUs,
@@ -33,6 +37,9 @@ impl Quantity {
         Self::MaxErrorUs,
         Self::CpuPercent,
         Self::OversleepUs,
+        Self::HitchesPerMinute,
+        Self::WorstHitchMs,
+        Self::LatencyMs,
         Self::StutterPercent,
         Self::SlowPercent,
         Self::StepUs,
@@ -60,12 +67,15 @@ impl Quantity {
             Self::OversleepUs => {
                 ["Oversleep", "How late the machine usually wakes from a plain sleep of 1 ms."]
             }
-            Self::StutterPercent => [
-                "Stutter",
-                "The share of time in frames over 1.5 times as long as those near them.",
-            ],
-            Self::SlowPercent => {
-                ["Time in slow frames", "A slow frame is 25% and 2 ms longer than the median."]
+            Self::HitchesPerMinute => {
+                ["Hitches a minute", "Frames much longer than those near them."]
+            }
+            Self::WorstHitchMs => ["Worst hitch", "The longest of them."],
+            Self::LatencyMs => {
+                ["Latency", "From input to the screen, as the log's tool measured it."]
+            }
+            Self::StutterPercent | Self::SlowPercent => {
+                ["Time in hitches", "The share of play that hitches took."]
             }
             Self::StepUs => ["Frame to frame", "How much neighbouring frames differ, on average."],
             Self::LowFps => ["1% low", "99% of frames are at least this fast."],

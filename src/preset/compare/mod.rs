@@ -22,7 +22,7 @@ pub use self::methods::MethodRow;
 pub use self::names::{letter, shortened};
 pub use self::side::Side;
 use crate::game::capture::Selection;
-use crate::game::verdict::{FEWEST_FRAMES, Smoothness};
+use crate::game::verdict::Smoothness;
 use crate::library::time::{MILLISECOND, Nanos, Rate};
 use crate::machine::measure::Measurements;
 use crate::machine::ranking::is_disturbed;
@@ -43,10 +43,10 @@ pub struct Options {
 pub struct Comparison {
     /// How each side stands to the first that has enough frames.
     pub smoothness: Vec<Smoothness>,
-    /// The same in sentences. The baseline has none.
+    /// The sentences for each side. The baseline has none.
     #[serde(skip)]
     pub answers: Vec<Answer>,
-    /// Whether smoothness, stutter and lows are those of the displayed frames.
+    /// Whether the evenness of every side is that of its displayed frames.
     pub on_screen: bool,
     /// The one tolerance by which every share on time was counted.
     pub tolerance_us: f64,
@@ -61,30 +61,57 @@ pub struct Comparison {
     pub verdict: String,
 }
 
-impl Comparison {
-    /// Compares each entry with the first. A capture comes with the frames that stand for it.
-    pub fn of(entries: &[(&Entry, Selection)], options: &Options, side_bins: usize) -> Self {
-        let files: Vec<&Entry> = entries.iter().map(|entry| entry.0).collect();
+/// How every side is measured. It follows from the presets alone, so that captures can then be
+/// read and summed up one at a time.
+pub struct Terms {
+    options: Options,
+    tolerance: Nanos,
+}
+
+impl Terms {
+    pub fn among(files: &[&Entry], options: &Options) -> Self {
         let runs: Vec<&Measurements> =
             files.iter().filter_map(|file| file.measurements()).collect();
-        let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(&runs));
-        let options =
-            Options { fps: options.fps.or_else(|| common_rate(&files, &runs)), ..options.clone() };
-        let on_screen = entries.iter().all(|&(entry, selection)| {
-            let excerpt = entry.capture().and_then(|capture| capture.excerpt(selection).ok());
-            excerpt.is_some_and(|excerpt| excerpt.displayed.len() >= FEWEST_FRAMES)
-        });
-        let (mut sides, errors): (Vec<Side>, Vec<Vec<Nanos>>) = entries
-            .iter()
-            .map(|&(entry, selection)| Side::of(entry, selection, &options, tolerance, on_screen))
-            .unzip();
-        let bins = crate::base::frames::histogram(errors.iter().map(Vec::as_slice), side_bins);
+        Self {
+            tolerance: options.tolerance.unwrap_or_else(|| default_tolerance(&runs)),
+            options: Options {
+                fps: options.fps.or_else(|| common_rate(files, &runs)),
+                ..options.clone()
+            },
+        }
+    }
+
+    /// A capture comes with the frames that stand for it.
+    pub fn side(&self, entry: &Entry, selection: Selection) -> Side {
+        Side::of(entry, selection, &self.options, self.tolerance)
+    }
+}
+
+impl Comparison {
+    /// Compares each entry with the first.
+    pub fn of(entries: &[(&Entry, Selection)], options: &Options, side_bins: usize) -> Self {
+        let files: Vec<&Entry> = entries.iter().map(|entry| entry.0).collect();
+        let terms = Terms::among(&files, options);
+        let sides = entries.iter().map(|&(entry, selection)| terms.side(entry, selection));
+        Self::of_sides(&files, sides.collect(), &terms, side_bins)
+    }
+
+    /// Compares sides that were made on these terms. Their `files` need no longer hold frames.
+    pub fn of_sides(
+        files: &[&Entry],
+        mut sides: Vec<Side>,
+        terms: &Terms,
+        side_bins: usize,
+    ) -> Self {
+        let (tolerance, on_screen) = (terms.tolerance, sides.iter().all(|side| side.on_screen));
+        let bins = crate::base::frames::histogram(sides.iter().map(|it| &it.errors[..]), side_bins);
         names::give(&mut sides);
-        for (side, errors) in sides.iter_mut().zip(errors) {
+        for side in &mut sides {
+            let errors = std::mem::take(&mut side.errors);
             side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
         }
         let figures = Figure::all(&sides);
-        let methods = methods::shared(&files, tolerance);
+        let methods = methods::shared(files, tolerance);
         let (smoothness, answers): (Vec<_>, Vec<Answer>) =
             answer::answers(&sides).into_iter().unzip();
         let said = answers.iter().flat_map(|answer| [&answer.headline, &answer.rest]);
@@ -95,9 +122,9 @@ impl Comparison {
             answers,
             on_screen,
             tolerance_us: tolerance as f64 / 1e3,
-            host: facts::host(&files),
-            settings: facts::settings(&files),
-            cautions: cautions(&files, &sides),
+            host: facts::host(files),
+            settings: facts::settings(files),
+            cautions: cautions(files, &sides),
             sides,
             figures,
             methods,
@@ -143,6 +170,12 @@ fn cautions(files: &[&Entry], sides: &[Side]) -> Vec<String> {
     let targets: Vec<_> = presets.filter_map(|side| side.target_ms).collect();
     if targets.array_windows().any(|[a, b]| (a / b - 1.0).abs() > 1e-4) {
         cautions.push("The presets were measured at different frame rates.".to_owned());
+    }
+    let games = || sides.iter().filter(|side| side.picture.is_some());
+    if games().any(|side| side.on_screen) && games().any(|side| !side.on_screen) {
+        cautions.push(
+            "Only some of the logs have display times, and those are judged by them.".to_owned(),
+        );
     }
     let with_frames = |kind| sides.iter().any(|side| side.kind == kind && side.frames > 0);
     if with_frames("preset") && with_frames("capture") {

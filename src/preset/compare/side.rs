@@ -4,14 +4,12 @@ use serde::Serialize;
 
 use super::figure::bare;
 use super::{Contents, Entry, Options, Quantity};
-use crate::base::duration::format_duration;
 use crate::base::finding::Finding;
-use crate::base::frames::{
-    self, FrameFigures, Timeline, landmarks, parts, percentile_curve, stutters, total,
-};
+use crate::base::frames::{self, landmarks, parts, percentile_curve, total};
 use crate::base::stats::{Estimate, Histogram, Percentile, median, ratio_over_rounds, sorted};
 use crate::game::capture::{Capture, Selection, Series};
-use crate::game::verdict::{Analysis, Judgement, Steadiness, Verdict};
+use crate::game::picture::Picture;
+use crate::game::verdict::{Judgement, Outcome, Steadiness, Verdict};
 use crate::library::time::{Nanos, Rate};
 use crate::machine::measure::{Measurements, Pacing};
 use crate::preset::benchmark;
@@ -47,11 +45,18 @@ pub struct Side {
     pub pacing: Option<Verdict>,
     #[serde(skip)]
     pub judgement: Option<Judgement>,
-    /// These two, the stutter and the lows are of the displayed frames if every side has those.
+    /// For a recording, without what the machine did.
     #[serde(skip)]
     pub steadiness: Option<Steadiness>,
+    /// Why a capture has none.
     #[serde(skip)]
-    pub timeline: Option<Timeline>,
+    pub(super) doubt: Option<String>,
+    #[serde(skip)]
+    pub picture: Option<Picture>,
+    /// A preset's signed errors in rising order, until the bins of all sides are known.
+    #[serde(skip)]
+    pub(super) errors: Vec<Nanos>,
+    /// Whether its evenness is that of the displayed frames.
     #[serde(skip)]
     pub(super) on_screen: bool,
     /// Signed errors, in the same bins on every side.
@@ -62,26 +67,22 @@ pub struct Side {
 }
 
 impl Side {
-    /// The side, and its signed errors in rising order.
+    /// All that a comparison needs of a file. It holds none of a capture's frames.
     pub(super) fn of(
         entry: &Entry,
         selection: Selection,
         options: &Options,
         tolerance: Nanos,
-        on_screen: bool,
-    ) -> (Self, Vec<Nanos>) {
+    ) -> Self {
         let mut side = Self { name: entry.name.clone(), ..Self::default() };
-        let errors = match &entry.contents {
+        let taken = match &entry.contents {
             Contents::Preset(preset) => side.take_preset(preset, options, tolerance),
-            Contents::Capture(capture) => {
-                side.take_capture(capture, selection, tolerance, on_screen)
-            }
+            Contents::Capture(capture) => side.take_capture(capture, selection, tolerance),
         };
-        let errors = errors.unwrap_or_else(|why| {
+        if let Err(why) = taken {
             side.shows = why;
-            Vec::new()
-        });
-        (side, errors)
+        }
+        side
     }
 
     pub(super) fn estimate(&self, quantity: Quantity) -> Option<Estimate> {
@@ -97,7 +98,7 @@ impl Side {
         preset: &Preset,
         options: &Options,
         tolerance: Nanos,
-    ) -> Result<Vec<Nanos>, String> {
+    ) -> Result<(), String> {
         (self.kind, self.findings) =
             ("preset", benchmark::findings(preset, benchmark::bar(&preset.settings)));
         let run = preset.measurements.as_ref().ok_or("settings only: nothing was measured")?;
@@ -108,13 +109,15 @@ impl Side {
         self.note(Quantity::AverageFps, Some(row.rate()));
         self.note(Quantity::OnTimePercent, on_time(row, tolerance));
         self.note(Quantity::CpuPercent, Some(row.cpu()));
-        let errors = self.take_errors(&row.by_round(), row.target_fps.period_ns());
+        let period = row.target_fps.period_ns();
+        self.take_errors(&row.by_round(), period);
+        self.errors = sorted(row.intervals_ns.iter().map(|frame| frame - period));
         self.steadiness = Steadiness::of(&row.intervals_ns);
         // These count only in a file that was stripped of its frames.
         self.note(Quantity::MedianErrorUs, Some(bare(row.error_us.p50)));
         self.note(Quantity::P99ErrorUs, Some(bare(row.error_us.p99)));
         self.note(Quantity::MaxErrorUs, Some(bare(row.error_us.max)));
-        Ok(errors)
+        Ok(())
     }
 
     fn take_capture(
@@ -122,17 +125,20 @@ impl Side {
         capture: &Capture,
         selection: Selection,
         tolerance: Nanos,
-        on_screen: bool,
-    ) -> Result<Vec<Nanos>, String> {
+    ) -> Result<(), String> {
         self.kind = "capture";
-        let Analysis { figures, judgement, .. } = Analysis::of(capture, selection)?;
+        let outcome = Outcome::of(capture, selection)?;
+        let analysis = outcome.selected();
+        let (figures, judgement) = (&analysis.figures, &analysis.judgement);
         (self.pacing, self.findings) = (Some(judgement.pacing), judgement.findings.clone());
-        self.judgement = Some(judgement);
+        let own = analysis.of_the_game_alone(capture);
+        self.doubt = own.steadiness.is_none().then_some(own.verdict);
+        (self.judgement, self.steadiness) = (Some(judgement.clone()), own.steadiness);
         if let Some(notice) = capture.sampling_notice() {
             self.note(Quantity::AverageFps, figures.average_fps.map(bare));
-            return Err(notice);
+            return Err(notice.join(" "));
         }
-        let excerpt = capture.excerpt(selection)?.of_the_game();
+        let excerpt = capture.excerpt(selection)?;
         let stream = excerpt.stream;
         let target =
             stream.target.map_or((figures.median_ms * 1e6).round() as Nanos, Rate::period_ns);
@@ -142,63 +148,52 @@ impl Side {
             Some(format!("{} frames", selection.series.id())),
             (selection.range != crate::game::capture::Range::default())
                 .then(|| selection.range.to_string()),
-            stream.target.is_none().then(|| {
-                format!("errors counted from the median of {}", format_duration(target as f64))
-            }),
         ];
         self.shows = words.into_iter().flatten().collect::<Vec<_>>().join(", ");
         self.frames = excerpt.intervals().len() as u64;
-        let series = if on_screen { Series::Displayed } else { selection.series };
-        let compared = capture.excerpt(Selection { series, ..selection })?.of_the_game();
-        self.on_screen = series == Series::Displayed;
-        self.timeline = Some(compared.timeline(Timeline::COLUMNS));
-        self.take_stutter(compared.intervals());
-        // A coarse clock would pass for uneven frames.
-        self.steadiness =
-            Steadiness::of(compared.intervals()).filter(|_| self.pacing != Some(Verdict::Unknown));
-        let slow = self.steadiness.map(|run| run.evenness.scores[1].scaled(frames::SLOW_PERCENT));
-        self.note(
-            Quantity::SlowPercent,
-            slow.map(|slow| Estimate { low: slow.low.max(0.0), ..slow }),
-        );
+        self.on_screen = judgement.judged_series == Some(Series::Displayed.id());
+        self.picture = analysis.picture(capture);
         let parts = parts(excerpt.intervals());
-        let pairs = |pair: &dyn Fn(&[Nanos]) -> (f64, f64)| {
-            parts.iter().map(|part| pair(part)).collect::<Vec<_>>()
-        };
-        self.note(
-            Quantity::AverageFps,
-            ratio_over_rounds(&pairs(&|part| (part.len() as f64 * 1e9, total(part)))),
-        );
+        self.take_play(judgement, &parts);
         self.note(Quantity::OnTimePercent, frames::on_time(&parts, target, tolerance));
-        Ok(self.take_errors(&parts, target))
+        self.take_errors(&parts, target);
+        Ok(())
     }
 
-    fn take_stutter(&mut self, frames: &[Nanos]) {
-        let (parts, Some(figures)) = (parts(frames), FrameFigures::of(frames)) else { return };
-        // Each figure is that of all the frames, as uncertain as the parts' figures are varied.
-        let mut note = |quantity, all: Option<f64>, of_part: &dyn Fn(&[Nanos]) -> f64| {
-            self.note(quantity, all.map(|all| around(all, parts.iter().map(|part| of_part(part)))));
-        };
-        let lost = |part: &[Nanos]| stutters(part).map(|frame| frame.length as f64).sum::<f64>();
-        note(Quantity::StutterPercent, figures.stutter_percent, &|part| {
-            lost(part) * 100.0 / total(part)
-        });
-        let step = |part: &[Nanos]| {
-            frames::steps(part).map(|step| step as f64 / 1e3).sum::<f64>() / (part.len() - 1) as f64
-        };
-        note(Quantity::StepUs, (frames.len() > 1).then(|| step(frames)), &step);
+    /// The verdict's own figures, each as uncertain as those of the log's `parts` are varied.
+    fn take_play(&mut self, judgement: &Judgement, parts: &[&[Nanos]]) {
+        let rate = |part: &&[Nanos]| part.len() as f64 * 1e9 / total(part);
+        let play = judgement.play.as_ref();
+        let rates = ratio_over_rounds(
+            &parts.iter().map(|it| (it.len() as f64 * 1e9, total(it))).collect::<Vec<_>>(),
+        );
+        let fps = play.and_then(|play| play.average_fps);
+        self.note(
+            Quantity::AverageFps,
+            fps.map(|fps| around(fps, parts.iter().map(rate))).or(rates),
+        );
+        let Some((play, rhythm)) = play.zip(judgement.rhythm.as_ref()) else { return };
+        let evenness = rhythm.evenness;
+        self.note(Quantity::StepUs, Some(evenness.score.scaled(evenness.step_limit_ms * 1e3)));
+        self.note(Quantity::HitchesPerMinute, Some(bare(judgement.hitches.per_minute)));
+        self.note(Quantity::WorstHitchMs, judgement.hitches.worst_ms.map(bare));
+        self.note(Quantity::StutterPercent, Some(bare(rhythm.slow_percent)));
+        self.note(Quantity::SlowPercent, Some(bare(rhythm.slow_percent)));
+        self.note(Quantity::LatencyMs, judgement.latency_ms.map(|latency| bare(latency.p50)));
+        let sorted_parts = || parts.iter().map(|part| sorted(part.iter().copied()));
         for (quantity, lows, percentile) in [
-            (Quantity::LowFps, figures.low_1_percent, Percentile::P99),
-            (Quantity::LowestFps, figures.low_0_1_percent, Percentile(9_990)),
+            (Quantity::LowFps, play.low_1_percent, Percentile::P99),
+            (Quantity::LowestFps, play.low_0_1_percent, Percentile(9_990)),
         ] {
-            let low = |part: &[Nanos]| {
-                1e9 / percentile.of(&sorted(part.iter().copied())).unwrap_or(1).max(1) as f64
-            };
-            note(quantity, lows.map(|lows| lows.percentile_fps), &low);
+            let low = |part: Vec<Nanos>| 1e9 / percentile.of(&part).unwrap_or(1).max(1) as f64;
+            self.note(
+                quantity,
+                lows.map(|lows| around(lows.percentile_fps, sorted_parts().map(low))),
+            );
         }
     }
 
-    fn take_errors(&mut self, rounds: &[&[Nanos]], target: Nanos) -> Vec<Nanos> {
+    fn take_errors(&mut self, rounds: &[&[Nanos]], target: Nanos) {
         self.target_ms = Some(target as f64 / 1e6);
         let errors = || rounds.iter().copied().flatten().map(|frame| frame - target);
         let sizes = sorted(errors().map(Nanos::abs));
@@ -210,8 +205,6 @@ impl Side {
         self.note(Quantity::MaxErrorUs, us(Percentile::MAX).map(bare));
         self.error_percentiles = landmarks(&sizes);
         self.error_curve = percentile_curve(&sizes);
-        drop(sizes);
-        sorted(errors())
     }
 }
 

@@ -13,7 +13,7 @@ use super::output::{self, Usage};
 use crate::game::capture::{
     Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit,
 };
-use crate::game::verdict::{Analysis, Trials};
+use crate::game::verdict::{Analysis, Outcome};
 use crate::preset::compare::{Beside, Entry};
 use crate::preset::file;
 use crate::report;
@@ -24,7 +24,7 @@ Examples:
   tickscope analyze capture.csv --fps 60 --check      pass or fail, for a game's CI
   tickscope analyze capture.csv --display-hz 144      with a cap that suits the display
   tickscope analyze log.csv --column dt --unit us
-  tickscope analyze capture.csv --range 20s..         leave out a loading screen
+  tickscope analyze capture.csv --range 20s..         judge only a part of it
   tickscope analyze capture.csv --stream 2 --displayed
   tickscope analyze capture.csv --beside mine.json    compare it with a benchmark
   tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
@@ -134,7 +134,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     run_on(&entry, machine, args)
 }
 
-/// The same for a file that has been read, since a pipe can be read only once.
+/// Analyses a file that has been read already, since a pipe can be read only once.
 pub fn run_on(entry: &Entry, machine: Option<file::Opened>, args: &Args) -> anyhow::Result<()> {
     let file = args.capture.display();
     let capture = entry
@@ -142,26 +142,23 @@ pub fn run_on(entry: &Entry, machine: Option<file::Opened>, args: &Args) -> anyh
         .with_context(|| format!("{file} is a preset, not a capture; use `show` or `compare`"))?;
     let stream =
         args.stream.as_deref().map_or(Ok(0), |name| capture.find_stream(name).map_err(Usage))?;
-    let of = |stream| args.frames.of(stream, args.judging.intent());
-    let selection = of(stream);
-    let chosen = Analysis::of(capture, selection).map_err(|why| anyhow!("{file}: {why}"))?;
+    let selection = args.frames.of(stream, args.judging.intent());
+    let outcome = Outcome::of(capture, selection).map_err(|why| anyhow!("{file}: {why}"))?;
     let beside = machine.map(|opened| Beside::of(entry, selection, &opened.preset));
     let beside = beside.transpose().map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.add_to {
-        add_summary(path, capture, &chosen)?;
+        add_summary(path, capture, outcome.selected())?;
     }
-    let others = (0..capture.streams.len()).filter(|&other| other != stream);
-    let others = others.filter_map(|other| Analysis::of(capture, of(other)).ok());
-    let streams: Vec<Analysis> = std::iter::once(chosen).chain(others).collect();
-    print(&entry.name, capture, &streams, beside.as_ref(), args.json)?;
-    args.judging.outcome(&streams[0].judgement)
+    let outcome = outcome.with_every_stream(capture);
+    print(&entry.name, capture, &outcome, beside.as_ref(), args.json)?;
+    args.judging.check(capture, &outcome).end()
 }
 
 /// Prints the report of the first stream, or with `json` the document of them all.
 pub fn print(
     name: &str,
     capture: &Capture,
-    streams: &[Analysis],
+    Outcome { streams, trials }: &Outcome,
     beside: Option<&Beside>,
     json: bool,
 ) -> anyhow::Result<()> {
@@ -175,14 +172,14 @@ pub fn print(
         "column": capture.column,
         "unit": capture.unit.map(|unit| unit.to_string()),
         "skipped_rows": capture.skipped_rows,
-        "warnings": capture.warnings.iter().cloned().chain(capture.sampling_notice()).collect::<Vec<_>>(),
+        "warnings": capture.warnings.iter().cloned().chain(capture.sampling_notice().map(|it| it.join(" "))).collect::<Vec<_>>(),
         "streams": streams,
         "beside": beside,
     });
     if let Some(notes) = &capture.recording {
         document["lost_frames"] = notes.lost_frames.into();
     }
-    if let Some(trials) = Trials::of(capture, streams) {
+    if let Some(trials) = trials {
         document["trials"] = json!(trials.all);
         document["best_cap_fps"] = json!(trials.best().and_then(|best| best.cap_fps));
         document["best_is_sure"] = trials.is_sure.into();

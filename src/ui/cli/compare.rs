@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 
-use super::analyze::{Column, Frames, open};
-use super::judging::Screen;
-use super::output::{self, Usage};
+use anyhow::bail;
 
+use super::analyze::{Column, Frames, open};
+use super::args::DisplayOptions;
+use super::judging::intent;
+use super::output::{self, PoorPacing, Usage};
 use crate::base::duration::parse_duration;
+use crate::game::verdict::Smoothness;
 use crate::library::time::{Nanos, Rate};
-use crate::preset::compare::{Comparison, Entry, Options};
+use crate::preset::compare::{Comparison, Entry, Options, Terms};
 use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
   tickscope compare mine.json theirs.json             two machines
   tickscope compare mine.json theirs.json --method sleep --loaded
-  tickscope compare before.csv after.csv --range 5s.. two captures of a game
+  tickscope compare before.csv after.csv              two captures of a game
+  tickscope compare main.csv branch.csv --check       pass or fail, for a game's CI
   tickscope compare mine.json theirs.json game.csv --json";
 
 /// Say whether a change helped, by comparing presets or captures
@@ -43,21 +47,25 @@ pub struct Args {
     #[command(flatten)]
     frames: Frames,
     #[command(flatten)]
-    screen: Screen,
+    display: DisplayOptions,
     #[command(flatten)]
     column: Column,
+    /// Exit with code 3 if a later file is rougher than the first, and with code 1 if that cannot
+    /// be judged. What the machine did to a recorded game does not count
+    #[arg(long)]
+    check: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let entries = args
-        .files
-        .iter()
-        .map(|path| open(path, args.column.choice()))
-        .collect::<anyhow::Result<Vec<_>>>()?;
-    let captures = entries.iter().filter_map(Entry::capture).count();
+    // A long log fills much memory, so each is read only when its turn comes.
+    let read = |path| open(path, args.column.choice());
+    let early = args.files.iter().map(|path| (!Entry::is_capture_file(path)).then(|| read(path)));
+    let early = early.map(Option::transpose).collect::<anyhow::Result<Vec<_>>>()?;
+    let known: Vec<&Entry> = early.iter().flatten().collect();
+    let captures = args.files.len() - known.iter().filter(|it| it.preset().is_some()).count();
     if ![0, captures.min(1), captures].contains(&args.stream.len()) {
         return Err(Usage(format!(
             "give --stream once, or once for each of the {captures} captures"
@@ -65,26 +73,47 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .into());
     }
     if let Some(method) = &args.method {
-        let rows = entries.iter().filter_map(Entry::measurements).flat_map(|run| &run.pacing);
+        let rows = known.iter().filter_map(|it| it.measurements()).flat_map(|run| &run.pacing);
         let mut known = crate::base::stats::sorted(rows.map(|row| row.method.as_str()));
         known.dedup();
         if !known.contains(&method.as_str()) {
             return Err(Usage(crate::base::text::unknown("measured method", method, &known)).into());
         }
     }
-    let mut wanted = args.stream.iter().cycle();
-    let mut chosen = Vec::new();
-    for entry in &entries {
+    let Args { fps, loaded, tolerance, .. } = *args;
+    let terms =
+        Terms::among(&known, &Options { fps, method: args.method.clone(), loaded, tolerance });
+    let (mut wanted, mut files, mut sides) = (args.stream.iter().cycle(), Vec::new(), Vec::new());
+    for (path, entry) in args.files.iter().zip(early) {
+        let entry = entry.map_or_else(|| read(path), Ok)?;
         let found = entry.capture().and_then(|capture| Some(capture.find_stream(wanted.next()?)));
         let stream =
             found.unwrap_or(Ok(0)).map_err(|why| Usage(format!("{}: {why}", entry.name)))?;
-        chosen.push((entry, args.frames.of(stream, args.screen.intent(args.fps))));
+        sides.push(terms.side(&entry, args.frames.of(stream, intent(fps, &args.display))));
+        files.push(entry.without_frames());
     }
-    let Args { fps, loaded, tolerance, .. } = *args;
-    let options = Options { fps, method: args.method.clone(), loaded, tolerance };
-    let comparison = Comparison::of(&chosen, &options, 7);
+    let comparison = Comparison::of_sides(&files.iter().collect::<Vec<_>>(), sides, &terms, 7);
     if args.json {
-        return output::print(&format!("{:#}\n", serde_json::to_value(&comparison)?));
+        output::print(&format!("{:#}\n", serde_json::to_value(&comparison)?))?;
+    } else {
+        output::report(&report::comparison::report(&comparison, false))?;
     }
-    output::report(&report::comparison::report(&comparison, false))
+    if args.check { check(&comparison) } else { Ok(()) }
+}
+
+/// A gain in one way does not excuse a loss in another, so `mixed` fails too.
+fn check(comparison: &Comparison) -> anyhow::Result<()> {
+    let first = |words: &[Smoothness]| {
+        let mut sides = comparison.smoothness.iter().zip(&comparison.answers);
+        sides.find(|side| words.contains(side.0)).map(|side| side.1)
+    };
+    let unknown = first(&[Smoothness::Unknown]);
+    let has_baseline = comparison.smoothness[0] == Smoothness::Baseline;
+    if let Some(worse) = first(&[Smoothness::Rougher, Smoothness::Mixed]).filter(|_| has_baseline) {
+        return Err(PoorPacing(worse.headline.clone()).into());
+    }
+    if let Some(unknown) = unknown {
+        bail!("the check could not be made. {} {}", unknown.headline, unknown.rest);
+    }
+    Ok(())
 }

@@ -2,26 +2,15 @@
 
 use anyhow::bail;
 
-use super::output::PoorPacing;
-use crate::game::capture::Intent;
-use crate::game::verdict::{Judgement, Verdict};
+use super::args::DisplayOptions;
+use super::output::{self, PoorPacing};
+use crate::game::capture::{Capture, Intent};
+use crate::game::verdict::{Judgement, Outcome, Verdict};
 use crate::library::time::Rate;
 
-/// The display that the game ran on.
-#[derive(Default, clap::Args)]
-pub struct Screen {
-    /// The display's refresh rate
-    #[arg(long, value_name = "RATE")]
-    display_hz: Option<Rate>,
-    /// The display has variable refresh turned on
-    #[arg(long)]
-    vrr: bool,
-}
-
-impl Screen {
-    pub fn intent(&self, fps: Option<Rate>) -> Intent {
-        Intent { fps, display_hz: self.display_hz, vrr: self.vrr }
-    }
+pub fn intent(fps: Option<Rate>, display: &DisplayOptions) -> Intent {
+    let display = display.display();
+    Intent { fps, display_hz: display.hz, vrr: display.vrr }
 }
 
 #[derive(Default, clap::Args)]
@@ -30,24 +19,37 @@ pub struct Judging {
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
     #[command(flatten)]
-    screen: Screen,
-    /// Exit with code 3 if the pacing is poor, and with code 1 if it cannot be judged
+    display: DisplayOptions,
+    /// Exit with code 3 if the pacing is poor, and with code 1 if it cannot be judged. What the
+    /// machine did to a recorded game does not count
     #[arg(long)]
     check: bool,
 }
 
 impl Judging {
     pub fn intent(&self) -> Intent {
-        self.screen.intent(self.fps)
+        intent(self.fps, &self.display)
     }
 
+    /// The verdict that decides the exit code, if `--check` was given.
+    pub fn check(&self, capture: &Capture, outcome: &Outcome) -> Check {
+        let checked = self.check.then(|| outcome.checked(capture));
+        let is_cleared = checked.as_ref().is_some_and(|it| it.pacing == Verdict::Good);
+        if is_cleared && outcome.best().judgement.pacing == Verdict::Poor {
+            output::note("the check passes, because the faults were the machine's doing");
+        }
+        Check(checked)
+    }
+}
+
+pub struct Check(Option<Judgement>);
+
+impl Check {
     /// What the command ends with, once its results are printed.
-    pub fn outcome(&self, judgement: &Judgement) -> anyhow::Result<()> {
-        match judgement.pacing {
-            Verdict::Poor if self.check => Err(PoorPacing.into()),
-            Verdict::Unknown if self.check => {
-                bail!("the check could not be made. {}", judgement.verdict)
-            }
+    pub fn end(self) -> anyhow::Result<()> {
+        match self.0.map(|it| (it.pacing, it)) {
+            Some((Verdict::Poor, it)) => Err(PoorPacing(it.headline).into()),
+            Some((Verdict::Unknown, it)) => bail!("the check could not be made. {}", it.verdict),
             _ => Ok(()),
         }
     }

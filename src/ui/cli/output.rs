@@ -57,8 +57,8 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
 
 /// What `--check` fails with. It ends the program with 3.
 #[derive(Debug, thiserror::Error)]
-#[error("the check failed: the pacing is poor")]
-pub struct PoorPacing;
+#[error("the check failed. {0}")]
+pub struct PoorPacing(pub String);
 
 /// Prints the whole report.
 pub fn report(report: &Report) -> anyhow::Result<()> {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
-use super::judging::Judging;
+use super::judging::{Check, Judging};
 use super::output::{self, Usage};
 use super::{recording_output, saved_display};
 use crate::base::display::Display;
 use crate::base::duration::parse_seconds;
 use crate::game::capture::{self, Input, Progress, parse_cap};
 use crate::game::record::{self, ANTI_CHEAT, Control, Launch, RecordingsFolder, Request};
-use crate::game::verdict::{Analysis, Trials};
+use crate::game::verdict::Outcome;
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{Nanos, Rate, SECOND};
 use crate::preset::file::Store;
@@ -99,11 +99,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     {
         RecordingsFolder::of(store.folder()).note_failure(&format!("{error:#}"));
     }
-    args.judging.outcome(&outcome?.judgement)
+    outcome?.end()
 }
 
-/// Returns the stream that `--check` is about.
-fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Analysis> {
+fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Check> {
     let request = request(args, store)?;
     let launch = &request.notes.launch;
     let control = stop_on_request();
@@ -120,13 +119,13 @@ fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Analy
         notes.launch = launch.clone();
     }
     capture.warnings.iter().for_each(|warning| output::warn(warning));
-    let mut streams = Analysis::of_all(&capture, args.judging.intent());
-    super::analyze::print(capture.streams[0].name(), &capture, &streams, None, args.json)?;
+    let selection = capture::Selection { intent: args.judging.intent(), ..Default::default() };
+    let outcome = Outcome::of(&capture, selection).map_err(anyhow::Error::msg)?;
+    let outcome = outcome.with_every_stream(&capture);
+    super::analyze::print(capture.streams[0].name(), &capture, &outcome, None, args.json)?;
     kept.inspect(|path| output::note(&format!("the recording is in {}", path.display())));
     written?;
-    let best = Trials::of(&capture, &streams).and_then(|trials| Some(trials.best()?.stream));
-    let checked = streams.iter().position(|stream| Some(stream.selection.stream) == best);
-    Ok(streams.swap_remove(checked.unwrap_or(0)))
+    Ok(args.judging.check(&capture, &outcome))
 }
 
 fn request(args: &Args, store: Option<&Store>) -> anyhow::Result<Request> {

@@ -1,10 +1,12 @@
 //! Captures in JSON: CapFrameX's, where each run is a stream, and the output of `simulate --json`.
 
+use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::base::frames::{Frames, Part, Sensor, SensorReading};
 use crate::game::capture::streams::program_name;
 use crate::game::capture::{Capture, Format, MAX_STREAMS, Problem, Stream, number};
 use crate::library::time::MILLISECOND;
@@ -46,7 +48,27 @@ struct Info {
 #[serde(default, rename_all = "PascalCase")]
 struct CapFrameXRun {
     capture_data: Option<Box<Arrays>>,
+    sensor_data2: Option<BTreeMap<String, SensorValues>>,
 }
+
+/// One sensor's values, at the times that the entry `MeasureTime` holds in seconds.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+struct SensorValues {
+    name: Option<String>,
+    r#type: Option<String>,
+    values: Option<Vec<Cell>>,
+}
+
+/// Each sensor, with CapFrameX's name and type for it.
+const SENSORS: [(Sensor, &str, &str); 6] = [
+    (Sensor::GpuLoad, "GPU Core", "Load"),
+    (Sensor::GpuClock, "GPU Core", "Clock"),
+    (Sensor::GpuTemperature, "GPU Core", "Temperature"),
+    (Sensor::CpuLoad, "CPU Total", "Load"),
+    (Sensor::CpuClock, "CPU Max", "Clock"),
+    (Sensor::CpuTemperature, "CPU Package", "Temperature"),
+];
 
 /// Parallel arrays.
 #[derive(Default, Deserialize)]
@@ -55,6 +77,9 @@ struct Arrays {
     ms_between_presents: Option<Vec<Cell>>,
     ms_between_display_change: Option<Vec<Cell>>,
     dropped: Option<Vec<Cell>>,
+    cpu_active: Option<Vec<Cell>>,
+    gpu_active: Option<Vec<Cell>>,
+    pc_latency: Option<Vec<Cell>>,
 }
 
 /// Where an object begins, if one does so on the first few lines: a fence or a comment may come first.
@@ -143,6 +168,11 @@ fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
         let [presents, changes, drops] =
             [frames.ms_between_presents, frames.ms_between_display_change, frames.dropped]
                 .map(Option::unwrap_or_default);
+        let parts = [
+            (Part::Work, frames.cpu_active),
+            (Part::Gpu, frames.gpu_active),
+            (Part::Latency, frames.pc_latency),
+        ];
         let detail = several.then(|| format!("run {number}"));
         let mut stream = Stream { application: application.clone(), detail, ..Stream::default() };
         // CapFrameX writes `false` for every frame where it was not told of drops.
@@ -166,7 +196,13 @@ fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
             };
             stream.frames.push(interval);
             dropped.inspect(|&dropped| stream.frames.set_dropped(dropped));
+            for (part, cells) in &parts {
+                let cell = cells.as_ref().and_then(|cells| cells.get(index));
+                let time = cell.and_then(|ms| number::frame_time(ms.0, MILLISECOND));
+                time.inspect(|&time| stream.frames.set(*part, time));
+            }
         }
+        stream.frames.sensors = readings(&run.sensor_data2.unwrap_or_default(), &stream.frames);
         capture.streams.push(stream);
     }
     if capture.streams.iter().all(|stream| stream.frames.intervals().is_empty()) {
@@ -174,6 +210,25 @@ fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
     }
     capture.skip_values(skipped);
     Ok(capture)
+}
+
+/// The sensors' values, each at the frame in which it was measured.
+fn readings(all: &BTreeMap<String, SensorValues>, frames: &Frames) -> Vec<SensorReading> {
+    let values_of = |&(sensor, name, kind): &(Sensor, &str, &str)| {
+        let is_it = |it: &&SensorValues| {
+            it.name.as_deref() == Some(name) && it.r#type.as_deref() == Some(kind)
+        };
+        Some((sensor, all.values().find(is_it)?.values.as_deref()?))
+    };
+    let known: Vec<_> = SENSORS.iter().filter_map(values_of).collect();
+    let times = all.get("MeasureTime").and_then(|it| it.values.as_deref()).unwrap_or_default();
+    let mut starts = frames.starts().enumerate().peekable();
+    let reading = |(at, seconds): (usize, &Cell)| {
+        while starts.next_if(|start| (start.1 as f64) < seconds.0 * 1e9).is_some() {}
+        let values = known.iter().filter_map(|(sensor, values)| Some((*sensor, values.get(at)?.0)));
+        Some(SensorReading::new(starts.peek()?.0, values))
+    };
+    times.iter().enumerate().map_while(reading).collect()
 }
 
 /// A number or a flag. Anything else is NaN, and so no frame time.

@@ -2,7 +2,7 @@
 
 use super::{Headless, Reader, Recognised, boxed};
 use crate::base::duration::format_duration;
-use crate::base::frames::total;
+use crate::base::frames::{Sensor, SensorReading, total};
 use crate::base::stats::{float_median, median};
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
@@ -12,7 +12,15 @@ use crate::library::time::{MICROSECOND, MILLISECOND, Nanos};
 /// The rows from which the unit, and the usual step of the clock, are judged.
 const JUDGED_ROWS: usize = 10_000;
 
-#[derive(Clone, Copy)]
+const SENSORS: [(Sensor, &[&str]); 6] = [
+    (Sensor::GpuLoad, &["gpuload"]),
+    (Sensor::GpuClock, &["gpucoreclock"]),
+    (Sensor::GpuTemperature, &["gputemp"]),
+    (Sensor::CpuLoad, &["cpuload"]),
+    (Sensor::CpuClock, &["cpumhz"]),
+    (Sensor::CpuTemperature, &["cputemp"]),
+];
+
 struct Columns {
     fps: Option<usize>,
     /// Releases before 0.6 have only the rate.
@@ -20,12 +28,14 @@ struct Columns {
     /// The one of those two that frame times come from.
     source: usize,
     elapsed: usize,
+    sensors: Vec<(Sensor, usize)>,
 }
 
 impl Columns {
     fn new(header: &Header) -> Option<Self> {
         let (fps, frametime) = (header.find("fps"), header.find("frametime"));
-        Some(Self { fps, frametime, source: frametime.or(fps)?, elapsed: header.find("elapsed")? })
+        let (source, elapsed) = (frametime.or(fps)?, header.find("elapsed")?);
+        Some(Self { fps, frametime, source, elapsed, sensors: header.columns_of(&SENSORS) })
     }
 }
 
@@ -34,6 +44,7 @@ struct MangoHud {
     capture: Capture,
     /// Frame times, taken for milliseconds until the end.
     frames: Vec<f64>,
+    sensors: Vec<SensorReading>,
     /// Rate times frame time: about a thousand in milliseconds, and a million in microseconds.
     products: Vec<f64>,
     /// Frame times with the steps of the clock, which are equal where no frame is missing.
@@ -58,7 +69,8 @@ impl MangoHud {
             }
         }
         let (frames, products, pairs) = (Vec::new(), Vec::new(), Vec::new());
-        Self { columns, capture, frames, products, pairs, clock: None, steps: (0.0, 0.0, 0.0) }
+        let (sensors, steps) = (Vec::new(), (0.0, 0.0, 0.0));
+        Self { columns, capture, frames, sensors, products, pairs, clock: None, steps }
     }
 }
 
@@ -83,7 +95,7 @@ pub fn headless(lines: &[Header]) -> Option<Headless> {
 
 impl Reader for MangoHud {
     fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
-        let Columns { fps, frametime, source, elapsed } = self.columns;
+        let Columns { fps, frametime, source, elapsed, .. } = self.columns;
         let now = number::whole(row.cell(elapsed));
         let before = std::mem::replace(&mut self.clock, now);
         let frame = match frametime {
@@ -100,6 +112,10 @@ impl Reader for MangoHud {
             self.products.extend(rate.map(|fps| fps * frame));
             self.pairs.extend(step.map(|step| (frame, step)));
         }
+        // The first row may be dropped at the end, so the readings are placed as if it were.
+        if self.frames.len() % SensorReading::EVERY == 1 {
+            self.sensors.extend(row.sensors(self.frames.len() - 1, &self.columns.sensors));
+        }
         self.frames.push(frame);
         Ok(())
     }
@@ -113,7 +129,7 @@ impl Reader for MangoHud {
     }
 
     fn finish(self: Box<Self>) -> Capture {
-        let Self { columns, mut capture, frames, products, pairs, steps, .. } = *self;
+        let Self { columns, mut capture, frames, sensors, products, pairs, steps, .. } = *self;
         let in_microseconds = float_median(products).map_or_else(
             || float_median(frames.clone()).is_some_and(|frame| frame > 500.0),
             |product| product > 30_000.0,
@@ -146,7 +162,9 @@ impl Reader for MangoHud {
             capture.sampling =
                 Some(Sampling { row_interval, average_fps: rate_over_scenes(&intervals) });
         }
-        capture.streams.push(Stream::of(intervals));
+        let mut stream = Stream::of(intervals);
+        stream.frames.sensors = sensors;
+        capture.streams.push(stream);
         capture
     }
 }

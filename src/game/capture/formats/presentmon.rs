@@ -4,7 +4,7 @@
 use super::generated::GeneratedRows;
 use super::streams::Streams;
 use super::{Reader, Recognised, boxed};
-use crate::base::frames::Part;
+use crate::base::frames::{Part, Sensor, SensorReading};
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
 use crate::game::capture::streams::program_name;
@@ -20,11 +20,23 @@ const FACTS: [(&str, &[&str]); 4] = [
 ];
 
 /// Each part of a frame, and the keys under which the releases give it.
-const PARTS: [(Part, &[&str]); 4] = [
+const PARTS: [(Part, &[&str]); 6] = [
     (Part::Work, &["mscpubusy", "cpubusy"]),
     (Part::Gpu, &["msgpubusy", "gpubusy", "msgpuactive"]),
     (Part::Present, &["msinpresentapi"]),
     (Part::AnimationError, &["msanimationerror", "animationerror"]),
+    (Part::Compile, &["mspsocompiletime"]),
+    (Part::Latency, &["mspclatency", "pclatency"]),
+];
+
+/// Each sensor, and its keys in FrameView and in PresentMon's capture application.
+const SENSORS: [(Sensor, &[&str]); 6] = [
+    (Sensor::GpuLoad, &["gpu0util", "gpuutilization"]),
+    (Sensor::GpuClock, &["gpu0clkmhz", "gpufrequency"]),
+    (Sensor::GpuTemperature, &["gpu0tempc", "gputemperature"]),
+    (Sensor::CpuLoad, &["cpuutil", "cpuutilization"]),
+    (Sensor::CpuClock, &["cpuclkmhz", "cpufrequency"]),
+    (Sensor::CpuTemperature, &["cpupackagetempc", "cputemperature"]),
 ];
 
 struct Columns {
@@ -40,7 +52,11 @@ struct Columns {
     frame_type: Option<usize>,
     multiplier: Option<usize>,
     present_mode: Option<usize>,
+    sync_interval: Option<usize>,
+    /// The latency from any input, for a game that does not mark its frames for the first kind.
+    input_latency: Option<usize>,
     parts: Vec<(Part, usize)>,
+    sensors: Vec<(Sensor, usize)>,
 }
 
 impl Columns {
@@ -65,10 +81,10 @@ impl Columns {
             frame_type: header.find("frametype"),
             multiplier: header.find("framegenmultiplier"),
             present_mode: header.find("presentmode"),
-            parts: PARTS
-                .iter()
-                .filter_map(|(part, keys)| Some((*part, header.any(keys)?)))
-                .collect(),
+            sync_interval: header.find("syncinterval"),
+            input_latency: header.any(&["msallinputtophotonlatency", "allinputtophotonlatency"]),
+            parts: header.columns_of(&PARTS),
+            sensors: header.columns_of(&SENSORS),
         })
     }
 
@@ -95,9 +111,9 @@ impl Columns {
         })
     }
 
-    /// FrameView does not mark generated rows, but says whether there are any.
-    fn is_multiplied(&self, row: Row<'_>) -> bool {
-        self.multiplier.is_some_and(|column| row.number(column).is_ok_and(|by| by > 1.0))
+    /// FrameView does not mark generated rows, but says how many pictures each real frame gives.
+    fn multiplier(&self, row: Row<'_>) -> Option<f64> {
+        row.number(self.multiplier?).ok().filter(|by| *by > 1.0)
     }
 
     fn stream(&self, row: Row<'_>) -> (String, Stream) {
@@ -181,7 +197,9 @@ impl Reader for PresentMon {
             && displayed.is_none()
             && !frames.displayed().is_empty();
         displayed.inspect(|&interval| frames.push_displayed(interval));
-        if is_generated || columns.is_multiplied(row) {
+        let multiplier = columns.multiplier(row);
+        stream.multiplier = multiplier.or(stream.multiplier);
+        if is_generated || multiplier.is_some() {
             frames.generated.push(frames.intervals().len() as u32);
         }
         if is_generated {
@@ -193,8 +211,19 @@ impl Reader for PresentMon {
         for &(part, column) in &columns.parts {
             number::part_time(row.cell(column)).inspect(|&time| frames.set(part, time));
         }
-        let mode = columns.present_mode.map_or(&[][..], |column| row.cell(column));
-        stream.composed_frames += usize::from(mode.starts_with(b"Composed"));
+        let newest = frames.intervals().len() - 1;
+        if frames.part(Part::Latency, newest).is_none() {
+            let latency = columns.input_latency.and_then(|at| number::part_time(row.cell(at)));
+            latency.inspect(|&time| frames.set(Part::Latency, time));
+        }
+        if columns.present_mode.is_some_and(|column| row.cell(column).starts_with(b"Composed")) {
+            frames.set_composed();
+        }
+        if newest % SensorReading::EVERY == 0 {
+            frames.sensors.extend(row.sensors(newest, &columns.sensors));
+            let interval = columns.sync_interval.and_then(|column| row.number(column).ok());
+            stream.has_vsync = interval.is_some_and(|interval| interval >= 1.0);
+        }
         for (label, column) in self.facts.drain(..) {
             self.capture.describe(label, Some(row.text(column)));
         }
