@@ -16,9 +16,17 @@ pub struct Tuning {
     pub late: LatePolicy,
     /// `just-in-time`: the share of presents that it may miss, from 0 to 1.
     pub miss_budget: f64,
+    /// `just-in-time`: whether it may miss more than that, where few misses cost much input age.
+    pub spares_input_age: bool,
 }
 
 impl Tuning {
+    /// For a cap that is put on a game from outside, whose player did not choose a budget.
+    #[cfg(any(probe, test))]
+    pub fn for_a_cap() -> Self {
+        Self { spares_input_age: true, ..Self::default() }
+    }
+
     /// Takes a percentage from outside, where it may be anything. NaN changes nothing.
     pub fn set_cpu_budget_percent(&mut self, percent: f64) {
         set_share(&mut self.cpu_budget, percent);
@@ -46,6 +54,7 @@ impl Default for Tuning {
             cpu_budget: 0.1,
             late: LatePolicy::default(),
             miss_budget: 0.01,
+            spares_input_age: false,
         }
     }
 }

@@ -103,7 +103,7 @@ impl PacerCore {
                 planned = clock.now();
             }
             Placement::JustInTime => {
-                let start = due - self.forecast.lead(self.period, tuning.miss_budget);
+                let start = due - self.forecast.lead(self.period, tuning);
                 if start > clock.now() && !is_first {
                     self.pace.pause_until(clock, start, tuning);
                     planned = start;

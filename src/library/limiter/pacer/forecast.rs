@@ -6,6 +6,7 @@
 
 use std::collections::VecDeque;
 
+use crate::library::limiter::Tuning;
 use crate::library::time::{MICROSECOND, MILLISECOND, Nanos};
 
 /// The frames whose departures from the level are remembered.
@@ -23,6 +24,12 @@ const AIM: f64 = 0.85;
 
 /// Added to every margin. It costs little, and frames that differ only by noise are not missed.
 const RESERVE: Nanos = 100 * MICROSECOND;
+
+/// Where input age is spared, the margin grows past this only for departures that are [`COMMON`].
+/// It then adds under 2 ms. On a busy machine, covering all but one frame in a hundred adds 7 ms.
+const CHEAP_MARGIN: Nanos = 1_500 * MICROSECOND;
+/// A share of the frames. Work that is heavy on every second, third or fourth frame is more.
+const COMMON: f64 = 0.2;
 
 /// This many frames in a row beyond the margin are a heavier scene, and not a hitch.
 const HEAVIER_AFTER: usize = 3;
@@ -89,12 +96,15 @@ impl Forecast {
     }
 
     /// How long before its present the next frame should start. It is at most `period`.
-    pub fn lead(&mut self, period: Nanos, miss_budget: f64) -> Nanos {
-        if self.departures.len() < RECENT || miss_budget <= 0.0 {
+    pub fn lead(&mut self, period: Nanos, tuning: &Tuning) -> Nanos {
+        if self.departures.len() < RECENT || tuning.miss_budget <= 0.0 {
             return period;
         }
         self.forget_rough_stretch(period);
-        let margin = self.departure_exceeded_by(miss_budget * AIM) + RESERVE;
+        let mut margin = self.departure_exceeded_by(tuning.miss_budget * AIM) + RESERVE;
+        if tuning.spares_input_age && margin > CHEAP_MARGIN {
+            margin = (self.departure_exceeded_by(COMMON) + RESERVE).clamp(CHEAP_MARGIN, margin);
+        }
         self.margin = Some(margin);
         (self.level.max(self.highest_of_last(self.beyond)) + margin).clamp(0, period)
     }

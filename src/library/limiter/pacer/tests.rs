@@ -118,6 +118,20 @@ fn the_budget_trades_misses_for_input_age() {
 }
 
 #[test]
+fn a_cap_pays_input_age_for_a_rough_rhythm_but_not_for_rare_slow_frames() {
+    let run = |every: usize| {
+        let mut game = Game { tuning: Tuning::for_a_cap(), ..Game::just_in_time(60) };
+        let work = (1..=1_200).map(|frame| if frame % every == 0 { 10 * MS } else { 4 * MS });
+        game.play(work).split_off(200)
+    };
+    for every in [2, 3, 4] {
+        assert_eq!(misses(&run(every)), 0, "every {every}");
+    }
+    let rare = run(40);
+    assert!(misses(&rare) == 25 && mean_age(&rare) < 6 * MS, "{}", mean_age(&rare));
+}
+
+#[test]
 fn spikes_are_ignored_while_the_budget_covers_them_and_allowed_for_beyond_it() {
     let run = |every: usize| {
         let work = (1..=3_000).map(|frame| if frame % every == 0 { 10 * MS } else { 4 * MS });
