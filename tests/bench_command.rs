@@ -104,3 +104,20 @@ fn a_closed_pipe_is_no_failure() {
         .unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_run_of_every_method_takes_the_windows_display_and_becomes_the_last_benchmark() {
+    let folder = tempfile::tempdir().unwrap();
+    let kept = folder.path().join("last-benchmark.json");
+    let earlier =
+        r#"{"format": "tickscope-preset", "version": 1, "notes": "Mine", "settings": {}}"#;
+    std::fs::write(&kept, earlier).unwrap();
+    let window = r#"{"benchmark": {"display_hz": 360, "vrr": true}}"#;
+    std::fs::write(folder.path().join("window.json"), window).unwrap();
+    assert!(run(folder.path(), "bench --methods sleep --seconds 0.6").status.success());
+    assert_eq!(std::fs::read_to_string(&kept).unwrap(), earlier);
+    let output = run(folder.path(), "bench --seconds 1");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("up to 360 Hz, variable"));
+    let now: Value = serde_json::from_slice(&std::fs::read(&kept).unwrap()).unwrap();
+    assert_eq!((&now["notes"], &now["settings"]["fps"]), (&"Mine".into(), &324.into()));
+}

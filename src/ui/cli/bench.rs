@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::{self, AdviceOptions};
 use super::output::{self, Usage};
-
+use super::saved_display;
 use crate::base::duration::parse_seconds;
 use crate::library::limiter::Method;
 use crate::library::time::{Clock, Rate, RealClock, SECOND};
@@ -17,7 +17,7 @@ use crate::machine::measure::{
     BenchmarkPlan, BusyProgram, Event, Host, Measurements, Work, Worker,
 };
 use crate::preset::benchmark::{self, RunChoices};
-use crate::preset::file::{Destination, Opened, Origin, Preset, Settings, to_json};
+use crate::preset::file::{Destination, Opened, Origin, Preset, Settings, Store, to_json};
 use crate::report::preset::{Reader, report};
 
 const EXAMPLES: &str = "\
@@ -80,8 +80,8 @@ fn rates(text: &str) -> Result<Rates, String> {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let opened = args.preset.as_deref().map(args::open_preset).transpose()?;
     let rates: Vec<Rate> = args.fps.iter().flat_map(|rates| &rates.0).copied().collect();
-    let settings =
-        settings(args, opened.as_ref().map(|opened| &opened.preset), rates.first().copied());
+    let (start, store) = (opened.as_ref().map(|opened| &opened.preset), Store::user().ok());
+    let settings = settings(args, start, rates.first().copied(), store.as_ref());
     let methods = Some(args.methods.clone()).filter(|methods| !methods.is_empty());
     let choices =
         RunChoices { more_rates: rates, methods, load_threads: args.load, seconds: args.seconds };
@@ -103,6 +103,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .filter(|path| path.is_file());
     let is_replaced = |opened: &&Opened| matches!(&opened.origin, Origin::File(path) if existing.is_some() && path.canonicalize().ok() == existing);
     let earlier = opened.as_ref().filter(is_replaced).map(|opened| &opened.preset);
+    let is_complete = results.1.is_whole() && args.methods.is_empty() && args.load.is_none();
+    if let Some(store) = store.filter(|_| is_complete) {
+        remember(&store, &settings, results.clone());
+    }
     let nameless = benchmark::preset(&settings, results, earlier);
     let mut preset = nameless.clone();
     benchmark::name_programs(&mut preset, &busy);
@@ -130,9 +134,17 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> Settings {
+fn settings(
+    args: &Args,
+    start: Option<&Preset>,
+    fps: Option<Rate>,
+    store: Option<&Store>,
+) -> Settings {
     let mut settings = start.map(|preset| preset.settings.clone()).unwrap_or_default();
     args.advice_options.apply(&mut settings);
+    if start.is_none() {
+        settings.set_display(saved_display::or_saved(settings.display(), store));
+    }
     let chosen = start.filter(|preset| !preset.settings.fps_follows_display).map(|preset| {
         // The cap of a program that is locked to a display is not its own rate.
         let is_locked = |advice: &&Recommendation| {
@@ -144,6 +156,17 @@ fn settings(args: &Args, start: Option<&Preset>, fps: Option<Rate>) -> Settings 
     benchmark::aim(&mut settings, fps.or(chosen));
     settings.work = args.work.or(settings.work).filter(|work| !work.is_none());
     settings
+}
+
+/// Keeps the run as this machine's last one, for the window and for `record`. What a person added
+/// to the one before stays.
+fn remember(store: &Store, settings: &Settings, results: (Host, Measurements)) {
+    let (earlier, damaged) = store.recall_benchmark();
+    damaged.iter().for_each(|warning| output::warn(warning));
+    let preset = benchmark::preset(settings, results, earlier.as_ref());
+    if let Err(error) = store.remember_benchmark(&preset) {
+        output::warn(&format!("the run was not kept as this machine's last benchmark: {error}"));
+    }
 }
 
 /// Waits for the run. The bar is drawn only when an event comes, which is between rounds.
