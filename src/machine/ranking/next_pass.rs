@@ -15,7 +15,8 @@ pub fn next_pass(run: &Measurements, rate: Rate, bar: Bar) -> NextPass {
     let Some(ranking) = Ranking::of(run, rate, bar) else { return NextPass::default() };
     let pick = ranking.pick();
     let has_enough = |one: &ConditionResult| one.row.frames >= PICK_FRAMES;
-    let is_decided = pick.judged().iter().all(has_enough) && ranking.is_decided();
+    let has_its_frames = pick.judged().iter().all(has_enough);
+    let is_decided = has_its_frames && ranking.is_decided();
     let mut rivals = Vec::new();
     if is_decided {
         // A run with a set length goes on. It gives these the frames to be ranked for another goal.
@@ -23,9 +24,12 @@ pub fn next_pass(run: &Measurements, rate: Rate, bar: Bar) -> NextPass {
     }
     rivals.extend(ranking.simpler_in_doubt());
     // While the pick meets the bar, no method can be steadier, and its own frames prove that soonest.
+    // Two late wake-ups in the opening put a good pick below the bar, so it first gets its frames.
+    let may_meet = pick.steadiness.high >= bar.percent && !pick.is_surely_off_rate();
+    let goes_alone = pick.meets(bar) || may_meet && !has_its_frames;
     let challengers = ranking
         .possibly_better()
-        .filter(|other| !pick.meets(bar) || other.cpu.value < pick.cpu.value - CPU_SAVING);
+        .filter(|other| !goes_alone || other.cpu.value < pick.cpu.value - CPU_SAVING);
     rivals.extend(challengers.take(CHALLENGERS));
     // A condition in which the pick is surely steady enough has nothing more to tell.
     let is_open = |one: &&ConditionResult| !has_enough(one) || ranking.leaves_doubt(one);

@@ -146,7 +146,7 @@ fn prompt_if(is_prompt: bool, latest: Nanos, rng: &mut fastrand::Rng) -> Nanos {
 }
 
 /// Modelled hosts, each with the method that should win on it.
-const HOSTS: [(&str, [Oversleep; 2]); 7] = [
+const HOSTS: [(&str, [Oversleep; 2]); 8] = [
     ("sleep-deadline", [FINE, NONE]),
     // A guest on a busy host: one wake-up in fifty is late, and now and then everything stalls.
     (
@@ -156,6 +156,11 @@ const HOSTS: [(&str, [Oversleep; 2]); 7] = [
             1..=20 => rng.i64(300 * US..4 * MS),
             _ => 0,
         }],
+    ),
+    // A guest beside other programs: with the cores busy, one wake-up in thirty is a tick late.
+    (
+        "sleep-deadline",
+        [FINE, |_, load, rng| if load > 0 && rng.u32(..30) == 0 { 3 * MS } else { 0 }],
     ),
     ("timerfd", [|sleep, _, rng| prompt_if(sleep == Primitive::Timerfd, 900 * US, rng), NONE]),
     ("sleep-carry", [|sleep, _, rng| prompt_if(sleep == Primitive::Sleep, 900 * US, rng), NONE]),
@@ -205,7 +210,7 @@ fn each_modelled_host_gets_its_own_winner() {
 }
 
 #[test]
-#[ignore = "1,400 whole runs: it takes about a minute without --release"]
+#[ignore = "1,600 whole runs: it takes about a minute without --release"]
 fn each_modelled_host_gets_its_own_winner_on_200_seeds() {
     on_modelled_hosts(200);
 }
