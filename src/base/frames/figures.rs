@@ -15,7 +15,7 @@ pub fn count_on_time(intervals: &[Nanos], period: Nanos, tolerance: Nanos) -> us
     intervals.iter().filter(|interval| interval.abs_diff(period) <= tolerance as u64).count()
 }
 
-/// The same in percent, as uncertain as the rounds are varied. A few rounds say too little of how
+/// The percentage of frames on time, as uncertain as the rounds are varied. A few rounds say too little of how
 /// they vary, so their frames are then cut into equal blocks.
 pub fn on_time(rounds: &[&[Nanos]], period: Nanos, tolerance: Nanos) -> Option<Estimate> {
     const LEAST_BLOCKS: usize = 8;

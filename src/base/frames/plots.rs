@@ -107,7 +107,8 @@ pub fn histogram<'a>(sorted: impl IntoIterator<Item = &'a [Nanos]>, side_bins: u
     )
 }
 
-/// The same from the median to the longest frame, at points ever closer together.
+/// Percentiles in percent with their values in microseconds, from the median to the longest frame,
+/// at points ever closer together.
 pub fn percentile_curve(sorted: &[Nanos]) -> Vec<(f64, f64)> {
     let mut ranks: Vec<usize> = (0..240)
         .map(|step| 0.5 * 0.93_f64.powi(step) * sorted.len() as f64)

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::{CaptureError, ColumnChoice, MAX_BYTES, Problem};
+use super::limits::MAX_BYTES;
+use super::{CaptureError, ColumnChoice, Problem};
 
 /// How much of a file's start is searched for its header.
 pub(super) const HEAD: usize = 64 << 10;

@@ -6,6 +6,8 @@ mod formats;
 mod header;
 mod hold_ups;
 mod input;
+mod intent;
+mod limits;
 mod number;
 mod recorded;
 mod selection;
@@ -20,17 +22,10 @@ pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
 pub use hold_ups::{HoldUp, QUEUED};
 pub use input::{Input, Progress};
+pub use intent::Intent;
 pub use recorded::{Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap};
-pub use selection::{Excerpt, Intent, Range, Selection, Series};
+pub use selection::{Excerpt, Range, Selection, Series};
 pub use streams::{Capture, Format, Sampling, Stream};
-
-/// The largest file, as it is on disk.
-const MAX_BYTES: u64 = 8 << 30;
-/// The most rows, in all streams together.
-const MAX_ROWS: usize = 20_000_000;
-const MAX_STREAMS: usize = 10_000;
-/// The longest row of a table.
-const MAX_LINE: u64 = 1 << 20;
 
 /// Reads a capture in any known format, without ever holding its text in memory.
 pub fn read(input: Input<'_>) -> Result<Capture, CaptureError> {

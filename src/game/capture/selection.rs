@@ -2,11 +2,10 @@
 
 use std::str::FromStr;
 
-use super::{Capture, Format, HoldUp, Stream};
-use crate::base::display::Display;
+use super::{Capture, Format, HoldUp, Intent, Stream};
 use crate::base::duration::{format_duration, parse_duration};
 use crate::base::frames::{clock_step, total};
-use crate::library::time::{Nanos, Rate, SECOND};
+use crate::library::time::{Nanos, SECOND};
 
 /// Which of a stream's two sets of intervals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr)]
@@ -77,21 +76,6 @@ impl std::fmt::Display for Range {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let seconds = |nanos: Nanos| format!("{:.2} s", nanos as f64 / SECOND as f64);
         write!(f, "{} to {}", seconds(self.from), self.to.map_or("the end".to_owned(), seconds))
-    }
-}
-
-/// What a log does not say: the rate that was meant, and the display.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Intent {
-    pub fps: Option<Rate>,
-    pub display_hz: Option<Rate>,
-    /// Whether the display has variable refresh turned on.
-    pub vrr: bool,
-}
-
-impl Intent {
-    pub fn display(self) -> Display {
-        Display { hz: self.display_hz, vrr: self.vrr }
     }
 }
 

@@ -8,7 +8,7 @@ use super::evidence::Evidence;
 use super::hitches::{Hitches, Stretch};
 use super::limit::LimitedBy;
 use super::next_step::{NextStep, Step};
-use super::play::{LeftOut, Play};
+use super::play::{LeftOut, Play, Why};
 use super::refresh::Refresh;
 use super::rhythm::Rhythm;
 use super::trend::Shape;
@@ -145,7 +145,7 @@ impl Judgement {
             return Self { findings: findings.into_iter().collect(), ..Self::unknown(TOO_FEW) };
         };
         let diagnosis = Diagnosis::of(&evidence);
-        let latency_ms = latency(play);
+        let latency_ms = latency(&excerpt, play);
         let notes = notes(&evidence, &diagnosis, latency_ms);
         let mut judged = if let Some(why) = doubt(&evidence).filter(|_| diagnosis.chief.is_none()) {
             Self::unknown(why)
@@ -286,8 +286,12 @@ fn worst_stretch(evidence: &Evidence<'_>, diagnosis: &Diagnosis) -> Option<Stret
     Some(Stretch { from_s, to_s })
 }
 
-fn latency(play: &Play<'_>) -> Option<Latency> {
-    let known = play.places().filter_map(|at| play.frames.part(Part::Latency, at));
+/// With frame generation the latency has two values by turns, and its median jumps between them
+/// when a few frames are taken away. So an overlay stays in, and the figure equals the tool's own.
+fn latency(excerpt: &Excerpt<'_>, play: &Play<'_>) -> Option<Latency> {
+    let is_all_alike = play.left_out.iter().all(|it| matches!(it.why, Why::StartUp | Why::Overlay));
+    let places = excerpt.places().filter(|&at| is_all_alike || play.holds(at));
+    let known = places.filter_map(|at| play.frames.part(Part::Latency, at));
     let known = sorted(known.filter(|&time| time > 0));
     let ms = |percentile: Percentile| percentile.of(&known).map(|time| time as f64 / 1e6);
     Some(Latency { p50: ms(Percentile::P50)?, p99: ms(Percentile::P99)? })

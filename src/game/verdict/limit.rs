@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::lengths::{USUAL_RATES, is_near, mean, moments};
+use super::lengths::{LOWEST_SMOOTH_FPS, USUAL_RATES, is_near, mean, moments};
 use super::play::Play;
 use super::refresh::Refresh;
 use super::waits::{WaitStyle, Waits};
@@ -139,7 +139,8 @@ fn held_rate(frames: &[Nanos], meant: Option<Rate>, knows_gpu: bool) -> Option<f
         meant.map(Rate::as_f64).filter(|&meant| wander < 0.01 && is_near(fps, meant, 0.005));
     let whole = Some(fps.round()).filter(|&whole| wander < 0.0003 && is_near(fps, whole, 0.0005));
     // No real work takes the same time, within half a percent, frame after frame.
-    let is_flat = wander < 0.001 && Evenness::of(frames)?.step_ms * fps < 5.0;
+    let is_flat =
+        fps >= LOWEST_SMOOTH_FPS && wander < 0.001 && Evenness::of(frames)?.step_ms * fps < 5.0;
     let flat = is_flat.then(|| (fps * 10.0).round() / 10.0);
     meant.or(USUAL_RATES.into_iter().find(is_chosen)).or(whole).or(flat)
 }

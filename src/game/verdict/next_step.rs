@@ -10,6 +10,7 @@ use super::patterns::is_uneven_only_on_screen;
 use super::play::Why;
 use super::refresh::Refresh;
 use super::trend::Shape;
+use super::two_lengths::Levels;
 use crate::base::display::Display;
 use crate::base::finding::Kind;
 use crate::base::frames::{Bar, long_frames};
@@ -250,14 +251,15 @@ impl Advisor<'_> {
         let bent = evidence.waits.and_then(|waits| waits.bent_cap_fps);
         let meant = evidence.meant().or(bent).filter(|meant| fps >= 0.99 * meant);
         // Under the game's own cap, the longest frames are the limiter's doing, and not the work's.
-        let own = evidence.limit.held_fps.filter(|_| evidence.our_cap().is_none());
+        // But frames that take turns with a whole refresh never held their average.
+        let by_turns = Levels::of(&evidence.play.presented).is_some_and(|it| it.follows_refresh());
+        let own = evidence.limit.held_fps.filter(|_| evidence.our_cap().is_none() && !by_turns);
         let reached = self.reached()?;
-        let held = match (own, meant.filter(|_| evidence.our_cap().is_none())) {
-            (Some(_), Some(meant)) => meant,
-            (Some(own), None) => own,
-            (None, meant) => meant
-                .filter(|_| evidence.has_own_limiter())
-                .unwrap_or(reached.min(meant.unwrap_or(reached))),
+        // A game that runs evenly above its target has reached it.
+        let has_limiter = own.is_some() || evidence.has_own_limiter() || !evidence.rhythm.is_uneven;
+        let held = match meant.filter(|_| evidence.our_cap().is_none()) {
+            Some(meant) if has_limiter => meant,
+            meant => own.unwrap_or(reached.min(meant.unwrap_or(reached))),
         };
         let display = match evidence.refresh {
             Some(Refresh { hz, is_fixed, .. }) => Display { hz: Some(hz), vrr: !is_fixed },
@@ -265,7 +267,7 @@ impl Advisor<'_> {
         };
         let mut cap = display.cap_for(Rate::try_from(held).ok()?);
         // A cap that is clearly lower than the rate must be one that nearly every frame reached.
-        if cap.as_f64() < 0.97 * fps && cap.as_f64() > 1.01 * reached {
+        if cap.as_f64() < 0.97 * fps && Some(held) != meant && cap.as_f64() > 1.01 * reached {
             cap = display.cap_for(Rate::try_from(reached).ok()?);
         }
         // Half of the rate is too high a price, unless what is left is still fast.

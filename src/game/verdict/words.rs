@@ -7,8 +7,15 @@ use crate::base::duration::format_duration;
 use crate::base::stats::sorted;
 use crate::game::capture::Series;
 
+/// A length of time, as roughly as a person would say it.
 pub fn seconds(seconds: f64) -> String {
-    format_duration(if seconds >= 10.0 { seconds.round() } else { seconds } * 1e9)
+    let step = match seconds {
+        ..10.0 => 0.001,
+        ..150.0 => return format!("{seconds:.0} s"),
+        ..600.0 => 30.0,
+        _ => 60.0,
+    };
+    format_duration((seconds / step).round() * step * 1e9)
 }
 
 /// Such as `1 hitch` or `3 hitches`.
@@ -85,7 +92,8 @@ pub fn left_out(parts: &[LeftOut]) -> Option<String> {
     let said = kinds.into_iter().filter_map(|(why, name)| {
         let own = parts.iter().filter(|part| part.why == why);
         let time = own.map(|part| part.to_s - part.from_s).reduce(|a, b| a + b)?;
-        Some(format!("{} of {name}", seconds(time)))
+        // A frame or two at the start is not worth a sentence.
+        (time >= 0.2).then(|| format!("{} of {name}", seconds(time)))
     });
     let said = said.collect::<Vec<_>>().join("; ");
     (!said.is_empty()).then(|| format!("Left out as not play: {said}."))

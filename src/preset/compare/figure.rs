@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::Side;
 use crate::base::stats::Estimate;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -154,9 +153,8 @@ pub struct Figure {
 
 impl Figure {
     /// Each quantity that any side has.
-    pub(super) fn all(sides: &[Side]) -> Vec<Self> {
-        let figure =
-            |quantity| Self::of(quantity, sides.iter().map(|side| side.estimate(quantity)));
+    pub(super) fn all(estimates: impl Fn(Quantity) -> Vec<Option<Estimate>>) -> Vec<Self> {
+        let figure = |quantity| Self::of(quantity, estimates(quantity).into_iter());
         Quantity::ALL
             .into_iter()
             .map(figure)

@@ -7,6 +7,7 @@ mod facts;
 mod figure;
 mod methods;
 mod names;
+mod options;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -20,23 +21,13 @@ pub use self::facts::Fact;
 pub use self::figure::{Change, Figure, Quantity, Reading};
 pub use self::methods::MethodRow;
 pub use self::names::{letter, shortened};
+pub use self::options::Options;
 pub use self::side::Side;
 use crate::game::capture::Selection;
 use crate::game::verdict::Smoothness;
 use crate::library::time::{MILLISECOND, Nanos, Rate};
 use crate::machine::measure::Measurements;
 use crate::machine::ranking::is_disturbed;
-
-/// Which of a preset's measured rows stands for it. What is not set is chosen to suit all presets.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Options {
-    pub fps: Option<Rate>,
-    /// By default, each preset's own.
-    pub method: Option<String>,
-    /// Under load rather than idle.
-    pub loaded: bool,
-    pub tolerance: Option<Nanos>,
-}
 
 /// The document of `compare --json`. Every list of values has one for each side, in order.
 #[derive(Debug, Clone, Serialize)]
@@ -110,7 +101,8 @@ impl Comparison {
             let errors = std::mem::take(&mut side.errors);
             side.histogram = (!errors.is_empty()).then(|| bins.clone().with(errors));
         }
-        let figures = Figure::all(&sides);
+        let figures =
+            Figure::all(|quantity| sides.iter().map(|side| side.estimate(quantity)).collect());
         let methods = methods::shared(files, tolerance);
         let (smoothness, answers): (Vec<_>, Vec<Answer>) =
             answer::answers(&sides).into_iter().unzip();

@@ -37,7 +37,7 @@ pub struct Side {
     pub target_ms: Option<f64>,
     /// Percentiles, each with the absolute error there in microseconds.
     pub error_percentiles: Vec<(f64, f64)>,
-    /// The same at enough points to draw.
+    /// Those percentiles at enough points to draw.
     #[serde(skip)]
     pub error_curve: Vec<(f64, f64)>,
     pub findings: Vec<Finding>,

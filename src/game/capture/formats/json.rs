@@ -7,8 +7,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::frames::{Frames, Part, Sensor, SensorReading};
+use crate::game::capture::limits::{MAX_STREAMS, too_many_streams};
 use crate::game::capture::streams::program_name;
-use crate::game::capture::{Capture, Format, MAX_STREAMS, Problem, Stream, number};
+use crate::game::capture::{Capture, Format, Problem, Stream, number};
 use crate::library::time::MILLISECOND;
 use crate::model::motion::Fault;
 
@@ -152,7 +153,7 @@ pub fn read(
 
 fn capframex(info: Info, runs: Vec<CapFrameXRun>) -> Result<Capture, Problem> {
     if runs.len() > MAX_STREAMS {
-        return Err(Problem::new(super::too_many_streams()));
+        return Err(Problem::new(too_many_streams()));
     }
     let mut capture = Capture::new(Format::CapFrameXJson, "MsBetweenPresents", Vec::new());
     let short = |text: String| text.trim().chars().take(200).collect::<String>();

@@ -10,7 +10,8 @@ use self::skipped::Skipped;
 use super::error::Skip;
 use super::formats::{self, Reader};
 use super::header::{Header, Row};
-use super::{Capture, ColumnChoice, MAX_LINE, MAX_ROWS, MAX_STREAMS, Problem};
+use super::limits::{self, MAX_LINE, MAX_ROWS, MAX_STREAMS};
+use super::{Capture, ColumnChoice, Problem};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is among this many first lines that hold anything.
@@ -51,7 +52,7 @@ pub fn read(head: &[u8], rest: impl Read, choice: &ColumnChoice) -> Result<Captu
         }
         let line = lines_read(&parser);
         if line > MAX_ROWS as u64 + rows.layout.top_lines {
-            return Err(Problem::at(line, formats::too_many_rows()));
+            return Err(Problem::at(line, limits::too_many_rows()));
         }
         if next.as_slice().contains(&end[0]) && swallows_rows(&next, rows.layout.separator) {
             return Err(Problem::at(start, "a quote is never closed"));
@@ -206,7 +207,7 @@ impl Rows {
             }
         }
         if reader.stream_count() > MAX_STREAMS {
-            return Err(Problem::at(line, formats::too_many_streams()));
+            return Err(Problem::at(line, limits::too_many_streams()));
         }
         // A large file that is plainly unreadable is not read to its end.
         let hopeless =
