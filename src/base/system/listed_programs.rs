@@ -61,7 +61,3 @@ impl ThreadCounter {
         ThreadCounts::default()
     }
 }
-
-pub fn run_delay_of(_pid: Pid) -> Option<Nanos> {
-    None
-}

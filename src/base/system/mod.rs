@@ -13,10 +13,12 @@ mod listed_programs;
 #[cfg(unix)]
 mod posix;
 mod programs;
+pub mod sampling;
 #[cfg(any(test, not(target_os = "linux")))]
 mod suspension;
 #[cfg(test)]
 mod tests;
+pub mod threads;
 
 cfg_select! {
     target_os = "linux" => { use linux as system; }
@@ -43,6 +45,6 @@ pub use programs::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
 pub use system::{
     MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
 };
-pub use system::{SystemPrograms, ThreadCounter, run_delay_of, stay_on_core, usable_cores};
+pub use system::{SystemPrograms, ThreadCounter, stay_on_core, usable_cores};
 
 use crate::library::os::{Nanos, millis};

@@ -2,6 +2,7 @@
 
 mod choice;
 mod error;
+mod evidence;
 mod formats;
 mod header;
 mod hold_ups;
@@ -20,10 +21,13 @@ use crate::base::text::decode;
 
 pub use choice::{ColumnChoice, Unit};
 pub use error::{CaptureError, Problem};
-pub use hold_ups::{HoldUp, QUEUED};
+pub use evidence::{CodeKind, Doing, Evidence, Surroundings};
+pub use hold_ups::HoldUp;
 pub use input::{Input, Progress};
 pub use intent::Intent;
-pub use recorded::{Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap};
+pub use recorded::{
+    GAME_ENDED, Recorded, RecordedFrame, RecordingNotes, RecordingWriter, Sleeps, parse_cap,
+};
 pub use selection::{Excerpt, Range, Selection, Series};
 pub use streams::{Capture, Format, Sampling, Stream};
 

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use strum::{EnumCount, IntoEnumIterator};
 
 use super::header::Header;
-use super::{HoldUp, Intent};
+use super::{Evidence, HoldUp, Intent};
 use crate::base::system::game::Launch;
 use crate::base::text;
 use crate::library::limiter::{Method, Placement};
-use crate::library::probe::ring::{Path, Sample};
-use crate::library::time::{Nanos, Rate};
+use crate::library::probe::ring::{Path, Sample, Translator};
+use crate::library::time::{MICROSECOND, Nanos, Rate};
 
 /// The facts about the machine that a recording keeps. The first four are `describe::host`'s.
 pub(super) const MACHINE: [&str; 8] = [
@@ -23,6 +23,11 @@ pub(super) const MACHINE: [&str; 8] = [
     "Display",
     "Display server",
 ];
+
+/// The label of the note that says how a game ended, if it ended badly.
+pub const GAME_ENDED: &str = "Game ended";
+/// A shorter wait for a core is part of any wake-up, and is not written.
+const LEAST_QUEUE: Nanos = 200 * MICROSECOND;
 
 /// What a recording says about the whole run.
 #[derive(Debug, Clone, PartialEq)]
@@ -120,6 +125,8 @@ impl RecordingNotes {
 pub struct Recorded {
     pub window: u64,
     pub path: Option<Path>,
+    /// What presents for the game. The frames' parts are then those of the game's own thread.
+    pub translator: Option<Translator>,
     /// Our cap on these frames.
     pub cap: Option<Rate>,
     /// The frames at its start that are loading, and not play. The figures leave them out.
@@ -130,6 +137,10 @@ pub struct Recorded {
     pub sleeps: Vec<Sleeps>,
     /// For the frames that were checked: the place, and how much of the work was time off the CPU.
     pub unseen: Vec<(usize, Nanos)>,
+    /// For the frames in which the presenting thread waited for a core: the place, and for how long.
+    pub queued: Vec<(usize, Nanos)>,
+    /// For the slow frames: the place, and what was seen.
+    pub evidence: Vec<(usize, Evidence)>,
 }
 
 /// The sleeps of one frame.
@@ -175,6 +186,15 @@ pub(super) enum Column {
     HeldNs,
     HeldCause,
     HeldBy,
+    /// The first release wrote none of the columns from here on.
+    Translator,
+    QueuedNs,
+    Evidence,
+    Thread,
+    Code,
+    /// These are set in a row that is a note, for a fact that was not known at the start.
+    Note,
+    NoteText,
 }
 
 impl Column {
@@ -185,7 +205,15 @@ impl Column {
     }
 
     pub fn is_figure(self) -> bool {
-        !matches!(self, Self::Program | Self::Path | Self::CapFps | Self::HeldCause | Self::HeldBy)
+        let is_text = matches!(
+            self,
+            Self::Program | Self::Path | Self::CapFps | Self::HeldCause | Self::HeldBy
+        );
+        self == Self::QueuedNs || (self.is_needed() && !is_text)
+    }
+
+    pub fn is_needed(self) -> bool {
+        (self as usize) < Self::Translator as usize
     }
 }
 
@@ -197,6 +225,7 @@ pub struct RecordedFrame<'a> {
     pub cap: Option<Rate>,
     pub block: u64,
     pub work: Nanos,
+    pub evidence: Option<Evidence>,
 }
 
 impl RecordedFrame<'_> {
@@ -214,6 +243,18 @@ impl RecordedFrame<'_> {
             Column::CapFps => return self.cap.map(|cap| cap.to_string()),
             Column::Block => return Some(self.block.to_string()),
             Column::IntervalNs => return Some(self.sample.interval.to_string()),
+            Column::Translator => return self.sample.translator.map(|it| it.to_string()),
+            Column::QueuedNs => {
+                let queued = self.sample.counters?.queued;
+                return (queued >= LEAST_QUEUE).then(|| queued.to_string());
+            }
+            Column::Evidence => return self.evidence.as_ref().map(Evidence::cell),
+            Column::Thread => {
+                return self.evidence.as_ref()?.thread.as_deref().map(text::spreadsheet_cell);
+            }
+            Column::Code => {
+                return self.evidence.as_ref()?.code.as_deref().map(text::spreadsheet_cell);
+            }
             Column::WorkNs => self.work,
             Column::PresentNs => spent.present,
             Column::SleepNs => spent.slept,
@@ -270,6 +311,14 @@ impl<W: Write> RecordingWriter<W> {
                 _ => String::new(),
             })
         }))
+    }
+
+    pub fn note(&mut self, label: &str, value: &str) -> io::Result<()> {
+        self.add([Column::all().map(|column| match column {
+            Column::Note => label.to_owned(),
+            Column::NoteText => text::spreadsheet_cell(value),
+            _ => String::new(),
+        })])
     }
 
     /// Says that the file stops here, although the game does not.

@@ -33,6 +33,13 @@ pub enum Cause {
     Unknown,
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Explanation {
+    pub cause: Cause,
+    /// The thread, function, library or program, or how much was read.
+    pub detail: Option<String>,
+}
+
 impl Cause {
     /// A few words for a table or a legend.
     pub fn label(self) -> &'static str {
@@ -43,7 +50,7 @@ impl Cause {
             Self::OtherThread => "another thread",
             Self::GameCode => "the game's code",
             Self::OwnWait => "the game's own wait",
-            Self::Gpu => "GPU or display",
+            Self::Gpu => "GPU or driver",
             Self::Machine => "the machine",
             Self::Unknown => "unknown",
         }
@@ -58,7 +65,7 @@ impl Cause {
             Self::OtherThread => "while the game waited for another of its threads",
             Self::GameCode => "while the game ran its own code",
             Self::OwnWait => "because the game itself chose to wait",
-            Self::Gpu => "while the game waited for the GPU or the display",
+            Self::Gpu => "while the game waited for the GPU, its driver or the display",
             Self::Machine => "while the machine held the game up",
             Self::Unknown => "with no cause that could be seen",
         }

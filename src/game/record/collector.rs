@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::countdown::Countdown;
-use super::{Control, MOST_BYTES};
-use crate::game::capture::{HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
+use super::{Control, MOST_BYTES, rest};
+use crate::game::capture::{Evidence, HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
+use crate::game::causes::{Usual, Witness};
 use crate::library::limiter::{Method, Placement};
 use crate::library::probe::ring::{CAPACITY, Cap, Ring, Sample};
 use crate::library::time::{MILLISECOND, Nanos, Rate, SECOND};
@@ -17,6 +18,9 @@ const ABANDONED: Nanos = SECOND;
 const LIVE_FRAMES: usize = 8_192;
 /// More than any game has at once.
 const MOST_PROCESSES: usize = 64;
+const MOST_WINDOWS: usize = 32;
+/// No row is longer than this.
+const LONGEST_ROW: u64 = 1_000;
 
 /// A frame, for a view of the running game.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,6 +58,11 @@ pub struct Collector<'a, W: Write> {
     /// Their names, and the process of the latest frame.
     pub names: VecDeque<String>,
     pub latest_presenter: Option<u32>,
+    /// The ordinary frames of the windows that have presented lately.
+    usual: VecDeque<(u64, Usual)>,
+    witness: Option<Witness>,
+    /// The GPU and the driver that the file names.
+    device: Option<[String; 2]>,
 }
 
 impl<'a, W: Write> Collector<'a, W> {
@@ -77,6 +86,9 @@ impl<'a, W: Write> Collector<'a, W> {
             presenters: VecDeque::new(),
             names: VecDeque::new(),
             latest_presenter: None,
+            usual: VecDeque::new(),
+            witness: None,
+            device: None,
         })
     }
 
@@ -92,6 +104,33 @@ impl<'a, W: Write> Collector<'a, W> {
         }
     }
 
+    /// Has a real game looked at during its slow frames. Its processes have this file mapped.
+    pub fn call_witness(&mut self, ring_file: &str) {
+        self.witness = Some(Witness::new(ring_file));
+    }
+
+    /// Lets about this much time pass, in which the witness does its work, and returns the time.
+    pub fn rest(&mut self, span: Nanos) -> Nanos {
+        let watched = self.witness.as_mut().and_then(|it| Some((it.stream()?, it)));
+        let Some((stream, witness)) = watched else { return rest(span) };
+        let mut now = rest(0);
+        let end = now + span;
+        loop {
+            let next = witness.visit(self.ring.last_present(stream), now);
+            if now >= end {
+                return now;
+            }
+            // To end at a time when it wakes anyway saves a wake-up.
+            now = rest((next.min(end + span / 2) - rest(0)).max(0));
+        }
+    }
+
+    /// Adds a fact that was not known at the start, and says whether the file took it.
+    pub fn note(&mut self, label: &str, value: &str) -> bool {
+        let writer = self.writer.as_mut().filter(|it| it.bytes() + LONGEST_ROW < MOST_BYTES);
+        writer.is_some_and(|writer| writer.note(label, value).is_ok())
+    }
+
     /// Empties the ring. An error says why the file has stopped growing, and comes only once.
     pub fn collect(&mut self, now: Nanos) -> Result<(), String> {
         self.ring.show_life(now);
@@ -103,13 +142,20 @@ impl<'a, W: Write> Collector<'a, W> {
             ring.skip();
             self.stuck_since = None;
         }
+        if let Some(witness) = &mut self.witness {
+            witness.catch_up();
+        }
+        if let Some(device) = ring.description().filter(|it| Some(it) != self.device.as_ref()) {
+            self.note("GPU", &device[0]);
+            self.note("Driver", &device[1]);
+            self.device = Some(device);
+        }
         let newly_lost = ring.lost().saturating_sub(self.lost);
         self.lost += newly_lost;
         self.control.live().lost_frames = self.lost;
         let frames: Vec<_> = samples.iter().filter_map(|sample| self.take(sample)).collect();
         let Some(writer) = &mut self.writer else { return Ok(()) };
-        // No row is longer than this.
-        let fits = writer.bytes() + frames.len() as u64 * 300 < MOST_BYTES;
+        let fits = writer.bytes() + frames.len() as u64 * LONGEST_ROW < MOST_BYTES;
         let why = match fits.then(|| writer.write(&frames, newly_lost)) {
             Some(Ok(())) => return Ok(()),
             Some(Err(cause)) => format!("cannot be written: {cause}"),
@@ -124,7 +170,7 @@ impl<'a, W: Write> Collector<'a, W> {
         let Some(([origin, _], writer)) = self.span.zip(self.writer.as_mut()) else { return };
         let since = hold_ups.into_iter().filter(|held| held.at >= origin);
         let since: Vec<_> = since.map(|held| HoldUp { at: held.at - origin, ..held }).collect();
-        if !since.is_empty() && writer.bytes() + since.len() as u64 * 300 < MOST_BYTES {
+        if !since.is_empty() && writer.bytes() + since.len() as u64 * LONGEST_ROW < MOST_BYTES {
             // A file that cannot be written is reported with the next frames.
             let _ = writer.note_hold_ups(&since);
         }
@@ -148,9 +194,10 @@ impl<'a, W: Write> Collector<'a, W> {
             );
         }
         self.latest_presenter = Some(sample.process);
+        let evidence = self.evidence(sample);
         // A game that has lost touch with us runs under setting 0, which has no cap.
         let block = self.blocks.iter().find(|block| Some(block.number) == sample.setting);
-        let cap = block.and_then(|block| block.cap);
+        let cap = block.and_then(|block| block.cap).or(sample.standing_cap);
         let own_wait = spent.slept + spent.spun;
         let work = (interval - spent.present - own_wait - spent.held).max(0);
         let parts = sample.is_split.then_some([work, spent.present, own_wait, spent.held]);
@@ -168,6 +215,27 @@ impl<'a, W: Write> Collector<'a, W> {
             cap,
             block: number,
             work,
+            evidence,
         })
+    }
+
+    /// What is known about a frame, if it is slow.
+    fn evidence(&mut self, sample: &Sample) -> Option<Evidence> {
+        let known = self.usual.iter().position(|window| window.0 == sample.stream);
+        if known.is_none() {
+            self.usual.truncate(MOST_WINDOWS);
+            self.usual.push_front((sample.stream, Usual::default()));
+        }
+        let usual = &mut self.usual[known.unwrap_or(0)].1;
+        let mut evidence = usual.add(sample);
+        if let Some(witness) = &mut self.witness {
+            if let Some(evidence) = &mut evidence {
+                witness.testify(sample, evidence);
+            }
+            if self.countdown.game() == Some(sample.stream) {
+                witness.follow(sample, usual.interval);
+            }
+        }
+        evidence
     }
 }

@@ -1,42 +1,51 @@
 //! Watching the machine beside a recorded game, to learn which late frames were not the game's doing.
 
-use crate::game::capture::{HoldUp, QUEUED};
-use crate::library::time::Nanos;
+use crate::game::capture::HoldUp;
+use crate::library::time::{Nanos, SECOND};
 use crate::machine::advice::stalls::WatchSummary;
-use crate::machine::watch::{Cause, FAIR_WAIT, SHORTEST_STALL, Session, Stall, Watch};
+use crate::machine::watch::{Cause, FAIR_WAIT, Session, Stall, Watch};
+
+/// How often standstills are written, so that a recorder that is killed loses few of them.
+const BETWEEN_REPORTS: Nanos = 3 * SECOND;
 
 pub struct MachineWatch {
     /// None where it could not start. The recording matters more.
     session: Option<Session>,
-    /// The process that presents, and when its run delay was read last, with that reading.
-    last: Option<(u32, Nanos, Nanos)>,
+    next_report: Nanos,
+    /// The start of the last standstill that was reported, and how many the watch had counted.
+    reported: (Nanos, u64),
 }
 
 impl MachineWatch {
     pub fn start(warn: &mut dyn FnMut(&str)) -> Self {
         let failed = |cause: &_| warn(&format!("Stalls of the machine will not be seen: {cause}."));
-        Self { session: Session::beside_a_game().inspect_err(failed).ok(), last: None }
+        Self {
+            session: Session::beside_a_game().inspect_err(failed).ok(),
+            next_report: 0,
+            reported: (0, 0),
+        }
     }
 
-    /// The time since the last call for which the game waited for a core, if that was long.
-    pub fn look(&mut self, process: Option<u32>, now: Nanos) -> Option<HoldUp> {
-        let reading =
-            process.and_then(|id| Some((id, now, crate::base::system::run_delay_of(id)?)));
-        let ((earlier, at, before), (id, _, delay)) =
-            std::mem::replace(&mut self.last, reading).zip(reading)?;
-        let lost = delay - before;
-        // A wait is counted when it ends, so it may have begun before the last reading.
-        let at = at.min(now - lost);
-        (earlier == id && lost >= SHORTEST_STALL / 2).then(|| HoldUp {
-            at,
-            span: now - at,
-            lost,
-            cause: QUEUED.to_owned(),
-            program: None,
-        })
+    /// The new times in which a core or the machine stood still. The stalls that programs cause come
+    /// only at the end, when it is known which of them were the game's own.
+    pub fn look(&mut self, now: Nanos) -> Vec<HoldUp> {
+        let Some(session) = self.session.as_ref().filter(|_| now >= self.next_report) else {
+            return Vec::new();
+        };
+        self.next_report = now + BETWEEN_REPORTS;
+        let totals = session.totals().causes.into_iter();
+        let still = totals.filter(|total| Cause::of(&total.cause) != Cause::OtherProgram);
+        let (count, (last, known)) = (still.map(|total| total.stalls).sum(), self.reported);
+        if count == known {
+            return Vec::new();
+        }
+        let mut new = hold_ups(&session.so_far(), session.started_at(), |_| false, false);
+        new.retain(|held| held.is_standstill() && held.at > last);
+        self.reported = (new.last().map_or(last, |held| held.at), count);
+        new
     }
 
-    /// The stalls, on the monotonic clock. `is_game` knows the game's programs by name. The person is
+    /// The rest of the stalls, on the monotonic clock. `is_game` knows the game's programs by name. The person is
     /// told of a suspect whether or not its name is kept.
     pub fn finish(
         self,
@@ -46,7 +55,8 @@ impl MachineWatch {
     ) -> Vec<HoldUp> {
         let Some(session) = self.session else { return Vec::new() };
         let (start, mut watch) = (session.started_at(), session.finish());
-        let hold_ups = hold_ups(&watch, start, &is_game, names);
+        let mut hold_ups = hold_ups(&watch, start, &is_game, names);
+        hold_ups.retain(|held| !held.is_standstill() || held.at > self.reported.0);
         watch.suspects.retain(|suspect| !suspect.name.as_deref().is_some_and(&is_game));
         if !watch.suspects.is_empty() {
             warn(&WatchSummary::of(watch, None).sentence);

@@ -14,6 +14,7 @@ use super::obstacle::{Needs, locate, obstacle_in_file};
 use super::{Control, Ending, Failure, RecordingFile, Request, rest};
 use crate::base::duration::format_duration;
 use crate::base::system::game::{Handover, SharedMemory};
+use crate::game::capture::GAME_ENDED;
 use crate::library::probe::ring::{Ring, WORDS};
 use crate::library::probe::{HANDOVER_VARIABLE, RING_VARIABLE};
 use crate::library::time::{MILLISECOND, Nanos, RealClock};
@@ -60,11 +61,12 @@ pub fn run(
     let mut lookout =
         Lookout::new(request, Needs { library: &library, ring: memory.name() }, started);
     let mut machine = MachineWatch::start(warn);
+    collector.call_witness(memory.name());
     let ending = loop {
-        let now = rest(TICK);
+        let now = collector.rest(TICK);
         collector.collect(now).unwrap_or_else(|why| warn(&why));
-        let presenter = follow_presenters(&mut game, &collector);
-        collector.note_hold_ups(machine.look(presenter, now));
+        follow_presenters(&mut game, &collector);
+        collector.note_hold_ups(machine.look(now));
         let next_caps = control.live().next_caps.take();
         let is_new =
             next_caps.map(|caps| turns = Turns::new(caps, None, fastrand::u64(..))).is_some();
@@ -108,7 +110,10 @@ pub fn run(
             now - started,
         ));
     }
-    bad_end.inspect(|how| warn(&format!("{how}.")));
+    // The report repeats the note, also when somebody else opens the file.
+    let unnoted =
+        bad_end.map(|how| format!("{how}.")).filter(|how| !collector.note(GAME_ENDED, how));
+    unnoted.inspect(|how| warn(how));
     if let Some(why) = lookout.obstacle_to_a_game() {
         warn(&format!(
             "These frames may be only a launcher's. What ran after them was missed: {why}."
@@ -132,12 +137,11 @@ fn prepare(library: &[u8], request: &Request) -> Result<(Installed, SharedMemory
     Ok((installed, memory))
 }
 
-/// Returns the process of the latest frame.
-fn follow_presenters(game: &mut Game, collector: &Collector<'_, &RecordingFile>) -> Option<u32> {
+fn follow_presenters(game: &mut Game, collector: &Collector<'_, &RecordingFile>) {
     for &presenter in collector.presenters.iter().rev() {
         game.follow(presenter, None);
     }
-    game.follow(collector.latest_presenter?, collector.countdown.game())
+    collector.latest_presenter.and_then(|id| game.follow(id, collector.countdown.game()));
 }
 
 /// Runs a game that cannot be recorded, since Tickscope may be in its launch options.

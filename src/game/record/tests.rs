@@ -118,7 +118,7 @@ fn each_way_of_waiting_gets_its_style() {
         ("not-seen", false, |game, count| (uneven(game, count), game.clock.stall(5 * MS)).0),
         ("not-seen", false, |game, _| game.clock.work(16 * MS)),
         ("not-seen", false, |game, count| {
-            game.presenter.thread = Some(count as u64 % 3);
+            game.presenter.thread = count as u32 % 3;
             game.sleep(16 * MS, 0);
         }),
     ];

@@ -8,11 +8,12 @@ use crate::library::time::Rate;
 
 pub fn describe(waits: &mut Waits, pattern: &WaitPattern, advised: Option<(Method, Rate)>) {
     let nearest = nearest(waits, pattern);
-    let sentences = bent_cap(pattern).into_iter().chain([manner(waits, pattern)]);
+    let sentences =
+        bent_cap(pattern).into_iter().chain([manner(waits, pattern)]).chain(translated(pattern));
     waits.summary = sentences.collect::<Vec<_>>().join(" ");
     waits.nearest_method = nearest.map(Method::id);
     waits.advice = match nearest {
-        Some(nearest) => Some(better(nearest, advised)),
+        Some(nearest) => Some(better(nearest, advised, has_a_fault(waits, pattern))),
         None if waits.style == WaitStyle::None && pattern.cap.is_none() => {
             Some(format!("Its frames are then as uneven as its work. {}", instead(advised)))
         }
@@ -100,7 +101,7 @@ fn manner(waits: &Waits, pattern: &WaitPattern) -> String {
             }
         },
         (WaitStyle::NotSeen, Some(Unseen::OffCpu(time))) => format!(
-            "This game's wait was not seen. The thread that presents is off the CPU for {} a frame, \
+            "This game's wait was not seen. Its thread is off the CPU for {} a frame, \
              in no call that Tickscope watches. It may wait for another thread, make its own \
              system calls, or lose its core to other programs.",
             format_duration(time as f64)
@@ -109,6 +110,10 @@ fn manner(waits: &Waits, pattern: &WaitPattern) -> String {
             are steadier than work alone would make them, so it probably watches a clock that \
             Tickscope cannot see."
             .to_owned(),
+        (WaitStyle::NotSeen, _) if pattern.translator.is_some() => {
+            "This game's wait and its work were not seen. The frame times are still right."
+                .to_owned()
+        }
         (WaitStyle::NotSeen, _) => "This game's wait was not seen. Either the game draws from \
             several threads, or its launcher blocked the part of Tickscope that sees waits. The \
             frame times are still right."
@@ -116,12 +121,45 @@ fn manner(waits: &Waits, pattern: &WaitPattern) -> String {
     }
 }
 
-fn better(nearest: Method, advised: Option<(Method, Rate)>) -> String {
+fn translated(pattern: &WaitPattern) -> Option<String> {
+    let name = pattern.translator?.summary();
+    let thread = match pattern.unseen {
+        Some(Unseen::NoThread) => "and none of the game's threads could be tied to the frames",
+        _ => "and these figures are about the game's thread",
+    };
+    let cost = if pattern.cap.is_some() {
+        " The cap holds only the presenting thread, so the game can run up to three frames ahead, \
+         and its input is that much older."
+    } else {
+        ""
+    };
+    Some(format!("{name} presents on a thread of its own, {thread}.{cost}"))
+}
+
+/// Whether its limiter misses the rate, starts frames unevenly, or keeps a core busy.
+fn has_a_fault(waits: &Waits, pattern: &WaitPattern) -> bool {
+    /// `adaptive` spins for far less than this, even on a busy machine.
+    const WASTEFUL_SPIN_PERCENT: f64 = 10.0;
+    let spin = waits.spin_percent.unwrap_or(0.0);
+    match nearest(waits, pattern) {
+        Some(Method::SleepDeadline) => pattern.whole_ms_sleeps,
+        Some(Method::Sliced) => !(0.5..WASTEFUL_SPIN_PERCENT).contains(&spin),
+        Some(Method::Hybrid) => spin >= WASTEFUL_SPIN_PERCENT,
+        _ => true,
+    }
+}
+
+fn better(nearest: Method, advised: Option<(Method, Rate)>, has_a_fault: bool) -> String {
     let like = format!("Of Tickscope's methods, it is most like `{nearest}`.");
     match advised {
         Some((method, rate)) if method == nearest => {
             format!("{like} That is what this machine's benchmark advised, at {rate} fps.")
         }
+        _ if has_a_fault => format!(
+            "{like} {} If the game is yours, run `tickscope bench -o mine.json` and then `tickscope \
+             export mine.json --to c` (or `rust`, or `python`) for a limiter to paste.",
+            instead(advised)
+        ),
         _ => format!("{like} {}", instead(advised)),
     }
 }
@@ -131,8 +169,6 @@ fn instead(advised: Option<(Method, Rate)>) -> String {
         Some((method, rate)) => {
             format!("On this machine, the benchmark advised `{method}`, at {rate} fps.")
         }
-        None => "On most machines, `adaptive` holds an exact rate with little CPU. Run the \
-            benchmark before you record, to learn what is best on this one."
-            .to_owned(),
+        None => "On most machines, `adaptive` holds an exact rate with little CPU.".to_owned(),
     }
 }

@@ -7,6 +7,7 @@ use crate::base::frames::{Part, total};
 use crate::base::stats::{Percentile, median, sorted};
 use crate::game::capture::{Excerpt, Recorded, Sleeps};
 use crate::library::limiter::Method;
+use crate::library::probe::ring::Translator;
 use crate::library::time::{MICROSECOND, MILLISECOND, Nanos, Rate};
 
 const MS: f64 = MILLISECOND as f64;
@@ -89,6 +90,7 @@ pub(super) struct WaitPattern {
     /// The rate that the person said was meant.
     pub meant: Option<f64>,
     pub cap: Option<Rate>,
+    pub translator: Option<Translator>,
 }
 
 /// The frames of an excerpt that are split into their parts.
@@ -228,6 +230,7 @@ impl Waits {
             bent_cap: period.filter(|_| whole_ms).and_then(|period| bent_cap(period, meant)),
             meant,
             cap: recorded.cap,
+            translator: recorded.translator,
         };
         let oversleep =
             |at| split.percentile(at, |it| it.one_got - it.one_asked).map(|ns| ns / 1e3);

@@ -4,12 +4,18 @@
 //! from `hooks`, it is safe code that reads no clock of its own, so tests run it on the virtual one.
 
 pub mod bystanders;
+pub mod figures;
+#[cfg(any(probe, test))]
+mod game_thread;
 #[cfg(probe)]
 mod hooks;
+pub mod libraries;
 #[cfg(any(probe, test))]
 mod name;
 #[allow(dead_code, reason = "each side uses its own end of the ring")]
 pub mod ring;
+#[allow(dead_code, reason = "each side uses its own half of a sample")]
+mod sample;
 #[cfg(any(probe, test))]
 mod surface;
 #[cfg(test)]

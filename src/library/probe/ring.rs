@@ -6,7 +6,8 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
-use crate::library::ids::enum_with_ids;
+#[allow(unused_imports, reason = "each side uses its own")]
+pub use super::sample::{Counters, NAME_BYTES, Path, Sample, Spent, Translator};
 use crate::library::limiter::{Method, Placement};
 use crate::library::time::{Nanos, Rate, SECOND};
 
@@ -14,8 +15,6 @@ use crate::library::time::{Nanos, Rate, SECOND};
 pub const CAPACITY: usize = 1 << 14;
 /// The size of the shared memory.
 pub const WORDS: usize = HEADER + CAPACITY * SLOT;
-/// The longest name of a program, in bytes.
-pub const NAME_BYTES: usize = 48;
 
 /// A cap ends this long after the recorder's last sign of life.
 const LEASE: Nanos = 3 * SECOND;
@@ -30,40 +29,16 @@ const ALIVE_AT: usize = 9;
 /// The number of the setting in force. Its lowest bit says which of two places holds it.
 const SETTING: usize = 16;
 const SETTINGS: usize = 17;
-const HEADER: usize = 32;
+/// When each of the latest windows last presented.
+const PULSES: usize = 32;
+const PULSE_COUNT: usize = 16;
+/// The names of the GPU and of its driver, after a count that is odd while they are written.
+const DESCRIBED: usize = PULSES + PULSE_COUNT;
+const NAME_WORDS: usize = 12;
+const HEADER: usize = 80;
 
-/// A slot is a stamp, a frame's figures and a name.
-const FIGURES: usize = 18;
-const SLOT: usize = 1 + FIGURES + NAME_BYTES / 8;
-
-enum_with_ids! {
-    /// What a game presents through. An earlier one may be built on a later one.
-    #[derive(Default)]
-    "present path" Path {
-        #[default]
-        Glx "glx" "OpenGL through GLX"
-        Egl "egl" "OpenGL through EGL"
-        Vulkan "vulkan" "Vulkan"
-        Sdl "sdl" "SDL, in software"
-        X11 "x11" "X11 images, in software"
-    }
-}
-
-enum_with_ids! {
-    /// What turns a Windows game's Direct3D into OpenGL or Vulkan, and presents on its own thread.
-    "translator" Translator {
-        WineD3d "wined3d" "Wine's Direct3D"
-        Dxvk "dxvk" "DXVK"
-        Vkd3d "vkd3d" "vkd3d-proton"
-    }
-}
-
-impl Translator {
-    /// Each of them begins the names of its threads with its id.
-    pub fn of(thread_name: &[u8]) -> Option<Self> {
-        Self::ALL.iter().copied().find(|it| thread_name.starts_with(it.id().as_bytes()))
-    }
-}
+/// A slot is a stamp and a sample.
+const SLOT: usize = 1 + Sample::WORDS;
 
 /// How the library paces the game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,116 +77,6 @@ pub struct Setting {
     pub cap: Option<Cap>,
 }
 
-/// Where the presenting thread's time went. What the parts leave of a frame is its work.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Spent {
-    /// In the present call, and in the driver's calls that wait for the GPU or the display.
-    pub present: Nanos,
-    /// In our own cap.
-    pub held: Nanos,
-    /// Off the CPU, in none of the other parts. Only the `checks` measure this.
-    pub unseen: Nanos,
-    pub checks: i64,
-    pub spun: Nanos,
-    pub slept: Nanos,
-    /// What the sleeps asked for.
-    pub asked: Nanos,
-    pub sleeps: i64,
-    /// The sleeps that asked for a whole number of milliseconds.
-    pub whole_ms_sleeps: i64,
-    /// The sleeps that named an instant, and not a length.
-    pub deadline_sleeps: i64,
-}
-
-impl Spent {
-    fn figures(&mut self) -> [&mut i64; 10] {
-        [
-            &mut self.present,
-            &mut self.held,
-            &mut self.unseen,
-            &mut self.checks,
-            &mut self.spun,
-            &mut self.slept,
-            &mut self.asked,
-            &mut self.sleeps,
-            &mut self.whole_ms_sleeps,
-            &mut self.deadline_sleeps,
-        ]
-    }
-
-    fn to_array(mut self) -> [i64; 10] {
-        self.figures().map(|figure| *figure)
-    }
-
-    fn from_array(values: [i64; 10]) -> Self {
-        let mut spent = Self::default();
-        spent.figures().into_iter().zip(values).for_each(|(figure, value)| *figure = value);
-        spent
-    }
-
-    pub fn since(self, earlier: Self) -> Self {
-        let (now, then) = (self.to_array(), earlier.to_array());
-        Self::from_array(std::array::from_fn(|at| now[at] - then[at]))
-    }
-}
-
-/// One frame: from one present call of a window to its next.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Sample {
-    /// The window, numbered from 1 across all processes.
-    pub stream: u64,
-    pub process: u32,
-    /// The program's name, padded with zeros.
-    pub name: [u8; NAME_BYTES],
-    pub path: Path,
-    /// When it ended, on the monotonic clock.
-    pub end: Nanos,
-    pub interval: Nanos,
-    /// The number of the setting in force, or none if the cap changed during the frame.
-    pub setting: Option<u64>,
-    /// Whether one thread made both presents, with its waits in our view. If not, `spent` is empty.
-    pub is_split: bool,
-    pub spent: Spent,
-    /// What one of its sleeps, picked at random, asked for and got.
-    pub one_sleep: [Nanos; 2],
-}
-
-impl Sample {
-    fn encode(&self) -> [u64; SLOT - 1] {
-        let mut words = [0; SLOT - 1];
-        words[..8].copy_from_slice(&[
-            self.stream,
-            u64::from(self.process),
-            (self.path as u64) << 1 | u64::from(self.is_split),
-            self.end as u64,
-            self.interval as u64,
-            self.setting.unwrap_or(u64::MAX),
-            self.one_sleep[0] as u64,
-            self.one_sleep[1] as u64,
-        ]);
-        words[8..FIGURES].copy_from_slice(&self.spent.to_array().map(|value| value as u64));
-        for (word, bytes) in words[FIGURES..].iter_mut().zip(self.name.as_chunks().0) {
-            *word = u64::from_le_bytes(*bytes);
-        }
-        words
-    }
-
-    fn decode(words: [u64; SLOT - 1]) -> Self {
-        Self {
-            stream: words[0],
-            process: words[1] as u32,
-            name: std::array::from_fn(|at| words[FIGURES + at / 8].to_le_bytes()[at % 8]),
-            path: Path::ALL.get((words[2] >> 1) as usize).copied().unwrap_or_default(),
-            end: words[3] as Nanos,
-            interval: words[4] as Nanos,
-            setting: Some(words[5]).filter(|&number| number != u64::MAX),
-            is_split: words[2] & 1 == 1,
-            spent: Spent::from_array(std::array::from_fn(|at| words[8 + at] as i64)),
-            one_sleep: [words[6] as Nanos, words[7] as Nanos],
-        }
-    }
-}
-
 /// Many processes write frames, and one reads them.
 #[derive(Clone, Copy)]
 pub struct Ring<'a>(&'a [AtomicU64]);
@@ -228,6 +93,14 @@ impl<'a> Ring<'a> {
 
     fn slot(self, index: u64) -> &'a [AtomicU64] {
         &self.0[HEADER + index as usize % CAPACITY * SLOT..][..SLOT]
+    }
+
+    fn pulse(self, stream: u64) -> &'a AtomicU64 {
+        &self.0[PULSES + stream as usize % PULSE_COUNT]
+    }
+
+    fn device_name(self, which: usize) -> &'a [AtomicU64] {
+        &self.0[DESCRIBED + 1 + which * NAME_WORDS..][..NAME_WORDS]
     }
 
     fn place_of_setting(self, number: u64) -> &'a [AtomicU64] {
@@ -247,6 +120,22 @@ impl Ring<'_> {
 
     pub fn count_lost(self) {
         self.0[LOST].fetch_add(1, Relaxed);
+    }
+
+    pub fn note_present(self, stream: u64, at: Nanos) {
+        self.pulse(stream).store(at as u64, Relaxed);
+    }
+
+    /// Names the GPU and its driver. The window that opens last is likeliest to be the game's.
+    pub fn describe(self, names: [&[u8]; 2]) {
+        self.0[DESCRIBED].fetch_or(1, SeqCst);
+        for (which, name) in names.into_iter().enumerate() {
+            for (at, word) in self.device_name(which).iter().enumerate() {
+                let bytes = std::array::from_fn(|byte| *name.get(8 * at + byte).unwrap_or(&0));
+                word.store(u64::from_le_bytes(bytes), SeqCst);
+            }
+        }
+        self.0[DESCRIBED].update(SeqCst, SeqCst, |count| (count | 1).wrapping_add(1));
     }
 
     pub fn push(self, sample: &Sample) {
@@ -296,6 +185,21 @@ impl Ring<'_> {
         self.0[LOST].load(Relaxed)
     }
 
+    pub fn last_present(self, stream: u64) -> Nanos {
+        self.pulse(stream).load(Relaxed) as Nanos
+    }
+
+    /// The names of the GPU and of its driver, once a game has told them.
+    pub fn description(self) -> Option<[String; 2]> {
+        let count = self.0[DESCRIBED].load(SeqCst);
+        let names = [0, 1].map(|which| {
+            let bytes = self.device_name(which).iter().flat_map(|it| it.load(SeqCst).to_le_bytes());
+            String::from_utf8_lossy(&bytes.take_while(|&byte| byte != 0).collect::<Vec<_>>()).into()
+        });
+        (count > 0 && count.is_multiple_of(2) && self.0[DESCRIBED].load(SeqCst) == count)
+            .then_some(names)
+    }
+
     pub fn show_life(self, now: Nanos) {
         self.0[ALIVE_AT].store(now as u64, Relaxed);
     }
@@ -317,7 +221,7 @@ impl Ring<'_> {
         let index = self.0[TAIL].load(Relaxed);
         let slot = self.slot(index);
         (slot[0].load(Acquire) == index.wrapping_add(1)).then(|| {
-            let sample = Sample::decode(std::array::from_fn(|at| slot[1 + at].load(Relaxed)));
+            let sample = Sample::decode(&std::array::from_fn(|at| slot[1 + at].load(Relaxed)));
             self.0[TAIL].store(index.wrapping_add(1), Release);
             sample
         })

@@ -1,6 +1,7 @@
 use std::sync::atomic::AtomicU64;
 
-use super::ring::{CAPACITY, Cap, NAME_BYTES, Path, Ring, Sample, WORDS};
+use super::game_thread::Board;
+use super::ring::{CAPACITY, Cap, Counters, NAME_BYTES, Path, Ring, Sample, WORDS};
 use super::surface::{Presenter, Purpose, Surface};
 use super::thread_times::{Asked, ThreadTimes};
 use crate::library::limiter::{Method, Placement};
@@ -16,7 +17,9 @@ pub fn memory() -> Vec<AtomicU64> {
 pub struct ModelGame<'a> {
     pub ring: Ring<'a>,
     pub clock: VirtualClock<Ideal>,
-    pub presenter: Presenter,
+    pub presenter: Presenter<'static>,
+    /// The totals that the system would count. The clock gives the CPU time.
+    pub counters: Counters,
     pub tally: ThreadTimes,
     pub purpose: Purpose<'a>,
     surface: Surface,
@@ -24,15 +27,26 @@ pub struct ModelGame<'a> {
 
 impl<'a> ModelGame<'a> {
     pub fn new(ring: Ring<'a>) -> Self {
+        static BOARD: Board = Board::new();
         let name = std::array::from_fn::<_, NAME_BYTES, _>(|at| *b"=quake".get(at).unwrap_or(&0));
         let purpose = Purpose { ring: Some(ring), standing_cap: None };
         Self {
             ring,
             purpose,
             clock: VirtualClock::new(Ideal),
-            presenter: Presenter { process: 7, name, path: Path::Vulkan, thread: Some(1) },
+            presenter: Presenter {
+                process: 7,
+                thread: 7,
+                name,
+                path: Path::Vulkan,
+                sees_waits: true,
+                meter: &|_| Counters::default(),
+                board: &BOARD,
+                cpu_time_of: |_| None,
+            },
+            counters: Counters::default(),
             tally: ThreadTimes::default(),
-            surface: Surface::new(purpose, false),
+            surface: Surface::new(purpose, None),
         }
     }
 
@@ -55,14 +69,15 @@ impl<'a> ModelGame<'a> {
     }
 
     pub fn present(&mut self, length: Nanos) {
-        self.surface.before_present(
-            self.purpose,
-            &mut self.clock,
-            &mut self.tally,
-            &self.presenter,
-        );
+        self.try_to_present(length, true);
+    }
+
+    fn try_to_present(&mut self, length: Nanos, succeeds: bool) {
+        let counters = self.counters;
+        let presenter = Presenter { meter: &|cpu| Counters { cpu, ..counters }, ..self.presenter };
+        self.surface.before_present(self.purpose, &mut self.clock, &mut self.tally, &presenter);
         self.clock.stall(length);
-        self.surface.after_present(self.purpose, &mut self.clock, &mut self.tally);
+        self.surface.after_present(self.purpose, &mut self.clock, &mut self.tally, succeeds);
     }
 }
 
@@ -96,11 +111,23 @@ fn a_frame_is_split_into_its_parts() {
 }
 
 #[test]
+fn a_present_that_failed_ends_no_frame() {
+    let memory = memory();
+    let mut game = ModelGame::new(Ring::new(&memory).unwrap());
+    for succeeds in [true, false, true] {
+        game.clock.work(4 * MS);
+        game.try_to_present(MS, succeeds);
+    }
+    let seen = |it: &Sample| (it.interval, it.spent.present, it.counters.unwrap().cpu);
+    assert_eq!(drain(game.ring).iter().map(seen).collect::<Vec<_>>(), [(10 * MS, 2 * MS, 8 * MS)]);
+}
+
+#[test]
 fn a_frame_between_two_threads_is_not_split() {
     let memory = memory();
     let mut game = ModelGame::new(Ring::new(&memory).unwrap());
     for thread in [1, 2, 2] {
-        game.presenter.thread = Some(thread);
+        game.presenter.thread = thread;
         game.sleep(MS, 0);
         game.present(0);
     }

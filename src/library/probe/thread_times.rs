@@ -38,6 +38,8 @@ pub struct ThreadTimes {
     /// What [`unexplained`](Self::unexplained) was when this frame began, if it is being checked.
     check: Option<Nanos>,
     presents: u32,
+    /// How much less than a whole millisecond still counts as one.
+    shortfall: Nanos,
 }
 
 impl ThreadTimes {
@@ -67,7 +69,8 @@ impl ThreadTimes {
         let spent = &mut self.spent;
         match asked {
             Asked::For(_) => {
-                spent.whole_ms_sleeps += i64::from(length > 0 && length % MILLISECOND == 0);
+                let is_whole = length > 0 && (-length).rem_euclid(MILLISECOND) <= self.shortfall;
+                spent.whole_ms_sleeps += i64::from(is_whole);
             }
             Asked::Until(_) => spent.deadline_sleeps += 1,
         }
@@ -81,6 +84,23 @@ impl ThreadTimes {
         if scrambled(spent.sleeps as u64).is_multiple_of(self.recent_sleeps) {
             self.one_sleep = [length, got];
         }
+    }
+
+    /// The totals of a thread that never presents. With no frames to go by, each run of polls counts.
+    pub fn without_presents(&mut self) -> Spent {
+        self.spent.spun += std::mem::take(&mut self.recent_spin);
+        let under_way = if self.run.1 >= SPIN_GAPS { self.run.0 } else { 0 };
+        Spent { spun: self.spent.spun + under_way, ..self.spent }
+    }
+
+    /// Counts a sleep of such a thread. The one that is kept is its latest.
+    pub fn sleep_without_presents(&mut self, asked: Asked, got: Nanos) {
+        self.end_run();
+        self.without_presents();
+        self.recent_sleeps = 0;
+        // Wine turns a length into a deadline, yields, and asks for what is then left.
+        self.shortfall = 50 * MICROSECOND;
+        self.sleep(asked, got);
     }
 
     /// Counts a call in which the driver waited for the GPU or the display.

@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 
-use crate::base::system::{Pid, ThreadCounts};
-use crate::library::os::Nanos;
+use crate::base::system::ThreadCounts;
 
 fn no_cores() -> libc::cpu_set_t {
     // SAFETY: the set is an array of integers, and zero is the empty set.
@@ -58,9 +57,4 @@ pub(super) fn number_in<T: std::str::FromStr>(file: &File, place: usize) -> Opti
     let mut line = [0; 96];
     let length = file.read_at(&mut line, 0).ok()?;
     str::from_utf8(&line[..length]).ok()?.split_ascii_whitespace().nth(place)?.parse().ok()
-}
-
-/// The time for which a process's main thread has been ready to run while something else had the core.
-pub fn run_delay_of(pid: Pid) -> Option<Nanos> {
-    number_in(&File::open(format!("/proc/{pid}/schedstat")).ok()?, 1)
 }

@@ -7,7 +7,7 @@ mod host;
 mod programs;
 
 pub use clocks::clocks;
-pub use cores::{ThreadCounter, run_delay_of, stay_on_core, usable_cores};
+pub use cores::{ThreadCounter, stay_on_core, usable_cores};
 pub use desktop::{has_display, leave_own_console, missing_window_library, show_fatal_error};
 pub use host::{MeasuringGuard, activity, timer_facts};
 pub use programs::SystemPrograms;

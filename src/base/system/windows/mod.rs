@@ -6,7 +6,7 @@ mod desktop;
 mod display;
 mod host;
 
-pub use super::listed_programs::{SystemPrograms, ThreadCounter, run_delay_of};
+pub use super::listed_programs::{SystemPrograms, ThreadCounter};
 pub use clocks::clocks;
 pub use cores::{stay_on_core, usable_cores};
 pub use desktop::{has_display, leave_own_console, show_fatal_error};

@@ -11,8 +11,10 @@ use crate::base::frames::{Part, is_slow};
 use crate::base::stats::sorted;
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
-use crate::game::capture::recorded::{Column, MACHINE, Recorded, RecordingNotes, Sleeps};
-use crate::game::capture::{Capture, Format, HoldUp, Stream, number};
+use crate::game::capture::recorded::{
+    Column, GAME_ENDED, MACHINE, Recorded, RecordingNotes, Sleeps,
+};
+use crate::game::capture::{Capture, Evidence, Format, HoldUp, Stream, number};
 use crate::library::time::{Nanos, Rate, SECOND};
 
 /// The place of each [`Column`].
@@ -21,13 +23,26 @@ struct Columns([usize; Column::COUNT]);
 
 impl Columns {
     fn new(header: &Header) -> Option<Self> {
+        // A cell beyond the end of a row is empty.
+        let absent = |column: Column| (!column.is_needed()).then_some(usize::MAX);
         let places: Option<Vec<_>> =
-            Column::all().map(|column| header.named(column.into())).collect();
+            Column::all().map(|column| header.named(column.into()).or(absent(column))).collect();
         places?.try_into().ok().map(Self)
     }
 
     fn at(&self, column: Column) -> usize {
         self.0[column as usize]
+    }
+
+    fn name(&self, row: Row<'_>, column: Column) -> Option<String> {
+        let name = (!row.cell(self.at(column)).is_empty()).then(|| row.text(self.at(column)))?;
+        Some(crate::base::text::from_cell(&name).to_owned())
+    }
+
+    fn evidence(&self, row: Row<'_>) -> Option<Evidence> {
+        let cell = Some(row.cell(self.at(Column::Evidence))).filter(|cell| !cell.is_empty())?;
+        let [thread, code] = [Column::Thread, Column::Code].map(|column| self.name(row, column));
+        Evidence::read(&String::from_utf8_lossy(cell).to_lowercase(), thread, code)
     }
 
     /// A whole number, or none for an empty cell.
@@ -51,6 +66,7 @@ struct Recording {
     last: Vec<(Option<i64>, Nanos)>,
     lost: u64,
     is_cut: bool,
+    bad_end: Option<String>,
 }
 
 pub fn recognise(above: &[Header], header: &Header) -> Recognised {
@@ -63,12 +79,29 @@ pub fn recognise(above: &[Header], header: &Header) -> Recognised {
             last: Vec::new(),
             lost: 0,
             is_cut: false,
+            bad_end: None,
         }
     }))
 }
 
+impl Recording {
+    /// A later note takes the place of an earlier one.
+    fn note(&mut self, label: &str, text: String) {
+        if label.eq_ignore_ascii_case(GAME_ENDED) {
+            self.bad_end = Some(text);
+        } else if let Some(label) = MACHINE.into_iter().find(|it| it.eq_ignore_ascii_case(label)) {
+            self.notes.machine.retain(|fact| fact.0 != label);
+            self.notes.machine.push((label, text));
+        }
+    }
+}
+
 impl Reader for Recording {
     fn row(&mut self, row: Row<'_>) -> Result<(), Skip> {
+        if let Some(label) = self.columns.name(row, Column::Note) {
+            self.note(&label, self.columns.name(row, Column::NoteText).unwrap_or_default());
+            return Ok(());
+        }
         let columns = &self.columns;
         let mut figures = [None; Column::COUNT];
         for column in Column::all().filter(|column| column.is_figure()) {
@@ -82,13 +115,12 @@ impl Reader for Recording {
             return Ok(());
         }
         if let (None, Some(lost)) = (known(Column::IntervalNs), known(Column::HeldNs)) {
-            let name = row.text(columns.at(Column::HeldBy));
             self.notes.hold_ups.push(HoldUp {
                 at: figure(Column::HeldAtNs),
                 span: figure(Column::HeldSpanNs),
                 lost,
                 cause: row.text(columns.at(Column::HeldCause)).to_lowercase(),
-                program: (!name.is_empty()).then(|| crate::base::text::from_cell(&name).to_owned()),
+                program: columns.name(row, Column::HeldBy),
             });
             return Ok(());
         }
@@ -103,12 +135,18 @@ impl Reader for Recording {
         let place = self.streams.place(row, naming, || {
             let (process, window) = (figure(Column::Process) as u64, figure(Column::Window) as u64);
             let path = row.text(columns.at(Column::Path)).to_lowercase().parse().ok();
-            let name = row.text(columns.at(Column::Program));
+            let translator = row.text(columns.at(Column::Translator)).to_lowercase().parse().ok();
             let stream = Stream {
-                application: crate::base::text::from_cell(&name).to_owned(),
+                application: columns.name(row, Column::Program).unwrap_or_default(),
                 process_id: Some(process),
                 target: cap.or(self.notes.intent.fps),
-                recorded: Some(Box::new(Recorded { window, path, cap, ..Recorded::default() })),
+                recorded: Some(Box::new(Recorded {
+                    window,
+                    path,
+                    translator,
+                    cap,
+                    ..Recorded::default()
+                })),
                 ..Stream::default()
             };
             (format!("{process} {window} {cap:?}"), stream)
@@ -126,6 +164,8 @@ impl Reader for Recording {
             frames.restart_at(start);
         }
         frames.push(interval);
+        recorded.queued.extend(known(Column::QueuedNs).map(|queued| (at, queued)));
+        recorded.evidence.extend(columns.evidence(row).map(|evidence| (at, evidence)));
         let Some(work) = known(Column::WorkNs) else { return Ok(()) };
         frames.set(Part::Work, work);
         frames.set(Part::Present, figure(Column::PresentNs));
@@ -163,7 +203,14 @@ impl Reader for Recording {
     }
 
     fn finish(self: Box<Self>) -> Capture {
-        let Self { mut notes, streams: Streams { all: mut streams, .. }, lost, is_cut, .. } = *self;
+        let Self {
+            mut notes,
+            streams: Streams { all: mut streams, .. },
+            lost,
+            is_cut,
+            bad_end,
+            ..
+        } = *self;
         let facts =
             |stream: &Stream| stream.recorded.as_ref().map_or((0, None), |it| (it.window, it.cap));
         let mut play = Vec::<(u64, Nanos)>::new();
@@ -215,6 +262,7 @@ impl Reader for Recording {
             "The recording's file could grow no further, so the game's later frames are missing."
                 .to_owned()
         }));
+        capture.warnings.extend(bad_end);
         notes.hold_ups.sort_by_key(|held| held.at);
         capture.recording = Some(RecordingNotes { lost_frames: lost, ..notes });
         capture

@@ -4,9 +4,11 @@
 //! `errno`, never block on a lock, and own nothing that a cancelled thread would have to drop.
 #![allow(unsafe_code, clippy::too_many_arguments)]
 
+mod drivers;
 mod frames;
 mod handover;
 mod lookup;
+mod meter;
 mod presents;
 mod process;
 mod vulkan;

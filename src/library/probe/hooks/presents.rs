@@ -1,4 +1,4 @@
-//! The presents of OpenGL, SDL and X11, and the lookups that lead to them.
+//! The functions of OpenGL, SDL and X11 that we watch, and the lookups that lead to them.
 //!
 //! A game that links a function reaches our export. One that looks it up gets a stand-in for the
 //! very address that it would have got, so that any chain of other preloads stays as it was.
@@ -8,8 +8,9 @@ use std::ptr::null_mut;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::SeqCst;
 
-use super::frames::{driver_wait, present, put_image};
+use super::frames::{compile, driver_wait, present, present_to, put_image};
 use super::lookup::{Address, Next, is_ours};
+use super::waits::draw;
 use crate::library::probe::ring::Path;
 
 /// The different addresses of one function that can have a stand-in.
@@ -55,12 +56,12 @@ macro_rules! hooks {
             };
 
             #[inline(never)]
-            fn through(target: Address, $($arg: $type),*) -> $result {
-                if target.is_null() {
+            fn through(callee: Address, $($arg: $type),*) -> $result {
+                if callee.is_null() {
                     return Default::default();
                 }
-                // SAFETY: the target is the function of this name, and the arguments are the game's.
-                let $call = || unsafe { std::mem::transmute::<Address, Function>(target)($($arg),*) };
+                // SAFETY: the callee is the function of this name, and the arguments are the game's.
+                let $call = || unsafe { std::mem::transmute::<Address, Function>(callee)($($arg),*) };
                 $around
             }
 
@@ -100,15 +101,50 @@ hooks! {
     glXSwapBuffersMscOML(display: Handle, window: Handle, target: i64, divisor: i64, rest: i64) -> i64 =
         |call| present(Path::Glx, window, call);
     eglSwapBuffers(display: Handle, surface: Handle) -> c_uint =
-        |call| present(Path::Egl, surface, call);
+        |call| present_to(Path::Egl, surface, [], call, |&done| done != 0);
     eglSwapBuffersWithDamageEXT(display: Handle, surface: Handle, areas: Handle, count: c_int) -> c_uint =
-        |call| present(Path::Egl, surface, call);
+        |call| present_to(Path::Egl, surface, [], call, |&done| done != 0);
     eglSwapBuffersWithDamageKHR(display: Handle, surface: Handle, areas: Handle, count: c_int) -> c_uint =
-        |call| present(Path::Egl, surface, call);
+        |call| present_to(Path::Egl, surface, [], call, |&done| done != 0);
 
     // Mesa waits here for a free buffer, in the first drawing call after a present.
     xcb_wait_for_special_event(connection: Handle, queue: Handle) -> Handle = |call| driver_wait(call);
+    xshmfence_await(fence: Handle) -> c_int = |call| driver_wait(call);
     glFinish() -> () = |call| driver_wait(call);
+    glClientWaitSync(sync: Handle, flags: c_uint, time: u64) -> c_uint = |call| driver_wait(call);
+    eglClientWaitSync(display: Handle, sync: Handle, flags: c_int, time: u64) -> c_int =
+        |call| driver_wait(call);
+    eglClientWaitSyncKHR(display: Handle, sync: Handle, flags: c_int, time: u64) -> c_int =
+        |call| driver_wait(call);
+    glReadPixels(x: c_int, y: c_int, width: c_int, height: c_int, format: c_uint, kind: c_uint, to: Handle) -> () =
+        |call| driver_wait(call);
+
+    glCompileShader(shader: c_uint) -> () = |call| compile(call);
+    glCompileShaderARB(shader: c_uint) -> () = |call| compile(call);
+    glLinkProgram(program: c_uint) -> () = |call| compile(call);
+    glLinkProgramARB(program: c_uint) -> () = |call| compile(call);
+    glProgramBinary(program: c_uint, format: c_uint, binary: Handle, length: c_int) -> () =
+        |call| compile(call);
+    glProgramStringARB(target: c_uint, format: c_uint, length: c_int, text: Handle) -> () =
+        |call| compile(call);
+    glCreateShaderProgramv(kind: c_uint, count: c_int, texts: Handle) -> c_uint = |call| compile(call);
+    // A driver that compiles on its own threads makes the game wait in these.
+    glGetShaderiv(shader: c_uint, what: c_uint, to: Handle) -> () = |call| compile(call);
+    glGetProgramiv(program: c_uint, what: c_uint, to: Handle) -> () = |call| compile(call);
+
+    glDrawArrays(mode: c_uint, first: c_int, count: c_int) -> () = |call| draw(call);
+    glDrawArraysInstanced(mode: c_uint, first: c_int, count: c_int, copies: c_int) -> () = |call| draw(call);
+    glDrawElements(mode: c_uint, count: c_int, kind: c_uint, at: Handle) -> () = |call| draw(call);
+    glDrawElementsInstanced(mode: c_uint, count: c_int, kind: c_uint, at: Handle, copies: c_int) -> () =
+        |call| draw(call);
+    glDrawElementsBaseVertex(mode: c_uint, count: c_int, kind: c_uint, at: Handle, base: c_int) -> () =
+        |call| draw(call);
+    glDrawElementsInstancedBaseVertex(
+        mode: c_uint, count: c_int, kind: c_uint, at: Handle, copies: c_int, base: c_int
+    ) -> () = |call| draw(call);
+    glDrawRangeElements(mode: c_uint, low: c_uint, high: c_uint, count: c_int, kind: c_uint, at: Handle) -> () =
+        |call| draw(call);
+    glEnd() -> () = |call| draw(call);
 
     // SDL2 and SDL3 return different types from these, in the same register.
     SDL_RenderPresent(renderer: Handle) -> c_int = |call| present(Path::Sdl, renderer, call);

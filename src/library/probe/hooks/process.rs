@@ -103,3 +103,13 @@ pub fn thread_name() -> [u8; 16] {
     unsafe { libc::prctl(libc::PR_GET_NAME, name.as_mut_ptr()) };
     name
 }
+
+pub fn thread_id() -> u32 {
+    // SAFETY: takes no arguments. Old versions of glibc have no function for it.
+    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
+}
+
+#[inline]
+pub fn is_recorded() -> bool {
+    current().is_some_and(|process| process.purpose.ring.is_some())
+}

@@ -6,7 +6,8 @@ use std::ptr::null_mut;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::frames::{driver_wait, present};
+use super::drivers;
+use super::frames::{compile, driver_wait, present_to};
 use super::lookup::Address;
 use crate::library::probe::ring::Path;
 
@@ -142,7 +143,7 @@ macro_rules! hooks {
 }
 
 hooks! {
-    vkQueuePresentKHR(info: *const PresentInfo) = |call| present(Path::Vulkan, surface_of(info), call);
+    vkQueuePresentKHR(info: *const PresentInfo) = |call| present(info, call);
     vkCreateSwapchainKHR(info: *const SwapchainInfo, allocator: Address, made: *mut u64) =
         |call| note_swapchain(call(), info, made);
     vkAcquireNextImageKHR(chain: u64, time: u64, semaphore: u64, fence: u64, index: Address) =
@@ -152,14 +153,61 @@ hooks! {
     vkWaitSemaphores(info: Address, time: u64) = |call| driver_wait(call);
     vkWaitSemaphoresKHR(info: Address, time: u64) = |call| driver_wait(call);
     vkWaitForPresentKHR(chain: u64, id: u64, time: u64) = |call| driver_wait(call);
+    vkWaitForPresent2KHR(chain: u64, info: Address) = |call| driver_wait(call);
     vkQueueWaitIdle() = |call| driver_wait(call);
     vkDeviceWaitIdle() = |call| driver_wait(call);
+    vkCreateShaderModule(info: Address, allocator: Address, made: Address) = |call| compile(call);
+    vkCreateShadersEXT(count: u32, infos: Address, allocator: Address, made: Address) = |call| compile(call);
+    vkCreateGraphicsPipelines(cache: u64, count: u32, infos: Address, allocator: Address, made: Address) =
+        |call| compile(call);
+    vkCreateComputePipelines(cache: u64, count: u32, infos: Address, allocator: Address, made: Address) =
+        |call| compile(call);
+    vkCreateRayTracingPipelinesKHR(
+        deferred: u64, cache: u64, count: u32, infos: Address, allocator: Address, made: Address
+    ) = |call| compile(call);
 }
 
-fn surface_of(info: *const PresentInfo) -> u64 {
+fn present(info: *const PresentInfo, call: impl FnOnce() -> i32) -> i32 {
     // SAFETY: the game passes a present info that lists as many swapchains as it says.
-    let chain = unsafe { if (*info).swapchain_count > 0 { *(*info).swapchains } else { 1 } };
-    SURFACES.get(chain).unwrap_or(chain)
+    let chains =
+        unsafe { (0..(*info).swapchain_count).map(|at| *(*info).swapchains.add(at as usize)) };
+    let mut surfaces = chains.map(|chain| SURFACES.get(chain).unwrap_or(chain));
+    let Some(first) = surfaces.next() else { return call() };
+    // Only errors are negative. A swapchain that no longer suits its window still shows the frame.
+    present_to(Path::Vulkan, first, surfaces, call, |&status| status >= SUCCESS)
+}
+
+/// Tells the recorder which GPU the game has chosen.
+unsafe fn describe(gpu: Object, instance: Object, address: GetAddress) {
+    /// `VkPhysicalDeviceProperties`, with more than enough room for its limits.
+    #[repr(C, align(8))]
+    struct Properties {
+        api_version: u32,
+        driver_version: u32,
+        vendor: u32,
+        device_and_kind: [u32; 2],
+        name: [u8; 256],
+        rest: [u8; 1_024],
+    }
+    const NVIDIA: u32 = 0x10de;
+    type Get = unsafe extern "C" fn(Object, *mut Properties);
+    // SAFETY: the next layer answers with the function named, and the struct holds only numbers.
+    let found = unsafe {
+        let get = address(instance, c"vkGetPhysicalDeviceProperties".as_ptr());
+        let Some(get) = transmute::<Address, Option<Get>>(get) else { return };
+        let mut found = std::mem::zeroed::<Properties>();
+        get(gpu, &raw mut found);
+        found
+    };
+    let usual = |it: u32| format!("{}.{}.{}", it >> 22, it >> 12 & 0x3ff, it & 0xfff);
+    let version = match found.driver_version {
+        it if found.vendor == NVIDIA => {
+            format!("{}.{}.{:02}", it >> 22, it >> 14 & 0xff, it >> 6 & 0xff)
+        }
+        it => usual(it),
+    };
+    let driver = format!("Vulkan {}, driver {version}", usual(found.api_version));
+    drivers::describe(&found.name, driver.as_bytes());
 }
 
 fn note_swapchain(status: i32, info: *const SwapchainInfo, made: *mut u64) -> i32 {
@@ -227,6 +275,9 @@ unsafe extern "C" fn create_device(
         if status == SUCCESS {
             let next = std::array::from_fn(|at| address(*made, NAMES[at].as_ptr().cast()));
             DEVICES.add(family(*made), Device { address, next });
+            if !instance.is_null() && super::process::is_recorded() {
+                describe(gpu, instance, instance_address);
+            }
         }
         status
     }
