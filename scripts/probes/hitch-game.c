@@ -82,10 +82,10 @@ static void touch_fresh_memory(void) {
 }
 
 // Each program differs from all earlier ones, so that no cache holds it.
-static GLuint link_program(void) {
+static GLuint link_program(int lines) {
     char text[4096], *end = text;
     end += sprintf(end, "void main() { vec4 c = gl_FragCoord;");
-    for (int line = 0; line < 24; line++) end += sprintf(end, "c = sin(c * %d.0) + c.yzwx;", rand());
+    for (int line = 0; line < lines; line++) end += sprintf(end, "c = sin(c * %d.0) + c.yzwx;", rand());
     sprintf(end, "gl_FragColor = c; }");
     GLuint shader = glCreateShader(GL_FRAGMENT_SHADER), program = glCreateProgram();
     glShaderSource(shader, 1, &(const char *){text}, NULL);
@@ -170,8 +170,8 @@ static void pause_from_outside(void) {
 static void plant(const char *kind, GLuint heavy) {
     static GLuint unseen[256];
     static int count;
-    if (IS("link")) UNTIL_DONE(CLOCK_THREAD_CPUTIME_ID) link_program();
-    else if (IS("prepare")) while (count < 256) unseen[count++] = link_program();
+    if (IS("link")) UNTIL_DONE(CLOCK_THREAD_CPUTIME_ID) link_program(1);
+    else if (IS("prepare")) while (count < 256) unseen[count++] = link_program(1);
     else if (IS("first-draw")) UNTIL_DONE(CLOCK_THREAD_CPUTIME_ID) draw(unseen[--count & 255], 0.1, 1);
     else if (IS("pipeline")) create_pipelines();
     else if (IS("thread-pipeline")) wait_for_job(create_pipelines);
@@ -224,7 +224,7 @@ int main(int count, char **words) {
     pthread_t thread;
     CHECK(!sem_init(&job_given, 0, 0) && !sem_init(&job_done, 0, 0));
     CHECK(!pthread_create(&thread, NULL, work_on_jobs, NULL) && !pthread_create(&thread, NULL, mix_sound, NULL));
-    GLuint heavy = link_program();
+    GLuint heavy = link_program(8);
     draw(heavy, 4, 1);
     write_assets();
     open_vulkan();

@@ -23,6 +23,7 @@ mod table;
 #[cfg(test)]
 pub mod tests;
 mod tone;
+pub mod trace;
 mod value;
 pub mod watch;
 pub mod window_frames;

@@ -12,6 +12,8 @@ use crate::library::time::{MICROSECOND, MILLISECOND, Nanos};
 
 /// Moving less than this between a disk and memory takes no CPU time that would show.
 const MANY_BYTES: i64 = 1_000_000;
+/// What the kernel may need to bring one byte from a disk into a game's memory.
+const BYTE_COST: Nanos = 2;
 /// What one page fault costs at the least, and at the most. The most is for clearing a huge page.
 const FAULT_COST: [Nanos; 2] = [MICROSECOND, 500 * MICROSECOND];
 /// An ordinary draw call takes microseconds. A driver that needs this long is compiling.
@@ -150,6 +152,7 @@ impl SlowFrame<'_> {
         let (grown, kind, code) = (evidence.grown, evidence.code_kind, evidence.code.clone());
         let in_kernel = 5 * grown.system >= 2 * cpu;
         let [least, most] = FAULT_COST.map(|cost| grown.faults.saturating_mul(cost));
+        let moved = grown.read.max(grown.written);
         let in_draws = is_half(grown.drawing, cpu);
         let in_driver = kind == Some(CodeKind::Driver)
             || in_draws
@@ -162,7 +165,11 @@ impl SlowFrame<'_> {
             && kind != Some(CodeKind::Generated);
         match () {
             () if kind == Some(CodeKind::Compiler) => because(Cause::Shader, code),
-            () if in_kernel && grown.read.max(grown.written) >= MANY_BYTES => disk(evidence),
+            () if moved >= MANY_BYTES
+                && (in_kernel || (code.is_none() && moved >= cpu / BYTE_COST)) =>
+            {
+                disk(evidence)
+            }
             () if has_swapped(evidence) && in_kernel => swapping(evidence),
             () if compiled_to_draw => because(Cause::Shader, "in a draw call".to_owned()),
             () if in_driver && 8 * grown.compiling >= cpu => because(Cause::Shader, code),

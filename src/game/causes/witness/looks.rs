@@ -13,6 +13,12 @@ const REMEMBERED: usize = 48;
 const STANDS_OUT: f64 = 0.3;
 /// A thread with less load than this does nothing in ordinary frames that could hide a hitch's work.
 const MOSTLY_IDLE: f64 = 0.15;
+/// A thread that used no more CPU time than usual can be the cause only by waiting for a core or the
+/// disk, and then it is seen so in most looks.
+const HELD_THROUGHOUT: f64 = 0.7;
+/// A thread that wakes more often than this, as one that mixes sound does, wakes with any frame's end.
+const SELDOM: f64 = 20.0;
+const FEW_THREADS: usize = 24;
 
 struct Look {
     at: Nanos,
@@ -44,8 +50,21 @@ pub struct Looks {
     process: u32,
     pub presenter: u32,
     all: VecDeque<Look>,
-    /// The time of the last routine look, and each thread's CPU time and usual share of a core then.
-    routine: (Nanos, HashMap<u32, (Nanos, f64)>),
+    routine: Routine,
+}
+
+/// The last routine look, and what it showed of each thread's habits.
+#[derive(Default)]
+struct Routine {
+    at: Nanos,
+    threads: HashMap<u32, (GameThread, Habits)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Habits {
+    /// Its share of a core.
+    load: f64,
+    runs_per_second: f64,
 }
 
 /// What the kernel's function in which a thread waits says. Its names vary between versions.
@@ -85,7 +104,7 @@ fn commonest(seen: &[Doing]) -> Option<Doing> {
 
 impl Looks {
     pub fn new(process: u32, presenter: u32) -> Self {
-        Self { process, presenter, all: VecDeque::new(), routine: Default::default() }
+        Self { process, presenter, all: VecDeque::new(), routine: Routine::default() }
     }
 
     fn take(&mut self, at: Nanos) -> &mut Look {
@@ -96,12 +115,16 @@ impl Looks {
 
     /// Learns each thread's ordinary load. Like the other looks, it may name a thread to sample.
     pub fn routine(&mut self, now: Nanos) -> Option<u32> {
-        let (then, before) = std::mem::take(&mut self.routine);
-        let loads = self.take(now).threads.iter().map(|(thread, _)| {
-            let used = before.get(&thread.id).map_or(0, |before| thread.cpu - before.0);
-            (thread.id, (thread.cpu, used as f64 / (now - then).max(1) as f64))
+        let before = std::mem::take(&mut self.routine);
+        let passed = (now - before.at).max(1) as f64;
+        let threads = self.take(now).threads.iter().map(|(thread, _)| {
+            let habits = before.threads.get(&thread.id).map(|(then, _)| Habits {
+                load: (thread.cpu - then.cpu) as f64 / passed,
+                runs_per_second: (thread.runs - then.runs) as f64 / passed * 1e9,
+            });
+            (thread.id, (thread.clone(), habits.unwrap_or_default()))
         });
-        self.routine = (now, loads.collect());
+        self.routine = Routine { at: now, threads: threads.collect() };
         None
     }
 
@@ -119,14 +142,15 @@ impl Looks {
         };
         let look = self.take(now);
         let own = look.find(presenter).map(|thread| doing(&thread.0))?;
-        // Only if nobody works is it worth asking what each of them waits for.
-        let all_wait = look.threads.iter().all(|thread| thread.0.state == State::Waiting);
+        // Asking what a thread waits for takes time, so of many it is asked only if nobody works.
+        let asks_all = look.threads.len() <= FEW_THREADS
+            || look.threads.iter().all(|it| it.0.state == State::Waiting);
         for (thread, seen) in &mut look.threads {
-            let is_asked = thread.state != State::Waiting || (all_wait && own == Doing::Lock);
+            let is_asked = thread.state != State::Waiting || (asks_all && own == Doing::Lock);
             *seen =
                 if thread.id == presenter { Some(own) } else { is_asked.then(|| doing(thread)) };
         }
-        let suspect = self.at_work([now; 2]).filter(|_| own != Doing::Running)?;
+        let suspect = self.at_work([now; 2], STANDS_OUT).filter(|_| own != Doing::Running)?;
         (suspect.doing == Doing::Running && !is_software_gpu(&suspect.name)).then_some(suspect.id)
     }
 
@@ -139,8 +163,8 @@ impl Looks {
         self.within(span).filter_map(|look| look.find(id)?.1).collect()
     }
 
-    fn load(&self, id: u32) -> f64 {
-        self.routine.1.get(&id).map_or(0.0, |known| known.1)
+    fn habits(&self, id: u32) -> Habits {
+        self.routine.threads.get(&id).map(|known| known.1).unwrap_or_default()
     }
 
     /// What it waited for, if it was seen waiting. Every frame also runs, and most sleep.
@@ -160,11 +184,12 @@ impl Looks {
             self.take(now);
         }
         let has_worked = || self.has_worked(span, extra_cpu);
-        self.at_work(span).or_else(has_worked).or_else(|| self.has_slept(span))
+        let least = if 8 * extra_cpu >= span[1] - span[0] { STANDS_OUT } else { HELD_THROUGHOUT };
+        self.at_work(span, least).or_else(has_worked).or_else(|| self.has_slept(span))
     }
 
     /// One that was seen running, or waiting for the disk.
-    fn at_work(&self, span: [Nanos; 2]) -> Option<Suspect> {
+    fn at_work(&self, span: [Nanos; 2], least: f64) -> Option<Suspect> {
         let is_work = |doing: &Doing| matches!(doing, Doing::Running | Doing::Disk);
         let mut seen = HashMap::<u32, (&GameThread, Vec<Doing>)>::new();
         for (thread, doing) in self.within(span).flat_map(|look| &look.threads) {
@@ -174,12 +199,12 @@ impl Looks {
         }
         let looks = self.within(span).count() as f64;
         let surge = |(thread, seen): &(&GameThread, Vec<Doing>)| {
-            seen.len() as f64 / looks - self.load(thread.id)
+            seen.len() as f64 / looks - self.habits(thread.id).load
         };
         let first = seen
             .into_values()
             .max_by(|a, b| surge(a).total_cmp(&surge(b)).then(b.0.id.cmp(&a.0.id)));
-        let (thread, seen) = first.filter(|first| surge(first) >= STANDS_OUT)?;
+        let (thread, seen) = first.filter(|first| surge(first) >= least)?;
         Some(Suspect::new(thread, commonest(&seen)?))
     }
 
@@ -190,7 +215,8 @@ impl Looks {
             self.all.iter().find(|look| look.at > to).filter(|_| 4 * extra_cpu >= to - from)?;
         let used = |it: &GameThread| it.cpu - before.find(it.id).map_or(0, |then| then.0.cpu);
         let threads = after.threads.iter().map(|thread| &thread.0);
-        let idle = threads.filter(|it| it.id != self.presenter && self.load(it.id) < MOSTLY_IDLE);
+        let idle =
+            threads.filter(|it| it.id != self.presenter && self.habits(it.id).load < MOSTLY_IDLE);
         let enough: Vec<_> = idle.filter(|it| 3 * used(it) >= 2 * extra_cpu).collect();
         if let [thread] = enough[..] { Some(Suspect::new(thread, Doing::Running)) } else { None }
     }
@@ -205,6 +231,7 @@ impl Looks {
         let runs = |look: &Look, id| look.find(id).map(|thread| thread.0.runs);
         let woke = |it: &&GameThread| {
             it.id != self.presenter
+                && self.habits(it.id).runs_per_second < SELDOM
                 && runs(last, it.id) == Some(it.runs)
                 && runs(after, it.id) != Some(it.runs)
         };
@@ -244,8 +271,9 @@ mod tests {
             (40, &[("mixer", running, 0, 0), ("loader", None, 0, 0)]),
             (60, &[]),
         ]);
-        seen.routine.1.insert(2, (0, 0.95));
-        assert_eq!(named(seen, 0), Some(("loader".to_owned(), Doing::Running)));
+        let mixer = seen.all[0].threads[0].0.clone();
+        seen.routine.threads.insert(2, (mixer, Habits { load: 0.95, runs_per_second: 0.0 }));
+        assert_eq!(named(seen, 20), Some(("loader".to_owned(), Doing::Running)));
     }
 
     #[test]

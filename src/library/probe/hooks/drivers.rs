@@ -63,7 +63,11 @@ pub fn describe_opengl() {
         let Some(names) = get.map(|get| [get(RENDERER), get(VERSION)]) else { return };
         if names.iter().all(|name| !name.is_null()) {
             let [gpu, driver] = names.map(|name| CStr::from_ptr(name).to_bytes());
-            describe(gpu, driver);
+            describe(
+                gpu,
+                &[if driver.starts_with(b"OpenGL") { &b""[..] } else { b"OpenGL " }, driver]
+                    .concat(),
+            );
         }
     }
 }
