@@ -77,10 +77,10 @@ fn a_game_that_sleeps_whole_milliseconds_is_told_so() {
 #[test]
 fn a_game_with_a_limiter_of_its_own_is_advised_the_cap_that_it_meant() {
     let file = recording(&RecordingNotes::default(), |game, count| {
-        // Frames start every 16 ms, and their work takes from 1 to 2.5 ms.
-        let work = |count: i64| MS + fastrand::Rng::with_seed(count as u64).i64(0..1_500 * US);
-        game.sleep(13 * MS, 0);
-        game.clock.stall(2_900 * US - work(count - 1));
+        // Frames start every 16 ms, and their work takes from 1 to 5 ms.
+        let work = |count: i64| MS + fastrand::Rng::with_seed(count as u64).i64(0..4 * MS);
+        game.sleep(10 * MS, 0);
+        game.clock.stall(5_900 * US - work(count - 1));
         game.clock.work(work(count));
     });
     let found = json!(Analysis::of_all(&read(&file), Intent::default())[0]);

@@ -89,7 +89,7 @@ impl Surface {
         let mut at = clock.now();
         if let Some(pacer) = &mut self.pacer {
             let entered =
-                std::mem::replace(&mut at, pacer.before_present(clock, &Tuning::default()).at);
+                std::mem::replace(&mut at, pacer.before_present(clock, &Tuning::for_a_cap()).at);
             tally.spent.held += at - entered;
         }
         let Some(ring) = purpose.ring else { return };
@@ -185,7 +185,7 @@ impl Surface {
             self.adopt(cap, clock);
         }
         if let Some(pacer) = &mut self.pacer {
-            pacer.begin_frame(clock, &Tuning::default());
+            pacer.begin_frame(clock, &Tuning::for_a_cap());
             tally.spent.held += clock.now() - now;
         }
         if purpose.ring.is_some() {
