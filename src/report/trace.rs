@@ -39,7 +39,9 @@ impl Trace {
     fn span(&mut self, track: usize, name: &str, [from, to]: [Nanos; 2], facts: Option<Value>) {
         let [from, to] = [from, to].map(|time| time / 1_000);
         let mut event = json!({"name": name, "ph": "X", "ts": from, "dur": to - from});
-        facts.into_iter().for_each(|facts| event["args"] = facts);
+        if let Some(facts) = facts {
+            event["args"] = facts;
+        }
         if to > from {
             self.add(track, event);
         }
@@ -106,9 +108,9 @@ mod tests {
             game.sleep(12 * MS, 0);
         }));
         let streams = Outcome::of(&capture, Selection::default()).unwrap().streams;
-        let trace: Value = serde_json::from_str(&of(&capture, &streams)).unwrap();
+        let json: Value = serde_json::from_str(&of(&capture, &streams)).unwrap();
         let track = |track: usize| -> Vec<_> {
-            let events = trace["traceEvents"].as_array().unwrap().iter();
+            let events = json["traceEvents"].as_array().unwrap().iter();
             let spans = events.filter(|it| it["ph"] == "X" && it["tid"] == track);
             spans
                 .map(|it| (it["ts"].as_i64().unwrap(), it["dur"].as_i64().unwrap(), &it["name"]))
@@ -121,6 +123,6 @@ mod tests {
             assert!(spans.windows(2).all(|pair| pair[0].0 + pair[0].1 == pair[1].0));
         }
         assert_eq!(parts[..3].iter().map(|it| it.1).collect::<Vec<_>>(), [100, 12_000, 4_000]);
-        assert_eq!(trace["traceEvents"][0]["args"]["name"], streams[0].label);
+        assert_eq!(json["traceEvents"][0]["args"]["name"], streams[0].label);
     }
 }
