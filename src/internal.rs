@@ -16,14 +16,12 @@ pub mod captures {
     pub use crate::game::capture::{
         Capture, ColumnChoice, Input, Intent, Progress, Selection, Series, Unit, read,
     };
-    pub use crate::game::picture::{FramePart, Picture};
     pub use crate::game::verdict::{Analysis, NextStep, Outcome, Smoothness, Step, Verdict};
     pub use crate::machine::measure::{Host, Measurements, Pacing, Round};
     pub use crate::preset::compare::{
         Change, Comparison, Contents, Entry, Figure, Options, Quantity,
     };
     pub use crate::preset::file::{Preset, Settings, to_json};
-    pub use crate::report::{Plot, picture::hitch_table};
 }
 
 /// What tests and benchmarks of motion use.

@@ -7,4 +7,5 @@ pub mod capture;
 pub mod causes;
 pub mod picture;
 pub mod record;
+pub mod result;
 pub mod verdict;

@@ -1,66 +1,69 @@
 //! The report of a game's capture: the verdict, the figures, and the frames.
 
 use super::judgement::{rule, tone};
-use super::recording;
 use super::{
-    Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape, Table,
-    Tone, Value,
+    Anchor, Axis, Block, Cell, Chart, Histograms, KeyFigure, Plot, Report, Section, Series, Shape,
+    Table, Tone, Value,
 };
+use super::{game, recording};
 use crate::base::duration::format_duration;
-use crate::base::frames::{Distribution, FrameFigures, Lows};
+use crate::base::frames::{Distribution, Lows};
 use crate::game::capture::{Capture, Excerpt, Range};
-use crate::game::verdict::{Analysis, Trials};
+use crate::game::result::GameResult;
+use crate::game::verdict::{Analysis, Outcome};
 use crate::library::time::Nanos;
 use crate::preset::compare::Beside;
 
 const MOST_STREAMS: usize = 60;
 
-/// The first of the `streams` is the chosen one, and the rest are only listed.
+/// The answer is the `result`, and all else is detail.
 pub fn report(
-    name: &str,
+    result: &GameResult,
     capture: &Capture,
-    streams: &[Analysis],
+    outcome: &Outcome,
     beside: Option<&Beside>,
 ) -> Report {
-    let (chosen, mut report) = (&streams[0], Report::new(name));
+    let (chosen, mut report) = (outcome.best(), Report::new(&result.name));
+    report.add(game::answer(result));
+    report.add(recording::how_to_set_the_cap(game::next_step(result), capture, outcome));
+    report.add(game::hitches(result).explained(chosen.judgement.hint.unwrap_or_default()));
+    report.add(beside.map(beside_machine).unwrap_or_default());
+    report.add(Section { is_detail: true, ..game::trials(result) });
     let per_frame = capture.sampling.is_none();
-    let trials = Trials::of(capture, streams);
-    report.add(trials.as_ref().map(recording::trials).unwrap_or_default());
-    report.add(recording::verdict(capture, chosen));
-    report.add(recording::waits(chosen));
-    let kind = if capture.simulated { "Simulated" } else { "Captured" };
-    report.add(
-        Section::new(if per_frame { "Figures" } else { "Figures of the samples alone" })
-            .with([Block::Figures(key_figures(chosen))])
-            .aside(format!("{kind}: {}{}.", extent(chosen), recording::start_up(capture, chosen))),
-    );
+    let heading = if per_frame { "Figures of play" } else { "Figures of the samples alone" };
+    report.add(Section::detail(heading).with([Block::Figures(key_figures(chosen))]));
     if let Some(excerpt) = capture.excerpt(chosen.selection).ok().filter(|_| per_frame) {
-        if let Some(picture) = chosen.picture(capture) {
-            let hitches = super::picture::hitch_table(&picture, 10);
-            report.add(Section::default().plot(Plot::of_game([(String::new(), picture)])));
-            report.add(Section::new("Hitches").at(super::Anchor::Hitches).table(hitches));
-        }
         frames(&mut report, &excerpt, chosen);
     }
-    report.add(Section::detail("For developers").findings(&chosen.judgement.findings));
-    report.add(recording::parts(chosen));
     report.add(rule(&chosen.judgement));
-    report.add(beside.map(beside_machine).unwrap_or_default());
-    if streams.len() > 1 {
-        report.add(every_stream(streams));
+    report.add(game::more_hitches(result));
+    if outcome.streams.len() > outcome.trials.as_ref().map_or(1, |trials| trials.all.len()) {
+        report.add(every_stream(&outcome.streams));
     }
     report.add(the_log(capture, chosen));
-    report.add(recording::line(capture, chosen, trials.as_ref()));
+    // The game's own waits show only where our cap does not hold it.
+    let own = outcome.selected();
+    let findings = Section::detail("What was found").findings(&chosen.judgement.findings);
+    for section in [game::cures(result), recording::waits(own), recording::parts(own), findings] {
+        report.add(section.at(Anchor::Developers));
+    }
     report
 }
 
-/// How many frames, of which kind, over how long.
-fn extent(analysis: &Analysis) -> String {
-    let FrameFigures { frames, seconds, .. } = analysis.figures;
-    match seconds.map(|seconds| format_duration(seconds * 1e9)) {
-        Some(length) => format!("{frames} {} frames in {length}", analysis.series),
-        None => format!("{frames} samples"),
+/// Leaves one screen in view. A running game has plots of its own, so only the words stay then.
+/// Where a button tries the cap, the line to paste goes.
+pub fn fit_to_window(report: &mut Report, is_running: bool, has_button: bool) {
+    for section in &mut report.sections {
+        match section.anchor {
+            Anchor::Answer if is_running => section.blocks.truncate(1),
+            Anchor::NextStep if has_button || is_running => section.blocks.truncate(1),
+            Anchor::None => section.is_detail = true,
+            _ => {}
+        }
     }
+    report
+        .sections
+        .retain(|it| !is_running || matches!(it.anchor, Anchor::Answer | Anchor::NextStep));
 }
 
 fn key_figures(Analysis { figures, dropped_percent, judgement, .. }: &Analysis) -> Vec<KeyFigure> {
@@ -95,7 +98,7 @@ fn frames(report: &mut Report, excerpt: &Excerpt<'_>, Analysis { figures, series
     let curve = Series::new(series, 0, shape.curve.into_iter().map(Into::into).collect());
     let chart = Chart::new([Axis::Percentile(figures.frames), Axis::Time], vec![curve]);
     report.add(
-        Section::default()
+        Section::detail("")
             .plot(Plot::new(
                 "Histogram",
                 "How long the frames took.",

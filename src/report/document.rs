@@ -32,8 +32,6 @@ pub enum Anchor {
     None,
     /// The limiter that a run advises.
     Limiter,
-    /// The line that sets a cap on a recorded game.
-    Cap,
     /// How to log a game with MangoHud.
     MangoHud,
     /// A game's headline, the sentences that explain it, and its timeline.

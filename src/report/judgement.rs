@@ -11,13 +11,6 @@ pub fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-pub fn verdict(judgement: &Judgement) -> Section {
-    let step = &judgement.next_step;
-    headline(Section::new(format!("Verdict: {}", judgement.pacing)), judgement)
-        .text(format!("{}: {}", step.title, step.message))
-        .say(Tone::Aside, judgement.hint)
-}
-
 /// Adds the verdict's sentences to a section.
 pub fn headline(section: Section, judgement: &Judgement) -> Section {
     section.say(tone(judgement.pacing), [&judgement.headline]).text(judgement.notes.join(" "))

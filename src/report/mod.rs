@@ -9,6 +9,7 @@ mod document;
 pub mod draw;
 mod events;
 pub mod export;
+mod game;
 mod judgement;
 pub mod live;
 pub mod picture;

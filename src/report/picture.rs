@@ -415,6 +415,20 @@ mod tests {
     }
 
     #[test]
+    fn in_a_terminal_frames_that_swing_do_not_look_like_even_ones() {
+        let drawn = |pair: [i64; 2]| {
+            let frames = pair.map(|us| us * 1_000).repeat(2_000);
+            let plot =
+                Plot::of_game([(String::new(), Picture::of(&frames, 0.0, Vec::new(), Vec::new()))]);
+            let mut report = Report::default();
+            report.add(Section::default().plot(plot));
+            draw::terminal(&report, 80)
+        };
+        assert!(drawn([4_100, 14_200]).contains("▒ uneven"));
+        assert!(!drawn([14_000, 14_200]).contains('▒'));
+    }
+
+    #[test]
     fn a_time_past_a_minute_reads_like_a_clock() {
         assert_eq!(
             [moment(5.04, 1), moment(59.97, 1), moment(725.0, 0)],

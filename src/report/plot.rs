@@ -3,7 +3,6 @@
 use super::events::Events;
 use super::series::{Series, round_step};
 use crate::base::duration::format_duration;
-use crate::base::frames::Timeline;
 use crate::base::stats::Histogram;
 use crate::game::picture::Picture;
 use crate::library::limiter::Method;
@@ -20,8 +19,6 @@ pub struct Plot {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
     Histograms(Histograms),
-    /// Frame times against time. Several are stacked, on the same axes.
-    Timelines(Vec<Series<Timeline>>),
     /// A game's frames with their hitches. Several are stacked, on the same axes.
     Game(Vec<Series<Picture>>),
     Chart(Chart),
@@ -75,21 +72,10 @@ impl Plot {
     pub(super) fn is_empty(&self) -> bool {
         match &self.shape {
             Shape::Histograms(histograms) => histograms.series.is_empty(),
-            Shape::Timelines(series) => series.is_empty(),
             Shape::Game(series) => series.is_empty(),
             Shape::Events(events) => events.series.is_empty(),
             Shape::Chart(chart) => chart.series.iter().all(|series| series.data.is_empty()),
         }
-    }
-}
-
-impl Series<Timeline> {
-    /// The seconds that all of them cover, and their longest frame.
-    pub fn extent(all: &[Self]) -> ([f64; 2], Nanos) {
-        let spans = all.iter().map(|series| series.data.span);
-        let span = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
-        let peaks = all.iter().flat_map(|series| &series.data.peaks);
-        (span, peaks.map(|peak| peak.longest).fold(1, Nanos::max))
     }
 }
 

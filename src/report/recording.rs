@@ -1,15 +1,11 @@
-//! The sections that only our own recordings have: how the game waits, the caps that were tried,
-//! and the line that keeps one.
+//! The sections that only our own recordings have: how the game waits, and how to set a cap.
 
-use super::judgement::tone;
-use super::{Anchor, Block, Cell, Report, Section, Table, Tone, Value};
-use crate::base::duration::format_duration;
-use crate::base::frames::total;
-use crate::game::capture::{Capture, Stream};
+use super::{Anchor, Block, Report, Section, Table, Tone, Value};
+use crate::game::capture::Capture;
 use crate::game::record::{
     self, Cap, Instruction, Launch, MANGOHUD_LOGGING, Purpose, instructions,
 };
-use crate::game::verdict::{Analysis, Smoothness, Trials, Waits};
+use crate::game::verdict::{Analysis, NextStep, Outcome, Waits};
 use crate::library::time::Rate;
 
 /// The parts of a frame, in the order of `LiveFrame::parts`, each with its meaning.
@@ -20,28 +16,9 @@ pub const PARTS: [(&str, &str); 4] = [
     ("Our cap", "The time for which Tickscope's cap held the game."),
 ];
 
-/// The verdict, under a heading that says which cap it is about where there were caps.
-pub fn verdict(capture: &Capture, chosen: &Analysis) -> Section {
-    let cap = |stream: &Stream| stream.recorded.as_ref()?.cap;
-    let mut section = super::judgement::verdict(&chosen.judgement);
-    if let Some(cap) = cap(&capture.streams[chosen.selection.stream]) {
-        section.heading = format!("{} with a cap of {cap}", section.heading);
-    } else if capture.streams.iter().any(|stream| cap(stream).is_some()) {
-        section.heading += " with no cap";
-    }
-    section
-}
-
-/// The end of the sentence that says how many frames there are.
-pub fn start_up(capture: &Capture, chosen: &Analysis) -> String {
-    let Some(count @ 1..) = chosen.start_up_frames else { return String::new() };
-    let time = total(&capture.streams[chosen.selection.stream].frames.intervals()[..count]);
-    format!(", after {count} frames of start-up in {}, which are left out", format_duration(time))
-}
-
 pub fn waits(analysis: &Analysis) -> Section {
     let Some(waits) = &analysis.waits else { return Section::default() };
-    Section::new("How the game waits").text(&waits.summary).say(Tone::Plain, &waits.advice)
+    Section::detail("How the game waits").text(&waits.summary).say(Tone::Plain, &waits.advice)
 }
 
 /// Where the time of an average frame went, and what its sleeps asked for and got.
@@ -77,59 +54,22 @@ pub fn parts(analysis: &Analysis) -> Section {
     ))
 }
 
-pub fn trials(trials: &Trials) -> Section {
-    let best = trials.best().map(|best| best.stream);
-    let helped = trials.smoothness == Smoothness::Smoother
-        && trials.best().is_some_and(|it| it.cap.is_some());
-    let table = Table::of(&trials.all)
-        .column("Cap", "", |trial| trial.cap.map_or("off".to_owned(), |cap| cap.to_string()))
-        .column("Pacing", "", |trial| Cell::new(trial.pacing.to_string(), tone(trial.pacing), ""))
-        .column("Frames", "", |trial| Value::Count(trial.frames))
-        .column("fps", "Frames over total time.", |trial| {
-            trial.average_fps.map(|fps| Value::Number(fps, 1))
-        })
-        .column("Step ms", "The mean difference between neighbouring frames.", |trial| {
-            trial.step_ms.map(|ms| Value::Number(ms, 2))
-        })
-        .column("p99 ms", "One frame in a hundred is longer.", |trial| {
-            Value::Number(trial.p99_ms, 2)
-        })
-        .column("Hitches", "No cap cures these, so they do not decide.", |trial| {
-            Value::Count(trial.hitches as u64)
-        })
-        .keyed(|trial| (trial.stream.to_string(), Some(trial.stream) == best));
-    Section::new("Did a cap help?")
-        .say(if helped { Tone::Good } else { Tone::Plain }, [&trials.headline])
-        .text(&trials.reason)
-        .table(table.build())
+/// The next step's cap, if the game is one that Tickscope recorded and so can hold.
+pub fn cap_to_set(capture: &Capture, step: &NextStep) -> Option<Cap> {
+    let (notes, rate) = capture.recording.as_ref().zip(step.cap)?;
+    let advised = notes.advised.filter(|_| !step.is_proven);
+    let method = advised.map_or(notes.method, |advised| advised.0);
+    Some(Cap { rate, method, placement: notes.placement })
 }
 
-/// The cap of the next step, and whether the game has run well under it.
-pub fn cap_to_set(
-    capture: &Capture,
-    chosen: &Analysis,
-    _: Option<&Trials>,
-) -> Option<(Rate, bool)> {
-    let step = &chosen.judgement.next_step;
-    step.cap.filter(|_| capture.recording.is_some()).map(|cap| (cap, step.is_proven))
-}
-
-pub fn line(capture: &Capture, chosen: &Analysis, trials: Option<&Trials>) -> Section {
-    let found = capture.recording.as_ref().zip(cap_to_set(capture, chosen, trials));
-    let Some((notes, (cap, was_tried))) = found else { return Section::default() };
-    let heading =
-        if was_tried { format!("Keep the cap of {cap}") } else { format!("Try a cap of {cap}") };
-    let method = notes.advised.filter(|_| !was_tried).map_or(notes.method, |advised| advised.0);
-    let has_limiter = chosen.waits.as_ref().is_some_and(|waits| waits.nearest_method.is_some());
-    let cap = Cap { rate: cap, method, placement: notes.placement };
-    let purpose = if was_tried { Purpose::Keep(cap) } else { Purpose::Try(cap) };
-    with_instructions(Section::new(heading).at(Anchor::Cap), purpose, &notes.launch)
-        .say(
-            Tone::Aside,
-            has_limiter.then_some(
-                "A cap from outside can only lower the rate. For a higher one, turn the game's own cap off and record again.",
-            ),
-        )
+/// Adds the lines that try or keep that cap to the next step's section.
+pub fn how_to_set_the_cap(section: Section, capture: &Capture, outcome: &Outcome) -> Section {
+    let step = outcome.next_step();
+    let Some((notes, cap)) = capture.recording.as_ref().zip(cap_to_set(capture, step)) else {
+        return section;
+    };
+    let purpose = if step.is_proven { Purpose::Keep(cap) } else { Purpose::Try(cap) };
+    with_instructions(section, purpose, &notes.launch)
 }
 
 fn with_instructions(section: Section, purpose: Purpose, launch: &Launch) -> Section {
@@ -137,26 +77,6 @@ fn with_instructions(section: Section, purpose: Purpose, launch: &Launch) -> Sec
         section.text(say).with([Block::Paste(paste)])
     };
     instructions(purpose, launch).into_iter().fold(section, add)
-}
-
-/// The report with the cap's line beside the words that lead to it. While the game runs, the page
-/// has figures and plots of its own, and only the words are left.
-pub fn for_the_window(capture: &Capture, streams: &[Analysis], is_running: bool) -> Report {
-    let mut report = super::capture::report(capture.streams[0].name(), capture, streams, None);
-    let sections = &mut report.sections;
-    let has = |section: &Section, test: fn(&Block) -> bool| section.blocks.iter().any(test);
-    let figures =
-        sections.iter().position(|it| has(it, |block| matches!(block, Block::Figures(_))));
-    let line = sections.pop_if(|section| section.anchor == Anchor::Cap);
-    let figures = figures.unwrap_or(sections.len());
-    if is_running {
-        sections.truncate(figures);
-    }
-    let has_trials =
-        sections.first().is_some_and(|it| has(it, |block| matches!(block, Block::Table(_))));
-    let place = if has_trials { 1 } else { figures };
-    sections.splice(place..place, line);
-    report
 }
 
 /// What holds the running game now, among the `caps` that take turns.
@@ -196,8 +116,9 @@ pub fn other_ways(is_out_of_reach: bool) -> Report {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::capture::{Intent, RecordingNotes};
+    use crate::game::capture::{RecordingNotes, Selection};
     use crate::game::record::tests::{read, recording};
+    use crate::game::result::GameResult;
     use crate::library::time::{Clock, MILLISECOND as MS};
     use crate::report::draw;
 
@@ -210,13 +131,18 @@ mod tests {
             }
         });
         let capture = read(&file);
-        let streams = Analysis::of_all(&capture, Intent::default());
-        let found = &streams[0];
+        let outcome = Outcome::of(&capture, Selection::default()).unwrap();
+        let found = outcome.selected();
         let waits = found.waits.as_ref().unwrap();
         assert!(waits.summary.starts_with("This game sleeps 2 times a frame,"), "{waits:?}");
         assert_eq!(waits.nearest_method, Some("sleep-deadline"));
         assert_eq!(found.judgement.advised_cap_fps, None);
-        let text = draw::markdown(&for_the_window(&capture, &streams, false));
+        let text = draw::markdown(&crate::report::capture::report(
+            &GameResult::of(&capture, &outcome, ""),
+            &capture,
+            &outcome,
+            None,
+        ));
         assert!(text.contains("Smooth at 144.0 fps"), "{text}");
         assert!(!text.contains("Try a cap") && !text.contains("Lower the"), "{text}");
     }

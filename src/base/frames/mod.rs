@@ -12,5 +12,5 @@ pub use columns::{Frames, Part};
 pub use evenness::{Evenness, clock_step, is_slow, parts};
 pub use figures::{FrameFigures, Lows, blocks, count_on_time, on_time};
 pub use hitches::{Bar, LongFrames, long_frames, runs};
-pub use plots::{Distribution, Peak, Timeline, histogram, landmarks, peaks, percentile_curve};
+pub use plots::{Distribution, Timeline, histogram, landmarks, peaks, percentile_curve};
 pub use sensors::{Sensor, SensorReading};

@@ -38,9 +38,6 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// About one column for each pixel of a page.
-    pub const COLUMNS: usize = 1_200;
-
     /// The frames, of which the first begins at `start` nanoseconds, in so many columns.
     pub fn of(intervals: &[Nanos], start: f64, columns: usize) -> Self {
         let span = [start / 1e9, (start + total(intervals)) / 1e9];

@@ -154,6 +154,7 @@ pub fn preset(
     }
     (preset.notes, preset.captures, preset.extra) =
         (earlier.notes.clone(), earlier.captures.clone(), earlier.extra.clone());
+    preset.game.clone_from(&earlier.game);
     preset.watches.clone_from(&earlier.watches);
     if let Some((earlier, run)) = earlier.measurements.as_ref().zip(preset.measurements.as_mut()) {
         run.window.clone_from(&earlier.window);

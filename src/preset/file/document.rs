@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::base::Extra;
 use crate::base::finding::Finding;
+use crate::game::result::GameResult;
 use crate::game::verdict::CaptureSummary;
 use crate::library::limiter::Placement;
 use crate::library::time::Rate;
@@ -29,6 +30,9 @@ pub struct Preset {
     /// Anything that its author wants a reader to know.
     #[serde(default)]
     pub notes: String,
+    /// The result of the game that the report is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game: Option<GameResult>,
     /// How the game paces its frames.
     pub settings: Settings,
     /// The machine that was measured.
@@ -67,6 +71,7 @@ impl Preset {
             version: VERSION,
             name: name.into(),
             notes: String::new(),
+            game: None,
             settings,
             host: None,
             recommendations: Vec::new(),

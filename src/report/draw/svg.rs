@@ -2,12 +2,10 @@
 
 use std::fmt::Write as _;
 
-use crate::base::duration::format_duration;
-use crate::base::frames::Timeline;
 use crate::game::picture::Picture;
 use crate::library::time::Nanos;
 use crate::report::picture::{Align, Drawing, Figure, Ink, View, legend};
-use crate::report::{Axis, Chart, Events, Histograms, Series, Shape, place_labels, round_step};
+use crate::report::{Axis, Chart, Events, Histograms, Series, Shape, place_labels};
 
 const WIDTH: f64 = 880.0;
 
@@ -33,7 +31,6 @@ pub fn picture(shape: &Shape) -> Svg {
     let mut picture = Svg::default();
     match shape {
         Shape::Histograms(histograms) => picture.histograms(histograms),
-        Shape::Timelines(series) => picture.timelines(series),
         Shape::Game(series) => picture.game(series),
         Shape::Chart(chart) => picture.chart(chart),
         Shape::Events(events) => picture.events(events),
@@ -110,37 +107,6 @@ impl Svg {
             self.label("name", [0.0, foot - 8.0], name);
             self.label("end", [ACROSS[0] - 10.0, foot - 8.0], &data.below.to_string());
             self.label("start", [ACROSS[1] + 10.0, foot - 8.0], &data.above.to_string());
-        }
-    }
-
-    fn timelines(&mut self, series: &[Series<Timeline>]) {
-        const ACROSS: [f64; 2] = [64.0, WIDTH - 16.0];
-        const ROW: f64 = 150.0;
-        let (span, longest) = Series::extent(series);
-        let (x, heights) = (|at_s: f64| scale(at_s, span, ACROSS), [0.0, longest as f64]);
-        self.height = ROW * series.len() as f64 + 20.0;
-        for (place, Series { name, colour, data }) in series.iter().enumerate() {
-            let up = [ROW * (place + 1) as f64, ROW * place as f64 + 26.0];
-            self.label("name", [ACROSS[0], up[1] - 10.0], name);
-            for mark in Axis::Time.marks(heights) {
-                let y = scale(mark, heights, up);
-                self.line("grid", &[[ACROSS[0], y], [ACROSS[1], y]]);
-                self.label("end", [ACROSS[0] - 6.0, y + 4.0], &format_duration(mark));
-            }
-            let ends = data.peaks.iter().skip(1).map(|next| next.at_s).chain([data.span[1]]);
-            let mut bars = String::new();
-            for (peak, end) in data.peaks.iter().zip(ends) {
-                let [top, foot] =
-                    [peak.longest, peak.shortest].map(|y| scale(y as f64, heights, up));
-                let left = x(peak.at_s);
-                rectangle(&mut bars, [left, x(end).max(left + 1.0)], [top, foot.max(top + 1.5)]);
-            }
-            self.paths.push((coloured("bar", *colour), bars));
-        }
-        let step = round_step((span[1] - span[0]) / 8.0);
-        for count in ((span[0] / step).ceil() as i64..=(span[1] / step) as i64).take(12) {
-            let at_s = (count as f64 * step * 1e3).round() / 1e3;
-            self.label("middle", [x(at_s), self.height - 4.0], &format!("{at_s} s"));
         }
     }
 

@@ -3,10 +3,8 @@
 use std::fmt::Write as _;
 
 use crate::base::duration::format_duration;
-use crate::base::frames::Timeline;
 use crate::base::stats::Histogram;
 use crate::game::picture::Picture;
-use crate::library::time::Nanos;
 use crate::report::picture::{View, length, moment, stretches};
 use crate::report::{Events, Series, Shape};
 
@@ -19,7 +17,6 @@ pub fn draw(shape: &Shape, width: usize) -> Option<String> {
             [only] => bars(&only.data, width),
             several => strips(several, width),
         }),
-        Shape::Timelines(series) => Some(timelines(series, width - 13)),
         Shape::Game(series) => Some(games(series, width.saturating_sub(12).max(20))),
         Shape::Events(events) => Some(rows(events, width)),
         Shape::Chart(_) => None,
@@ -75,82 +72,68 @@ fn strips(series: &[Series<Histogram>], width: usize) -> String {
     text
 }
 
-/// Each column shows its longest frame, and a second line its shortest, since frames that swing
-/// would look flat otherwise. A frame longer than a column fills the columns that it covers.
-fn timelines(series: &[Series<Timeline>], columns: usize) -> String {
-    let ([from, to], longest) = Series::extent(series);
-    let column =
-        |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
-    let mut text = String::new();
-    for Series { name, data, .. } in series {
-        let mut extremes: Vec<Option<[Nanos; 2]>> = vec![None; columns];
-        let ends = data.peaks.iter().skip(1).map(|next| next.at_s).chain([data.span[1]]);
-        for (peak, end) in data.peaks.iter().zip(ends) {
-            let start = column(peak.at_s);
-            for cell in &mut extremes[start..column(end).max(start + 1)] {
-                let [high, low] = cell.unwrap_or([peak.longest, peak.shortest]);
-                *cell = Some([high.max(peak.longest), low.min(peak.shortest)]);
-            }
-        }
-        if series.len() > 1 {
-            let _ = writeln!(text, "  {name}");
-        }
-        for (end, label) in ["longest", "shortest"].into_iter().enumerate() {
-            let cell = |ends: &Option<[Nanos; 2]>| {
-                ends.map_or(' ', |ends| bar(ends[end] as f64 / longest as f64))
-            };
-            let line: String = extremes.iter().map(cell).collect();
-            let _ = writeln!(text, "  {label:8} {}", line.trim_end());
-        }
-    }
-    let _ = writeln!(text, "  A full bar is {}.", format_duration(longest as f64));
-    text
-}
+/// Stands at the foot of a column whose frames swing, which would look flat otherwise.
+const UNEVEN: char = '▒';
+const HITCH: char = '▲';
+const LEFT_OUT: char = '░';
 
 /// Each column shows its longest frame. The axis under it marks the hitches and what is left out.
 fn games(series: &[Series<Picture>], columns: usize) -> String {
-    const ROWS: usize = 3;
-    let View { span: [from, to], top_ms } = View::of(series.iter().map(|one| &one.data));
-    let column =
-        |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
+    let view = View::of(series.iter().map(|one| &one.data));
+    let rows = if series.len() == 1 { 3 } else { 2 };
     let mut text = String::new();
     for Series { name, data, .. } in series {
-        let (mut longest, mut axis) = (vec![0.0_f64; columns], vec!['─'; columns]);
-        for ([start, end], [ms, _]) in stretches(data, usize::MAX) {
-            let at = column(start.midpoint(end));
-            if data.is_left_out(start) || data.is_left_out(end) {
-                axis[at] = '░';
-            } else {
-                longest[at] = longest[at].max(ms);
-            }
-        }
-        data.hitches.iter().for_each(|mark| axis[column(mark.at_s)] = '▲');
         if !name.is_empty() {
             let _ = writeln!(text, "  {name}");
         }
-        for row in (0..ROWS).rev() {
-            let cell = |&ms: &f64| match ms / top_ms * ROWS as f64 - row as f64 {
-                ..=0.0 => ' ',
-                height => bar(height),
-            };
-            let label = if row == ROWS - 1 { length(top_ms) } else { String::new() };
-            let line = format!("  {label:>7} {}", longest.iter().map(cell).collect::<String>());
-            text.extend([line.trim_end(), "\n"]);
-        }
-        let _ = writeln!(text, "{:10}{}", "", String::from_iter(axis));
+        text.push_str(&game(data, view, rows, columns));
     }
-    let key = legend_line(series);
-    let (start, end) = (moment(from, 0), moment(to, 0));
+    let meanings = [(HITCH, "hitch"), (UNEVEN, "uneven"), (LEFT_OUT, "left out")];
+    let used = meanings.iter().filter(|(mark, _)| text.contains(*mark));
+    let key =
+        used.fold("frame time".to_owned(), |key, (mark, name)| format!("{key}   {mark} {name}"));
+    let [start, end] = view.span.map(|at_s| moment(at_s, 0));
     let room = columns.saturating_sub(start.len() + end.len());
     let key = if key.chars().count() + 2 <= room { &key } else { "" };
     let _ = writeln!(text, "{:10}{start}{key:^room$}{end}", "");
     text
 }
 
-fn legend_line(series: &[Series<Picture>]) -> String {
-    let hitch = series.iter().any(|one| !one.data.hitches.is_empty()).then_some("▲ hitch");
-    let shade = series.iter().any(|one| !one.data.left_out.is_empty()).then_some("░ left out");
-    ["frame time"].into_iter().chain(hitch).chain(shade).collect::<Vec<_>>().join("   ")
+fn game(
+    picture: &Picture,
+    View { span: [from, to], top_ms }: View,
+    rows: usize,
+    columns: usize,
+) -> String {
+    let column =
+        |at_s: f64| (((at_s - from) / (to - from) * columns as f64) as usize).min(columns - 1);
+    let (mut ends, mut axis) = (vec![[0.0, f64::MAX]; columns], vec!['─'; columns]);
+    for ([start, end], [longest, shortest]) in stretches(picture, usize::MAX) {
+        let at = column(start.midpoint(end));
+        if picture.is_left_out(start) || picture.is_left_out(end) {
+            axis[at] = LEFT_OUT;
+        } else {
+            ends[at] = [longest.max(ends[at][0]), shortest.min(ends[at][1])];
+        }
+    }
+    picture.hitches.iter().for_each(|mark| axis[column(mark.at_s)] = HITCH);
+    let mut text = String::new();
+    for row in (0..rows).rev() {
+        let cell = |at: usize| {
+            let [longest, shortest] = ends[at];
+            let is_hitch = axis[at.saturating_sub(1)..=at].contains(&HITCH);
+            match longest / top_ms * rows as f64 - row as f64 {
+                ..=0.0 => ' ',
+                _ if row == 0 && longest > 1.5 * shortest && !is_hitch => UNEVEN,
+                height => bar(height),
+            }
+        };
+        let label = if row == rows - 1 { length(top_ms) } else { String::new() };
+        let line = format!("  {label:>7} {}", (0..columns).map(cell).collect::<String>());
+        text.extend([line.trim_end(), "\n"]);
+    }
+    let _ = writeln!(text, "{:10}{}", "", String::from_iter(axis));
+    text
 }
 
 /// A line for each series. Each column shows its longest event.

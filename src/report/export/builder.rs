@@ -33,7 +33,15 @@ impl<'a> ExportBuilder<'a> {
             evidence: None,
         };
         let advice = preset.recommendation().and_then(|advice| advice.display.as_ref());
-        if let Some(advice) = advice.filter(|advice| advice.cap_fps != settings.fps) {
+        if let Some(step) = preset.game.as_ref().map(|game| &game.next_step) {
+            if step.cap != Some(settings.fps) {
+                let advised = step.cap.map_or("no cap".to_owned(), |cap| format!("{cap} fps"));
+                builder.warn(format!(
+                    "This export caps at {} fps, but the game's result advises {advised}.",
+                    settings.fps
+                ));
+            }
+        } else if let Some(advice) = advice.filter(|advice| advice.cap_fps != settings.fps) {
             builder.warn(format!(
                 "This export caps at {} fps, as the preset's settings say. The benchmark \
                  advised {} fps for that display.",

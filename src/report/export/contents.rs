@@ -13,6 +13,20 @@ pub fn contents(preset: &Preset) -> Vec<(&'static str, String)> {
     let findings = preset.findings.iter().map(|finding| finding.title.clone());
     let programs = preset.captures.iter().map(|capture| capture.application.clone());
     [
+        (
+            "Game",
+            preset
+                .game
+                .as_ref()
+                .map(|it| format!("the verdict, timeline and hitches of {}", it.name)),
+        ),
+        (
+            "System",
+            preset
+                .game
+                .as_ref()
+                .and_then(|it| list(it.system.iter().map(|it| it.name.clone()).collect())),
+        ),
         ("Settings", list(preset.settings.rows().into_iter().map(fact).collect())),
         (
             "Machine",

@@ -4,9 +4,11 @@ mod answer;
 mod pacing;
 mod timers;
 
-use super::{Report, Section, Table, Tone, Value};
+use super::{Anchor, Report, Section, Table, Tone, Value, game};
 use crate::base::finding::Severity;
 use crate::base::text::one_line;
+use crate::game::result::GameResult;
+use crate::game::verdict::CaptureSummary;
 use crate::library::time::Rate;
 use crate::machine::advice::describe;
 use crate::machine::measure::{Host, Measurements};
@@ -23,6 +25,57 @@ pub struct Reader<'a> {
 }
 
 pub fn report(preset: &Preset, reader: Reader) -> Report {
+    preset
+        .game
+        .as_ref()
+        .map_or_else(|| of_machine(preset, reader), |it| of_game(preset, it, reader))
+}
+
+/// A bug report about a game. Any benchmark in it is only evidence, and its cap is not offered.
+fn of_game(preset: &Preset, result: &GameResult, reader: Reader) -> Report {
+    let (name, game) = (preset.name.trim(), result.name.trim());
+    let title = if name.contains(game) { name.to_owned() } else { format!("{game}: {name}") };
+    let mut report = Report::new(one_line(title.trim_end_matches([':', ' '])));
+    report.add(Section::default().with(quoted_notes(preset)));
+    report.add(game::answer(result));
+    report.add(game::next_step(result));
+    report.add(game::hitches(result));
+    report.add(game::trials(result));
+    report.add(game::system(result, true));
+    report.add(game::more_hitches(result));
+    report.add(game::system(result, false));
+    report.add(game::cures(result));
+    for capture in &preset.captures {
+        report.add(Section { is_detail: true, ..of_capture(capture) }.at(Anchor::Developers));
+    }
+    if let Some(run) = &preset.measurements {
+        report.add(Section { is_detail: true, ..findings(preset) });
+        for advice in &preset.recommendations {
+            report.add(
+                Section { is_detail: true, ..answer::for_developer(preset, advice) }
+                    .at(Anchor::Developers),
+            );
+        }
+        evidence(&mut report, preset, run, reader.rate);
+    }
+    for section in preset.watches.last().into_iter().flat_map(super::watch::stored) {
+        report.add(Section { is_detail: true, ..section });
+    }
+    report.add(Section::detail("Machine").facts(preset.host.iter().flat_map(describe::host)));
+    report
+}
+
+fn of_capture(capture: &CaptureSummary) -> Section {
+    let section = Section::new(format!("Capture of {}", capture.application));
+    section.text(capture.figures()).findings(&capture.findings)
+}
+
+fn quoted_notes(preset: &Preset) -> Option<Block> {
+    let notes: Vec<String> = preset.notes.trim().lines().map(one_line).collect();
+    (!notes.is_empty()).then_some(Block::Quote(notes))
+}
+
+fn of_machine(preset: &Preset, reader: Reader) -> Report {
     let name = one_line(preset.name.trim());
     let mut report = Report::new(if name.is_empty() { "Unnamed preset".to_owned() } else { name });
     report.add(lead(preset, reader.here));
@@ -33,10 +86,7 @@ pub fn report(preset: &Preset, reader: Reader) -> Report {
         report.add(answer::for_developer(preset, advice));
     }
     report.add(findings(preset));
-    for capture in &preset.captures {
-        let section = Section::new(format!("Capture of {}", capture.application));
-        report.add(section.text(capture.figures()).findings(&capture.findings));
-    }
+    preset.captures.iter().for_each(|capture| report.add(of_capture(capture)));
     let watch = preset.watches.last().into_iter().flat_map(super::watch::stored);
     watch.for_each(|section| report.add(section));
     if let Some(run) = &preset.measurements {
@@ -88,12 +138,11 @@ fn lead(preset: &Preset, here: Option<&Host>) -> Section {
             "Partial run: it was stopped before its end, so its figures come from fewer frames."
         }
     });
-    let notes: Vec<String> = preset.notes.trim().lines().map(one_line).collect();
     Section::default()
         .say(Tone::Plain, whose.map(|whose| format!("{whose}.")))
         .say(Tone::Plain, run.is_none().then_some(unmeasured))
         .say(Tone::Caution, stopped)
-        .with((!notes.is_empty()).then_some(Block::Quote(notes)))
+        .with(quoted_notes(preset))
 }
 
 fn findings(preset: &Preset) -> Section {

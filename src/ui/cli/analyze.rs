@@ -13,21 +13,22 @@ use super::output::{self, Usage};
 use crate::game::capture::{
     Capture, ColumnChoice, Intent, Progress, Range, Selection, Series, Unit,
 };
-use crate::game::verdict::{Analysis, Outcome};
+use crate::game::result::GameResult;
+use crate::game::verdict::Outcome;
 use crate::preset::compare::{Beside, Entry};
-use crate::preset::file;
-use crate::report;
+use crate::preset::{bug_report, file};
+use crate::report::{self, Report};
 
 const EXAMPLES: &str = "\
 Examples:
-  tickscope analyze capture.csv                       the verdict, its causes and the figures
+  tickscope analyze capture.csv                       the verdict, its cause and the next step
   tickscope analyze capture.csv --fps 60 --check      pass or fail, for a game's CI
   tickscope analyze capture.csv --display-hz 144      with a cap that suits the display
   tickscope analyze log.csv --column dt --unit us
   tickscope analyze capture.csv --range 20s..         judge only a part of it
   tickscope analyze capture.csv --stream 2 --displayed
   tickscope analyze capture.csv --beside mine.json    compare it with a benchmark
-  tickscope analyze capture.csv --add-to mine.json    put its summary in a bug report";
+  tickscope analyze capture.csv --add-to report.json  make a file for a bug report";
 
 /// Judge the frames in a game's capture, and say why they stutter
 #[derive(Default, clap::Args)]
@@ -49,12 +50,21 @@ pub struct Args {
     /// Compare the game with the benchmark in this preset
     #[arg(long, value_name = "NAME|FILE")]
     beside: Option<String>,
-    /// Add the summary to this preset file
+    /// Put the game's result into this preset file, or make it as a new bug report
     #[arg(long, value_name = "FILE")]
     add_to: Option<PathBuf>,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+#[derive(Default, Clone, Copy, clap::Args)]
+pub struct Printing {
+    /// Print all the evidence too, not only the answer
+    #[arg(long)]
+    pub full: bool,
     /// Print JSON for every stream, with the chosen one first
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 /// How to read a table that does not say where its frame times are.
@@ -147,10 +157,10 @@ pub fn run_on(entry: &Entry, machine: Option<file::Opened>, args: &Args) -> anyh
     let beside = machine.map(|opened| Beside::of(entry, selection, &opened.preset));
     let beside = beside.transpose().map_err(anyhow::Error::msg)?;
     if let Some(path) = &args.add_to {
-        add_summary(path, capture, outcome.selected())?;
+        add_to_report(path, &entry.name, capture, &outcome)?;
     }
     let outcome = outcome.with_every_stream(capture);
-    print(&entry.name, capture, &outcome, beside.as_ref(), args.json)?;
+    print(&entry.name, capture, &outcome, beside.as_ref(), args.printing)?;
     args.judging.check(capture, &outcome).end()
 }
 
@@ -158,13 +168,16 @@ pub fn run_on(entry: &Entry, machine: Option<file::Opened>, args: &Args) -> anyh
 pub fn print(
     name: &str,
     capture: &Capture,
-    Outcome { streams, trials }: &Outcome,
+    outcome: &Outcome,
     beside: Option<&Beside>,
-    json: bool,
+    Printing { full, json }: Printing,
 ) -> anyhow::Result<()> {
     if !json {
-        return output::report(&report::capture::report(name, capture, streams, beside));
+        let result = GameResult::of(capture, outcome, name);
+        let report = report::capture::report(&result, capture, outcome, beside);
+        return output::answer(&Report { title: name.to_owned(), ..report }, full);
     }
+    let Outcome { streams, trials } = outcome;
     let mut document = json!({
         "format": capture.format.id(),
         "per_frame": capture.sampling.is_none(),
@@ -188,9 +201,20 @@ pub fn print(
     output::print(&format!("{document:#}\n"))
 }
 
-fn add_summary(path: &Path, capture: &Capture, analysis: &Analysis) -> anyhow::Result<()> {
-    let summary = analysis.summary(capture).map_err(anyhow::Error::msg)?;
-    file::edit(path, |preset| summary.add_to(&mut preset.captures))?;
-    output::note(&format!("the summary was added to {}", path.display()));
+fn add_to_report(
+    path: &Path,
+    name: &str,
+    capture: &Capture,
+    outcome: &Outcome,
+) -> anyhow::Result<()> {
+    let result = GameResult::of(capture, outcome, name);
+    let report = bug_report::about(capture, outcome, &result).map_err(anyhow::Error::msg)?;
+    if path.exists() {
+        file::edit(path, |preset| bug_report::add_to(preset, report))?;
+        output::note(&format!("the game's result was added to {}", path.display()));
+    } else {
+        file::Destination::check(path)?.write(file::to_json(&report).as_bytes())?;
+        output::note(&format!("wrote the bug report {}", path.display()));
+    }
     Ok(())
 }

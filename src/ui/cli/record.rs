@@ -58,6 +58,9 @@ pub struct Args {
     /// Store the names of programs that stalled the machine in the recording too
     #[arg(long)]
     names: bool,
+    /// Print all the evidence too, not only the answer
+    #[arg(long)]
+    full: bool,
     /// Print JSON; the game's own output then goes to standard error
     #[arg(long)]
     json: bool,
@@ -122,7 +125,8 @@ fn record_and_report(args: &Args, store: Option<&Store>) -> anyhow::Result<Check
     let selection = capture::Selection { intent: args.judging.intent(), ..Default::default() };
     let outcome = Outcome::of(&capture, selection).map_err(anyhow::Error::msg)?;
     let outcome = outcome.with_every_stream(&capture);
-    super::analyze::print(capture.streams[0].name(), &capture, &outcome, None, args.json)?;
+    let printing = super::analyze::Printing { full: args.full, json: args.json };
+    super::analyze::print(capture.streams[0].name(), &capture, &outcome, None, printing)?;
     kept.inspect(|path| output::note(&format!("the recording is in {}", path.display())));
     written?;
     Ok(args.judging.check(&capture, &outcome))

@@ -126,7 +126,7 @@ impl App {
     fn carry_out_requests(&mut self, ctx: &Context) {
         while !self.shared.requests.is_empty() {
             let request = self.shared.requests.remove(0);
-            self.carry_out(request);
+            self.carry_out(ctx, request);
             ctx.request_repaint();
         }
     }
@@ -230,11 +230,13 @@ impl App {
                     .warnings
                     .iter()
                     .for_each(|warning| self.shared.notify(Tone::Caution, warning));
-                match entry.preset().filter(|_| self.page != Page::Compare) {
+                match entry.preset().filter(|it| self.page != Page::Compare || it.game.is_some()) {
                     Some(preset) => self.shared.ask(Request::Show(Box::new(preset.clone()))),
                     None => self.go(Page::Compare),
                 }
-                self.compare.add(entry);
+                if entry.preset().is_none_or(|preset| preset.game.is_none()) {
+                    self.compare.add(entry);
+                }
             }
             Err(error) => self.shared.notify(Tone::Bad, with_causes(error)),
         }
@@ -277,7 +279,7 @@ impl App {
         }
     }
 
-    fn carry_out(&mut self, request: Request) {
+    fn carry_out(&mut self, ctx: &Context, request: Request) {
         match request {
             Request::Go(page) => self.go(page),
             Request::Open => {
@@ -293,10 +295,35 @@ impl App {
                 self.follow(outcome);
             }
             Request::Show(preset) => {
+                let page = if preset.game.is_some() { Page::Game } else { Page::Benchmark };
+                if page == Page::Game {
+                    self.game.show_report((*preset).clone());
+                }
                 self.shared.show_opened(*preset);
                 if self.page != Page::Share {
-                    self.go(Page::Benchmark);
+                    self.go(page);
                 }
+            }
+            Request::Share(preset) => {
+                // Notes that were typed into this very report stay.
+                if !self.shared.opened || self.shared.preset.game != preset.game {
+                    self.shared.show_opened(*preset);
+                }
+                self.share.show_report();
+                self.go(Page::Share);
+            }
+            Request::Compare(path) => {
+                self.compare.open(vec![path], &mut self.shared);
+                self.go(Page::Compare);
+            }
+            Request::Record { launch, caps } => {
+                self.game.record(ctx, &self.shared, Ok(launch), caps);
+                self.go(Page::Game);
+            }
+            Request::Watch => {
+                self.shared.show_own();
+                self.benchmark.watch();
+                self.go(Page::Benchmark);
             }
             Request::Export(settings) => {
                 self.shared.preset.settings = settings;

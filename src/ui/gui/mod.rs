@@ -6,6 +6,7 @@ mod compare;
 mod dialog;
 mod frames_window;
 mod game;
+mod game_result;
 mod job;
 mod launch;
 mod live;

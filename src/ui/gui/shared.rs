@@ -1,16 +1,19 @@
 //! What the pages share, and what they can ask of the window.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::Ui;
 
 use super::widgets::{Tone, banner};
 use crate::base::system::MeasuringGuard;
+use crate::base::text::file_stem;
+use crate::game::record::Launch;
 use crate::library::limiter::Method;
 use crate::library::time::{Nanos, Rate};
 use crate::machine::measure::{Host, available_methods};
 use crate::preset::benchmark::UNMEASURED_NAME;
-use crate::preset::file::{Preset, Settings, Store};
+use crate::preset::file::{Preset, Settings, Store, to_json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
@@ -27,7 +30,7 @@ impl Page {
     pub const ALL: [(Self, &str, &str); 6] = [
         (Self::Live, "Live", "Watch a limiter pace frames, beside a moving object"),
         (Self::Benchmark, "Benchmark", "Measure this machine and get a recommendation"),
-        (Self::Game, "Game", "Record a real game, see how it waits, and try a cap"),
+        (Self::Game, "Game", "Record a real game, and see each hitch with its cause"),
         (Self::Motion, "Motion", "See what each way of advancing a game does to motion"),
         (Self::Compare, "Compare", "Put presets and captures of real games side by side"),
         (Self::Share, "Share", "Save a preset for a bug report, or export settings and code"),
@@ -48,6 +51,17 @@ pub enum Request {
     },
     /// Makes a preset from elsewhere the one on show.
     Show(Box<Preset>),
+    /// Puts a game's bug report on the Share page.
+    Share(Box<Preset>),
+    /// Adds this file to the Compare page.
+    Compare(PathBuf),
+    /// Records this game while the caps take turns. A game that runs already only gets the caps.
+    Record {
+        launch: Launch,
+        caps: Vec<Option<Rate>>,
+    },
+    /// Watches the machine for stalls.
+    Watch,
     /// Keeps an opened preset that was edited, and is leaving the show, within reach.
     SetAside(Box<Preset>),
     /// Puts these settings in the preset on show, and shows them as code.
@@ -117,6 +131,12 @@ impl SharedState {
 
     pub fn ask(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// Asks where to save the preset.
+    pub fn save_preset(&mut self, preset: &Preset) {
+        let file_name = format!("{}.json", file_stem(&preset.name));
+        self.ask(Request::Save { file_name, bytes: to_json(preset).into_bytes() });
     }
 
     /// A banner that says what a benchmark would add, and leads to its page.

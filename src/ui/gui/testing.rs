@@ -1,6 +1,6 @@
 //! The whole window with no display, for the tests of every page.
 
-use eframe::egui::vec2;
+use eframe::egui::{Event, Key, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
@@ -27,6 +27,14 @@ pub fn window(page: Page, store: Option<Store>) -> Harness<'static, App> {
 /// Uses the control with this name, even if it is scrolled out of sight, and lets the window settle.
 pub fn click(harness: &mut Harness<App>, name: &str) {
     harness.get_by_label(name).click_accesskit();
+    harness.run_steps(3);
+}
+
+pub fn replace_text(harness: &mut Harness<App>, field: &str, text: &str) {
+    harness.get_by_label(field).focus();
+    harness.run_steps(2);
+    harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
+    harness.event(Event::Text(text.to_owned()));
     harness.run_steps(3);
 }
 

@@ -7,8 +7,6 @@ use super::shared::{Page, Request, SharedState};
 use super::theme::{GAP, PAD, palette};
 use super::widgets::{caption, heading};
 use super::{logo, shortcuts};
-use crate::base::text::file_stem;
-use crate::preset::file::to_json;
 
 const HEIGHT: f32 = 46.0;
 
@@ -33,7 +31,7 @@ pub fn show(
             }
             tabs(ui, current, shared);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                actions(ui, shared, remembered)
+                actions(ui, current, shared, remembered)
             })
             .inner
         });
@@ -64,7 +62,7 @@ fn tabs(ui: &mut Ui, current: Page, shared: &mut SharedState) {
     }
 }
 
-fn actions(ui: &mut Ui, shared: &mut SharedState, remembered: &mut Remembered) -> bool {
+fn actions(ui: &mut Ui, page: Page, shared: &mut SharedState, remembered: &mut Remembered) -> bool {
     let mut help = shortcuts::pressed(ui, shortcuts::HELP);
     ui.menu_button("View", |ui| {
         caption(ui, "Theme");
@@ -89,16 +87,14 @@ fn actions(ui: &mut Ui, shared: &mut SharedState, remembered: &mut Remembered) -
         ui.button(name).on_hover_text(shortcuts::tip(ui, tip, shortcut)).clicked()
             || ui.is_enabled() && shortcuts::pressed(ui, shortcut)
     };
-    if action(
-        "Export preset…",
-        "Save the results and settings that you see, as a file for a bug report",
-        shortcuts::SAVE,
-    ) {
-        let file_name = format!("{}.json", file_stem(&shared.preset.name));
-        shared.ask(Request::Save { file_name, bytes: to_json(&shared.preset).into_bytes() });
-    }
-    if action("Open…", "Open presets, or captures of real games", shortcuts::OPEN) {
+    if action("Open…", "Open presets, bug reports, or logs of real games", shortcuts::OPEN) {
         shared.ask(Request::Open);
+    }
+    // These two pages show files and games, which have their own button.
+    let tip = "Save this machine's results and settings as a file";
+    if !matches!(page, Page::Game | Page::Compare) && action("Export preset…", tip, shortcuts::SAVE)
+    {
+        shared.save_preset(&shared.preset.clone());
     }
     help
 }

@@ -190,7 +190,7 @@ impl Form {
             },
         );
         let tip = "Tick this for an emulator, or any game whose speed depends on its frame rate. \
-             Tickscope then keeps this rate, and tells you how to set the display for it.";
+             Tickscope then stays within 0.5% of it, and tells you how to set the display for it.";
         if ui
             .checkbox(&mut self.fixed_rate, "It must run at exactly this rate")
             .on_hover_text(tip)

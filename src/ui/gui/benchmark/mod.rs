@@ -71,6 +71,11 @@ impl BenchmarkPage {
         }
     }
 
+    /// Starts a watch for stalls, once the page has been drawn.
+    pub fn watch(&mut self) {
+        self.stalls.is_wanted = true;
+    }
+
     /// Starts a run with another preset's settings.
     pub fn run_settings(&mut self, settings: Settings) {
         self.wanted = Some(Wanted { settings: Some(settings), seconds: None });

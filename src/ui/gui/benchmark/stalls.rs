@@ -29,6 +29,8 @@ pub struct Stalls {
     /// When that run was recorded.
     busy_in: Option<String>,
     keeps_names: bool,
+    /// Whether another page has asked for a watch.
+    pub is_wanted: bool,
     report: Option<Report>,
     view: ReportView,
 }
@@ -90,6 +92,10 @@ impl Stalls {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
         if shared.opened {
             return;
+        }
+        if std::mem::take(&mut self.is_wanted) && self.watching.is_none() {
+            self.start(None, ui, shared);
+            ui.scroll_to_cursor(Some(eframe::egui::Align::Min));
         }
         card(ui, |ui| {
             heading(ui, "What stalls this machine");

@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use eframe::egui::{Button, Ui};
 
-use super::files::Files;
-use super::{THIS_MACHINE, header};
+use super::files::{Files, THIS_MACHINE};
 use crate::base::text::one_line;
 use crate::game::capture::{self, Capture, Format, Range, Selection};
-use crate::game::verdict::Analysis;
+use crate::game::verdict::Outcome;
 use crate::preset::compare::{Beside, Entry};
 use crate::preset::file::Preset;
-use crate::report::{self, Report};
+use crate::ui::gui::game_result::{Judged, Playing};
 use crate::ui::gui::job::Job;
 use crate::ui::gui::report::{Event, ReportView};
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::widgets::{
-    Tone, caption, choice, empty_state, field, parsed_field, primary, segmented,
+    caption, choice, empty_state, field, header, parsed_field, segmented,
 };
 
 /// A drop-down list is no way to pick from more.
@@ -29,7 +28,7 @@ type BenchmarkId = (Option<u64>, Option<String>);
 pub struct CaptureView {
     /// The file that the report is about.
     file: u64,
-    report: Job<(Selection, BenchmarkId), Result<(Analysis, Report), String>>,
+    report: Job<(Selection, BenchmarkId), Result<Judged, String>>,
     /// The preset to set the game beside. With none, it is this machine's own run.
     machine: Option<u64>,
     view: ReportView,
@@ -135,20 +134,17 @@ impl CaptureView {
         let machine = opened.unwrap_or(shared.own());
         let recorded =
             machine.measurements.as_ref().map(|run| run.recorded.clone().unwrap_or_default());
-        let is_unmeasured = recorded.is_none();
         self.report.update(ui.ctx(), (selection, (self.machine, recorded)), || {
             let (entry, machine) = (Arc::clone(&entry), machine.clone());
             move || analyse(&entry, selection, &machine)
         });
-        let analysis =
-            self.report.result.as_ref().and_then(|report| Some(&report.as_ref().ok()?.0));
         let working = self.is_working();
         header(ui, &entry.name, |ui| {
-            let ready =
-                analysis.filter(|ready| ready.selection == selection && capture.sampling.is_none());
-            ui.add_enabled_ui(ready.is_some(), |ui| {
-                actions(ui, &entry.name, capture, ready, shared);
-            });
+            if let Some(Ok(judged)) = self.report.result.as_ref().filter(|_| !working) {
+                judged.buttons(ui, shared, |ui, shared| {
+                    play(ui, &entry.name, capture, selection, shared);
+                });
+            }
             if working {
                 caption(ui, "Working…");
             }
@@ -163,56 +159,36 @@ impl CaptureView {
             Some(Err(why)) => {
                 empty_state(ui, "No frames to show", &format!("The reason is that {why}."), |_| {});
             }
-            Some(Ok((_, report))) => {
+            Some(Ok(judged)) => {
                 self.view.takes_range = true;
-                if let Some(Event::Range(range)) = self.view.show(ui, report, |_, _| {}) {
+                if let Some(Event::Range(range)) = judged.show(ui, &mut self.view, shared) {
                     files.all[at].selection.range = range;
                     ui.ctx().request_repaint();
-                }
-                if is_unmeasured && capture.sampling.is_none() {
-                    let message = "Benchmark this machine to learn whether the machine or the game is at fault.";
-                    shared.offer_benchmark(ui, message);
                 }
             }
         }
     }
 }
 
-/// The chosen frames' analysis, and their report beside the `machine`, if that was measured.
-fn analyse(
-    entry: &Entry,
-    selection: Selection,
-    machine: &Preset,
-) -> Result<(Analysis, Report), String> {
+/// The chosen frames' result, beside the `machine` if that was measured.
+fn analyse(entry: &Entry, selection: Selection, machine: &Preset) -> Result<Judged, String> {
     let capture = entry.capture().ok_or("this is no capture")?;
-    let streams = [Analysis::of(capture, selection)?];
     let beside = Beside::of(entry, selection, machine).ok();
-    let report = report::capture::report(&entry.name, capture, &streams, beside.as_ref());
-    let [analysis] = streams;
-    Ok((analysis, report))
+    let outcome = Outcome::of(capture, selection)?;
+    Ok(Judged::of(capture, &outcome, &entry.name, beside.as_ref(), Playing::No))
 }
 
-fn actions(
+fn play(
     ui: &mut Ui,
     name: &str,
     capture: &Capture,
-    analysis: Option<&Analysis>,
+    selection: Selection,
     shared: &mut SharedState,
 ) {
-    let play = primary(ui, "Play in the preview")
-        .on_hover_text("Moves an object at these frame times.")
-        .clicked();
-    let tip = "Puts these figures and findings, but no frames, into the preset that Share saves.";
-    let add = ui.button("Add to preset").on_hover_text(tip).clicked();
-    let Some(analysis) = analysis else { return };
-    if play && let Ok(excerpt) = capture.excerpt(analysis.selection) {
+    let button = ui.add_enabled(capture.sampling.is_none(), Button::new("Play on the Live page"));
+    if button.on_hover_text("Moves an object at these frame times.").clicked()
+        && let Ok(excerpt) = capture.excerpt(selection)
+    {
         shared.ask(Request::Play { name: name.to_owned(), intervals: excerpt.intervals().into() });
-    }
-    if add && let Ok(summary) = analysis.summary(capture) {
-        summary.add_to(&mut shared.preset.captures);
-        let message =
-            format!("The summary is now in “{}”. Save it from the Share page.", shared.preset.name);
-        shared.notify(Tone::Good, message);
-        ui.ctx().request_repaint();
     }
 }

@@ -21,6 +21,8 @@ use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::theme::{CONTROL_HEIGHT, GAP, palette};
 use crate::ui::gui::widgets::{Tone, caption, card, header, term};
 
+pub const THIS_MACHINE: &str = "This machine";
+
 pub struct File {
     pub id: u64,
     pub entry: Arc<Entry>,
@@ -119,13 +121,15 @@ impl Files {
         self.batch = 0;
     }
 
-    /// A capture opened on its own is shown. Anything else is set beside what is there.
+    /// The first capture is shown alone. Anything else is set beside what is there.
     pub fn add(&mut self, entry: Entry) {
         self.add_from(entry, None);
     }
 
     fn add_from(&mut self, entry: Entry, path: Option<PathBuf>) {
-        let alone = entry.capture().is_some() && self.batch == 0;
+        let alone = entry.capture().is_some()
+            && self.batch == 0
+            && self.all.iter().all(|file| file.entry.capture().is_none());
         let held = self.all.iter().find(|file| {
             file.entry.contents == entry.contents
                 && (entry.preset().is_some() || file.entry.name == entry.name)

@@ -15,17 +15,14 @@ use std::path::PathBuf;
 use eframe::egui::Ui;
 
 use self::capture::CaptureView;
-use self::files::Files;
+use self::files::{Files, THIS_MACHINE};
 use self::side_by_side::SideBySide;
 use self::summary::SummaryView;
 use super::shared::{Request, SharedState};
 use super::theme::GAP;
-use super::widgets::header;
 use super::widgets::{Tone, caption, empty_state, primary, scrolled, sidebar};
 use crate::preset::compare::Entry;
 use crate::preset::fleet::{self, Source};
-
-const THIS_MACHINE: &str = "This machine";
 
 /// More presets than this are summarized.
 const MOST_SIDE_BY_SIDE: usize = 4;

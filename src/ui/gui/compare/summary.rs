@@ -181,7 +181,7 @@ fn answer(
         .clicked();
     let opens = ui.button("Open their preset").clicked();
     ui.checkbox(fixed_rate, "My program must keep its exact rate")
-        .on_hover_text("An emulator must. The reply then never advises another cap.");
+        .on_hover_text("An emulator must. The reply then stays within 0.5% of that rate.");
     let mut preset = match (replies || opens).then(|| source.open()) {
         Some(Ok(preset)) => Arc::unwrap_or_clone(preset),
         Some(Err(error)) => return shared.notify(Tone::Bad, with_causes(error)),

@@ -2,6 +2,7 @@
 
 mod form;
 mod live;
+mod opened;
 mod recordings;
 mod repaint;
 mod result;
@@ -10,19 +11,22 @@ mod run;
 mod tests;
 mod welcome;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eframe::egui::{Button, Context, Ui};
 
 pub use self::form::Form;
+use self::opened::OpenedReport;
 use self::recordings::{Event, Recordings};
 use self::result::Reading;
 use self::run::Run;
 use self::welcome::Choice;
+use super::game_result::Playing;
 use super::shared::{Request, SharedState};
 use super::widgets::{Tone, fold, header, scrolled, sidebar};
-use crate::game::record::{self, Failure, Launch, RecordingsFolder};
+use crate::game::record::{self, Failure, Launch};
 use crate::library::time::Rate;
+use crate::preset::file::Preset;
 
 pub struct GamePage {
     pub form: Form,
@@ -31,6 +35,8 @@ pub struct GamePage {
     run: Option<Run>,
     /// The recording on show, which may still be growing.
     reading: Option<Reading>,
+    /// A bug report, which shows where no recording does.
+    opened: Option<OpenedReport>,
     failure: Option<Failure>,
     recordings: Recordings,
 }
@@ -38,7 +44,15 @@ pub struct GamePage {
 impl GamePage {
     pub fn new(form: Form) -> Self {
         let (unavailable, recordings) = (record::unavailable(), Recordings::default());
-        Self { form, unavailable, run: None, reading: None, failure: None, recordings }
+        Self {
+            form,
+            unavailable,
+            run: None,
+            reading: None,
+            opened: None,
+            failure: None,
+            recordings,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &mut SharedState) {
@@ -51,10 +65,13 @@ impl GamePage {
                 self.recording(ui, shared);
                 return;
             }
+            if let Some(opened) = &mut self.opened {
+                return opened.show(ui, shared);
+            }
             let trouble = (self.unavailable.as_deref(), self.failure.as_ref());
             match welcome::show(ui, &mut self.form, &self.recordings, trouble) {
                 Some(Choice::Record) => {
-                    self.start(ui.ctx(), shared, self.form.launch(), vec![self.form.cap]);
+                    self.record(ui.ctx(), shared, self.form.launch(), vec![self.form.cap]);
                 }
                 Some(Choice::Open(path)) => self.open(path),
                 None => {}
@@ -64,7 +81,13 @@ impl GamePage {
 
     /// Shows a recording, or any other log of a game's frames.
     pub fn open(&mut self, path: PathBuf) {
-        (self.reading, self.failure) = (Some(Reading::of(path)), None);
+        (self.reading, self.opened, self.failure) = (Some(Reading::of(path)), None, None);
+    }
+
+    /// Shows a bug report. A recording that is under way stays in front.
+    pub fn show_report(&mut self, preset: Preset) {
+        self.opened = Some(OpenedReport::of(preset));
+        self.reading.take_if(|_| self.run.is_none());
     }
 
     fn poll(&mut self, shared: &mut SharedState) {
@@ -81,13 +104,18 @@ impl GamePage {
         }
     }
 
-    fn start(
+    /// Starts the game, or gives these caps to the one that runs.
+    pub fn record(
         &mut self,
         ctx: &Context,
         shared: &SharedState,
         launch: Result<Launch, Failure>,
         caps: Vec<Option<Rate>>,
     ) {
+        if let Some(run) = &mut self.run {
+            return run.set_caps(caps);
+        }
+        self.opened = None;
         let request = launch.map(|launch| self.form.request(launch, shared.own(), caps));
         match request.and_then(|request| Run::start(ctx, request, shared)) {
             Ok(run) => {
@@ -102,9 +130,10 @@ impl GamePage {
         let is_idle = self.run.is_none();
         ui.add_enabled_ui(is_idle, |ui| {
             ui.vertical_centered_justified(|ui| {
-                let new = Button::new("New recording").selected(self.reading.is_none());
+                let new = Button::new("New recording")
+                    .selected(self.reading.is_none() && self.opened.is_none());
                 if ui.add(new).clicked() {
-                    (self.reading, self.failure) = (None, None);
+                    (self.reading, self.opened, self.failure) = (None, None, None);
                 }
                 let tip =
                     "A log from PresentMon, CapFrameX, MangoHud or another tool, or a bug report";
@@ -126,7 +155,7 @@ impl GamePage {
             return;
         }
         let shown = self.reading.as_ref().map(|reading| &*reading.path);
-        match self.recordings.list(ui, shown, result_in_brief, shared) {
+        match self.recordings.list(ui, shown, result::in_brief, shared) {
             Some(Event::Chosen(path)) => self.open(path),
             Some(Event::Deleted(path)) => drop(self.reading.take_if(|shown| shown.path == path)),
             None => {}
@@ -138,29 +167,21 @@ impl GamePage {
         if let Some(noted) = reading.take_intent().filter(|_| self.run.is_none()) {
             self.form.adopt(noted);
         }
-        reading.update(ui.ctx(), self.form.intent(), self.run.is_some());
-        let folder = shared.store.as_ref().map(|store| RecordingsFolder::of(store.folder()));
-        let launch = folder.and_then(|it| it.launch_of(&reading.path)).filter(Launch::can_start);
-        let can_try = self.run.as_ref().map_or(launch.is_some(), |run| !run.takes_turns());
+        let playing = match &self.run {
+            None => Playing::No,
+            Some(run) if run.takes_turns() => Playing::InTrial,
+            Some(_) => Playing::Yes,
+        };
+        reading.update(ui.ctx(), self.form.intent(), playing, shared);
         let name = self.recordings.title_of(&reading.path).or(reading.name());
         let name = name.or(self.run.as_ref().map(|run| &*run.name)).unwrap_or_default();
-        let mut to_try = None;
-        header(ui, name, |ui| {
-            self.run.iter().for_each(|run| run.buttons(ui));
-            to_try = reading.buttons(ui, shared, can_try, self.run.is_some());
+        header(ui, name, |ui| match &self.run {
+            Some(run) => run.buttons(ui),
+            None => reading.buttons(ui, shared),
         });
         if let Some(run) = &self.run {
             live::show(ui, run);
         }
-        reading.show(ui, self.run.is_some());
-        match (to_try.map(|cap| vec![None, Some(cap)]), &mut self.run, launch) {
-            (Some(caps), Some(run), _) => run.set_caps(caps),
-            (Some(caps), None, Some(launch)) => self.start(ui.ctx(), shared, Ok(launch), caps),
-            _ => {}
-        }
+        reading.show(ui, playing, shared);
     }
-}
-
-fn result_in_brief(_: &Path) -> String {
-    String::new()
 }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Context, Ui};
 
 use crate::base::text::with_causes;
-use crate::game::capture::{Intent, Progress};
-use crate::game::verdict::{Analysis, CaptureSummary, Trials};
-use crate::library::time::Rate;
-use crate::preset::compare::Entry;
-use crate::report::{self, Report};
+use crate::game::capture::{Capture, Intent, Progress, Selection};
+use crate::game::record::RecordingsFolder;
+use crate::game::verdict::{Outcome, Verdict};
+use crate::preset::compare::{Contents, Entry};
+use crate::ui::gui::game_result::{Judged, Playing};
 use crate::ui::gui::job::Job;
 use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::{Request, SharedState};
-use crate::ui::gui::widgets::{Tone, banner, empty_state, primary};
+use crate::ui::gui::widgets::{Tone, banner, empty_state};
 
 pub struct Reading {
     pub path: PathBuf,
@@ -26,43 +26,55 @@ pub struct Reading {
 }
 
 struct Answer {
-    name: String,
+    judged: Judged,
     frames: u64,
     /// The rate and the display that the file names.
     noted: Intent,
-    report: Report,
     warnings: Vec<String>,
-    /// One for each cap.
-    summaries: Vec<CaptureSummary>,
-    /// A cap that is worth a trial against none.
-    to_try: Option<Rate>,
 }
 
-fn read(path: &Path, intent: Intent, is_growing: bool) -> Result<Answer, String> {
+fn judge(path: &Path, intent: Intent) -> Result<(Box<Capture>, Outcome), String> {
     let entry = Entry::open(path, &Progress::default()).map_err(with_causes)?;
-    let capture = entry.capture().ok_or("this is a preset, not a recording")?;
-    let streams = Analysis::of_all(capture, intent);
-    let first = streams.first().ok_or("there are no frames")?;
-    let trials = Trials::of(capture, &streams);
-    let is_tried = |it: &Analysis| {
-        trials
-            .iter()
-            .flat_map(|trials| &trials.all)
-            .any(|trial| trial.stream == it.selection.stream)
+    let Contents::Capture(capture) = entry.contents else {
+        return Err("this is a preset, not a recording".to_owned());
     };
-    let summarised = streams.iter().filter(|it| it.number == first.number || is_tried(it));
-    let cap = report::recording::cap_to_set(capture, first, trials.as_ref());
-    let is_settled =
-        trials.as_ref().is_some_and(|trials| trials.all.iter().all(|it| it.rounds > 1));
+    let outcome = Outcome::of(&capture, Selection { intent, ..Selection::default() })?;
+    Ok((capture, outcome))
+}
+
+fn read(
+    path: &Path,
+    folder: Option<RecordingsFolder>,
+    intent: Intent,
+    playing: Playing,
+) -> Result<Answer, String> {
+    let (mut capture, outcome) = judge(path, intent)?;
+    if let Some((notes, launch)) =
+        capture.recording.as_mut().zip(folder.and_then(|it| it.launch_of(path)))
+    {
+        notes.launch = launch;
+    }
     Ok(Answer {
-        name: capture.streams[first.selection.stream].name().to_owned(),
-        frames: streams.iter().map(|stream| stream.figures.frames).sum(),
+        judged: Judged::of(&capture, &outcome, &Entry::name_of(path), None, playing),
+        frames: outcome.streams.iter().map(|stream| stream.figures.frames).sum(),
         noted: capture.recording.as_ref().map(|notes| notes.intent).unwrap_or_default(),
-        report: report::recording::for_the_window(capture, &streams, is_growing),
-        warnings: if is_growing { Vec::new() } else { capture.warnings.clone() },
-        summaries: summarised.filter_map(|stream| stream.summary(capture).ok()).collect(),
-        to_try: cap.filter(|_| !is_settled).map(|cap| cap.0),
+        warnings: if playing == Playing::No { capture.warnings } else { Vec::new() },
     })
+}
+
+/// A recording's result in a few words, for the list. It is empty if the file cannot be read.
+pub fn in_brief(path: &Path) -> String {
+    let Ok((_, outcome)) = judge(path, Intent::default()) else { return String::new() };
+    let (step, judged) = (outcome.next_step(), &outcome.best().judgement);
+    let fps = judged.play.as_ref().and_then(|play| play.average_fps).unwrap_or(0.0);
+    match (judged.pacing, step.cap.filter(|_| step.is_proven), judged.hitches.count) {
+        (_, Some(cap), _) => format!("best capped at {cap}"),
+        (Verdict::Unknown, ..) => "no verdict".to_owned(),
+        (Verdict::Good, ..) => format!("smooth, {fps:.0} fps"),
+        (_, _, 1) if judged.hitches.are_poor() => "1 hitch".to_owned(),
+        (_, _, count) if judged.hitches.are_poor() => format!("{count} hitches"),
+        _ => format!("poor, {fps:.0} fps"),
+    }
 }
 
 impl Reading {
@@ -87,7 +99,7 @@ impl Reading {
     }
 
     pub fn name(&self) -> Option<&str> {
-        self.answer().map(|answer| &*answer.name)
+        self.answer().map(|answer| &*answer.judged.name)
     }
 
     /// What the file says of the rate and the display, once, when it has first been read.
@@ -96,78 +108,59 @@ impl Reading {
         (!std::mem::replace(&mut self.has_told_intent, true)).then_some(noted)
     }
 
-    pub fn update(&mut self, ctx: &Context, intent: Intent, is_growing: bool) {
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        intent: Intent,
+        playing: Playing,
+        shared: &SharedState,
+    ) {
         let now = ctx.input(|input| input.time);
-        if is_growing && now >= self.due {
+        if playing != Playing::No && now >= self.due {
             // A long recording is read less often, so that reading never takes much from the game.
             let pause = 2.0 + self.answer().map_or(0, |answer| answer.frames) as f64 / 5_000.0;
             (self.readings, self.due) = (self.readings + 1, now + pause);
         }
         let path = self.path.clone();
         self.job.update(ctx, (path.clone(), self.readings, intent), || {
-            move || read(&path, intent, is_growing)
+            let folder = shared.store.as_ref().map(|store| RecordingsFolder::of(store.folder()));
+            move || read(&path, folder, intent, playing)
         });
     }
 
-    /// Draws from the right. Returns a cap that the person wants to try.
-    pub fn buttons(
-        &self,
-        ui: &mut Ui,
-        shared: &mut SharedState,
-        can_try: bool,
-        is_growing: bool,
-    ) -> Option<Rate> {
-        let answer = self.answer()?;
-        let to_try = answer.to_try.filter(|_| can_try);
-        let tried = to_try.filter(|cap| {
-            let tip =
-                "Lets this cap and no cap take turns while you play, and says which is smoother.";
-            primary(ui, &format!("Try a cap of {cap}")).on_hover_text(tip).clicked()
-        });
-        if is_growing || self.job.is_running() {
-            return tried;
-        }
-        let add = if to_try.is_some() {
-            ui.button("Add to preset")
-        } else {
-            primary(ui, "Add to preset")
-        };
-        let tip =
-            "Puts these figures and findings, but no frames, into the preset for a bug report.";
-        if add.on_hover_text(tip).clicked() {
-            shared.show_own();
-            shared.preset.host.get_or_insert_with(|| shared.here.clone());
-            answer.summaries.iter().for_each(|it| it.clone().add_to(&mut shared.preset.captures));
-            shared.ask(Request::Remember);
-            shared.notify(
-                Tone::Good,
-                "The recording is in the preset. “Export preset…” saves that for a bug report.",
-            );
-        }
-        if ui.button("Save frames…").on_hover_text("Saves every frame, as CSV.").clicked() {
-            match std::fs::read(&self.path) {
-                Ok(bytes) => {
-                    shared.ask(Request::Save { file_name: Entry::name_of(&self.path), bytes });
-                }
-                Err(cause) => {
-                    shared.notify(Tone::Bad, format!("The recording cannot be read: {cause}"));
+    /// The buttons beside the title, from the right.
+    pub fn buttons(&self, ui: &mut Ui, shared: &mut SharedState) {
+        let Some(answer) = self.answer().filter(|_| !self.job.is_running()) else { return };
+        answer.judged.buttons(ui, shared, |ui, shared| {
+            let tip = "Puts it on the Compare page, beside any other recording that you add";
+            if ui.button("Add to Compare").on_hover_text(tip).clicked() {
+                shared.ask(Request::Compare(self.path.clone()));
+            }
+            if ui.button("Save every frame…").on_hover_text("The whole recording, as CSV").clicked()
+            {
+                match std::fs::read(&self.path) {
+                    Ok(bytes) => {
+                        shared.ask(Request::Save { file_name: Entry::name_of(&self.path), bytes });
+                    }
+                    Err(cause) => {
+                        shared.notify(Tone::Bad, format!("The recording cannot be read: {cause}"));
+                    }
                 }
             }
-        }
-        tried
+        });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, is_growing: bool) {
+    pub fn show(&mut self, ui: &mut Ui, playing: Playing, shared: &mut SharedState) {
         match &self.job.result {
             Some(Ok(answer)) => {
                 answer
                     .warnings
                     .iter()
                     .for_each(|warning| banner(ui, Tone::Caution, warning, |_| {}));
-                self.view.show(ui, &answer.report, |_, _| {});
+                answer.judged.show(ui, &mut self.view, shared);
             }
             // A file that has just begun holds no frame yet.
-            _ if is_growing => {}
+            _ if playing != Playing::No => {}
             Some(Err(why)) if !self.job.is_running() => {
                 empty_state(ui, "This recording cannot be read", why, |_| {});
             }

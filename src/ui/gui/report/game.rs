@@ -95,6 +95,11 @@ impl GameView {
                 caption(ui, "The longest come first. Click one to zoom to it.");
             });
             picture::hitches(ui, picture, LISTED_HITCHES, chosen);
+            for block in &section.blocks {
+                if let Block::Text(_, text) = block {
+                    ui.label(prose(text, SMALL, palette(ui).weak));
+                }
+            }
         });
     }
 

@@ -6,7 +6,6 @@ mod game;
 mod histograms;
 mod picture;
 mod table;
-mod timelines;
 
 use eframe::egui::{Align, Button, Frame, Label, Margin, RichText, Sides, Ui};
 
@@ -218,11 +217,6 @@ impl ReportView {
                 Shape::Game(series) => {
                     game::key(ui, series);
                     self.game.timelines(ui, series, 120.0, false);
-                }
-                Shape::Timelines(series) => {
-                    if let Some(range) = timelines::show(ui, series, self.takes_range) {
-                        self.event = Some(Event::Range(range));
-                    }
                 }
             }
             caption(ui, &plot.caption);

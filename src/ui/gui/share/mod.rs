@@ -40,6 +40,10 @@ pub struct SharePage {
 }
 
 impl SharePage {
+    pub fn show_report(&mut self) {
+        self.view = View::Report;
+    }
+
     /// Turns to the exports, with the first that is code chosen.
     pub fn show_code(&mut self) {
         self.view = View::Exports;
@@ -77,6 +81,7 @@ fn provenance(ui: &mut Ui, shared: &mut SharedState) {
         ui.ctx().request_repaint();
     }
     let (tone, text) = match (&shared.preset.measurements, &shared.preset.host) {
+        _ if shared.preset.game.is_some() => (Tone::Info, "About a game"),
         (None, _) => (Tone::Neutral, "Settings only: nothing measured"),
         (_, Some(host)) if shared.opened => (Tone::Info, whose(host, &shared.here)),
         _ if shared.opened => (Tone::Info, "Recorded on an unknown machine"),

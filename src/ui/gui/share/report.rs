@@ -2,12 +2,11 @@
 
 use eframe::egui::{ScrollArea, TextEdit, Ui};
 
-use crate::base::text::file_stem;
-use crate::preset::file::{MAX_NAME, MAX_NOTES, to_json};
+use crate::preset::file::{MAX_NAME, MAX_NOTES};
 use crate::report::export::{Target, contents};
 use crate::report::preset::{Reader, report};
 use crate::ui::gui::report::ReportView;
-use crate::ui::gui::shared::{Request, SharedState};
+use crate::ui::gui::shared::SharedState;
 use crate::ui::gui::widgets::{
     Tone, caption, card, columns, facts, field, heading, padded, primary,
 };
@@ -68,10 +67,9 @@ fn form(ui: &mut Ui, shared: &mut SharedState) {
         ui.ctx().request_repaint();
     }
     ui.horizontal(|ui| {
-        let attach = "The whole run, which the reader can open, compare and replay";
+        let attach = "All of it, as one file that the reader opens in Tickscope";
         if primary(ui, "Save file to attach…").on_hover_text(attach).clicked() {
-            let file_name = format!("{}.json", file_stem(&shared.preset.name));
-            shared.ask(Request::Save { file_name, bytes: to_json(&shared.preset).into_bytes() });
+            shared.save_preset(&shared.preset.clone());
         }
         let paste = "The advice, findings and tables as Markdown, to paste into an issue";
         if ui.button("Copy summary").on_hover_text(paste).clicked()

@@ -1,4 +1,4 @@
-use eframe::egui::{Event, Key, OutputCommand};
+use eframe::egui::OutputCommand;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
@@ -6,21 +6,13 @@ use crate::preset::file::{Store, open_path};
 use crate::report::export::Target;
 use crate::ui::gui::App;
 use crate::ui::gui::shared::Page;
-use crate::ui::gui::testing::{click, measured_preset, window};
+use crate::ui::gui::testing::{click, measured_preset, replace_text, window};
 
 fn measured(store: Option<Store>) -> Harness<'static, App> {
     let mut harness = window(Page::Share, store);
     harness.state_mut().shared.preset = measured_preset();
     harness.run_steps(2);
     harness
-}
-
-fn replace_text(harness: &mut Harness<App>, field: &str, text: &str) {
-    harness.get_by_label(field).focus();
-    harness.run_steps(2);
-    harness.key_press_modifiers(eframe::egui::Modifiers::COMMAND, Key::A);
-    harness.event(Event::Text(text.to_owned()));
-    harness.run_steps(3);
 }
 
 /// What the button with this name puts on the clipboard.
