@@ -16,6 +16,9 @@ use crate::game::result::GameResult;
 const FEW_HITCHES: usize = 5;
 const MANY_HITCHES: usize = 100;
 
+/// About one line of the window. It holds a count of hitches and their cause.
+const HEADLINE_LENGTH: usize = 125;
+
 /// What a maintainer asks about first.
 const MAIN_FACTS: [&str; 6] = ["GPU", "Driver", "Display", "Display server", "Processor", "System"];
 
@@ -32,12 +35,20 @@ fn picture(result: &GameResult) -> Option<&Picture> {
     result.timelines.last().map(|one| &one.picture)
 }
 
+/// The first sentence with any more that fit on its line, and then the rest.
+fn split_headline(text: &str) -> (&str, &str) {
+    let ends: Vec<usize> =
+        text.match_indices(". ").map(|(at, _)| at + 1).chain([text.len()]).collect();
+    text.split_at(*ends.iter().rfind(|&&end| end <= HEADLINE_LENGTH).unwrap_or(&ends[0]))
+}
+
 pub fn answer(result: &GameResult) -> Section {
+    let (headline, rest) = split_headline(&result.headline);
     let pictures = result.timelines.iter().map(|one| (one.name.clone(), one.picture.clone()));
     Section::default()
         .at(Anchor::Answer)
-        .say(tone(&result.pacing), [&result.headline])
-        .text(&result.explanation)
+        .say(tone(&result.pacing), [headline])
+        .text(format!("{rest} {}", result.explanation).trim())
         .aside(&result.figures)
         .plot(Plot::of_game(pictures))
 }
@@ -112,4 +123,46 @@ pub fn cures(result: &GameResult) -> Section {
     Section::detail("How to remove these hitches")
         .at(Anchor::Developers)
         .facts(causes.into_iter().map(|cause| (cause.label(), cause.for_developers().to_owned())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::preset::bug_report::tests::after_a_trial;
+    use crate::report::draw;
+    use crate::report::export::Target;
+    use crate::report::preset::{Reader, report};
+
+    #[test]
+    fn a_long_headline_keeps_whole_sentences() {
+        let (first, long) =
+            ("7 hitches. All came from the disk.", " Word.".replace('W', &"w".repeat(120)));
+        assert_eq!(split_headline(&format!("{first}{long}")), (first, &*long));
+        assert_eq!(split_headline(&long).1, "");
+    }
+
+    #[test]
+    fn a_bug_report_leads_with_the_game_and_has_the_trial_and_the_gpu_in_every_output() {
+        let preset = after_a_trial();
+        let report = report(&preset, Reader::default());
+        let html = draw::html(&report);
+        assert!(html.contains("With no cap: ") && html.contains("bar frames"), "{html}");
+        for text in [draw::markdown(&report), draw::terminal_brief(&report, 80, ""), html] {
+            let parts =
+                ["quake", "Smoother with a cap of 80", "Keep the cap of 80", "Radeon 780M", "X11"];
+            let places = parts.map(|part| text.find(part));
+            assert!(places[0].is_some() && places.is_sorted(), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_export_warns_where_the_result_advises_no_cap() {
+        let mut preset = after_a_trial();
+        let warnings = |preset: &_| {
+            Target::from_id("mangohud").unwrap().export(preset).unwrap().warnings.concat()
+        };
+        assert!(!warnings(&preset).contains("advises"));
+        preset.game.as_mut().unwrap().next_step.cap = None;
+        assert!(warnings(&preset).contains("the game's result advises no cap"));
+    }
 }

@@ -7,7 +7,7 @@ use crate::base::duration::format_duration;
 use crate::base::stats::float_median;
 use crate::base::text::one_line;
 use crate::game::causes::Cause;
-use crate::game::picture::{CloseUp, Lane, Mark, Picture};
+use crate::game::picture::{CloseUp, Lane, Mark, Picture, Shade};
 
 /// Room for the labels of the axes, and for those above the frames.
 const LEFT: f32 = 58.0;
@@ -15,7 +15,7 @@ const RIGHT: f32 = 8.0;
 const TOP: f32 = 22.0;
 const FOOT: f32 = 20.0;
 /// A lane, with the line for its name.
-const LANE: f32 = 52.0;
+const LANE: f32 = 50.0;
 /// About the width of a letter in a label.
 pub const LETTER: f32 = 6.4;
 /// More labels than this hide the frames.
@@ -64,9 +64,10 @@ pub struct View {
 impl View {
     /// All of these pictures, on the same axes.
     pub fn of<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> Self {
-        let views = pictures.into_iter().map(|picture| Self {
+        let pictures: Vec<&Picture> = pictures.into_iter().collect();
+        let views = pictures.iter().map(|picture| Self {
             span: [picture.from_s, picture.to_s.max(picture.from_s + 1e-3)],
-            top_ms: top_ms(picture),
+            top_ms: top_ms(picture, pictures.len() > 1),
         });
         let both = |a: Self, b: Self| Self {
             span: [a.span[0].min(b.span[0]), a.span[1].max(b.span[1])],
@@ -83,15 +84,15 @@ impl View {
 }
 
 /// The longest frame in play, unless that would flatten the ordinary frames. Longer ones are cut
-/// off, and have their lengths written beside them.
-fn top_ms(picture: &Picture) -> f64 {
+/// off, and have their lengths written beside them. Stacked pictures are low, so they cut off sooner.
+fn top_ms(picture: &Picture, is_stacked: bool) -> f64 {
     let in_play = stretches(picture, usize::MAX)
         .filter(|([from, to], _)| !picture.is_left_out(*from) && !picture.is_left_out(*to));
     let lengths: Vec<f64> = in_play.map(|(_, [longest, _])| longest).collect();
     let marks = picture.hitches.iter().map(|mark| mark.frame_ms);
     let longest = lengths.iter().copied().chain(marks).fold(0.0, f64::max);
     let usual = float_median(lengths).unwrap_or(50.0).max(0.01);
-    longest.clamp(2.0 * usual, (8.0 * usual).max(70.0))
+    longest.clamp(2.0 * usual, if is_stacked { 3.0 * usual } else { (8.0 * usual).max(70.0) })
 }
 
 /// Each column's times in seconds, and its longest and shortest frame in milliseconds.
@@ -102,6 +103,11 @@ pub fn stretches(picture: &Picture, most: usize) -> impl Iterator<Item = ([f64; 
         let span = [at, at + 1].map(|edge| picture.from_s + edge as f64 * width);
         (span, ends.map(|us| f64::from(us) / 1e3))
     })
+}
+
+/// Whether a part that is left out is wide enough to be seen.
+fn is_wide(picture: &Picture, shade: &Shade) -> bool {
+    shade.to_s - shade.from_s > (picture.to_s - picture.from_s) / 500.0
 }
 
 /// A time in a log, as a player's clock would show it.
@@ -132,7 +138,7 @@ pub fn legend<'a>(pictures: impl IntoIterator<Item = &'a Picture>) -> Vec<(Ink, 
     let (mut counts, mut has_shade) = (std::collections::BTreeMap::new(), false);
     for picture in pictures {
         picture.hitches.iter().for_each(|mark| *counts.entry(mark.cause).or_insert(0) -= 1);
-        has_shade |= !picture.left_out.is_empty();
+        has_shade |= picture.left_out.iter().any(|shade| is_wide(picture, shade));
     }
     let mut causes: Vec<(Cause, i32)> = counts.into_iter().collect();
     causes.sort_by_key(|cause| cause.1);
@@ -211,19 +217,13 @@ impl Drawing {
     }
 
     fn shades(&mut self, picture: &Picture) {
-        let mut free_from = f32::MIN;
-        for shade in &picture.left_out {
+        for shade in picture.left_out.iter().filter(|shade| is_wide(picture, shade)) {
             let [left, right] = [shade.from_s, shade.to_s].map(|at_s| self.x(at_s));
-            if shade.to_s <= self.view.span[0] || shade.from_s >= self.view.span[1] {
-                continue;
-            }
-            let whole = [left, self.area[1], right.max(left + 2.0), self.area[3]];
+            let whole = [left, self.area[1], right, self.area[3]];
             self.figures.push((Ink::LeftOut, Figure::Boxes(vec![whole])));
             let why = one_line(&shade.why);
-            let end = left + LETTER * why.chars().count() as f32;
-            if left >= free_from && end <= self.area[2] {
-                self.text(Ink::Label, Align::Start, [left, TOP / 2.0], why);
-                free_from = end + LETTER;
+            if LETTER * (why.chars().count() as f32) < right - left {
+                self.text(Ink::Label, Align::Middle, [left.midpoint(right), TOP / 2.0], why);
             }
         }
     }
@@ -301,13 +301,7 @@ impl Drawing {
             [left.midpoint(right.max(left + 2.0)), self.y(mark.frame_ms)]
         };
         let tips: Vec<_> = places.iter().map(|&place| tip(&picture.hitches[place])).collect();
-        let shade_labels = self.figures.iter().filter_map(|(_, figure)| match figure {
-            Figure::Text(Align::Start, [x, y], why) => {
-                Some([*x, x + LETTER * why.len() as f32, *y])
-            }
-            _ => None,
-        });
-        let mut taken: Vec<[f32; 3]> = shade_labels.collect();
+        let mut taken: Vec<[f32; 3]> = Vec::new();
         for (rank, (&place, &[x, y])) in places.iter().zip(&tips).enumerate() {
             let mark = &picture.hitches[place];
             self.figures.push((Ink::Cause(mark.cause), Figure::Dot([x, y])));
@@ -324,6 +318,14 @@ impl Drawing {
             let mut longer = tips[..rank].iter().map(|&[x, top]| [x - 4.0, x + 4.0, y.max(top)]);
             if rank < MOST_LABELS && taken.iter().copied().all(is_clear) && longer.all(is_clear) {
                 taken.push([x - half, x + half, y]);
+                // The name of a shaded part gives way.
+                self.figures.retain(|figure| match figure {
+                    (Ink::Label, Figure::Text(Align::Middle, [at, height], why)) => {
+                        (at - x).abs() > half + LETTER * why.len() as f32 / 2.0
+                            || (height - y).abs() > 13.0
+                    }
+                    _ => true,
+                });
                 self.text(Ink::Strong, Align::Middle, [x, y], words);
             }
         }
@@ -334,7 +336,7 @@ impl Drawing {
         let (low, high) = known.fold((f64::MAX, f64::MIN), |(a, b), &it| (a.min(it), b.max(it)));
         // A wobble of a few percent must not fill the lane.
         let floor = low.min(high - high.abs() / 4.0).min(high - 1.0);
-        let ([left, _, right, _], down) = (self.area, [top + 22.0, top + LANE - 1.0]);
+        let ([left, _, right, _], down) = (self.area, [top + 25.0, top + LANE - 1.0]);
         let y =
             |value: f64| down[1] - (down[1] - down[0]) * ((value - floor) / (high - floor)) as f32;
         let width = (picture.to_s - picture.from_s) / lane.values.len() as f64;
@@ -349,7 +351,7 @@ impl Drawing {
         if low <= high {
             let Lane { name, unit, .. } = lane;
             let words = one_line(&format!("{name}, {low:.0} to {high:.0} {unit}"));
-            self.text(Ink::Label, Align::Start, [left, top + 12.0], words);
+            self.text(Ink::Label, Align::Start, [left, top + 14.0], words);
         }
     }
 }

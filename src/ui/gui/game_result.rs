@@ -5,7 +5,7 @@ use eframe::egui::Ui;
 use super::report::{Event, ReportView};
 use super::shared::{Page, Request, SharedState};
 use super::widgets::{Tone, primary};
-use crate::game::capture::{Capture, Format};
+use crate::game::capture::{Capture, Format, Range};
 use crate::game::record::{self, Cap, Launch, save_shortcut};
 use crate::game::result::GameResult;
 use crate::game::verdict::{NextStep, Outcome, Step};
@@ -91,6 +91,8 @@ pub struct Judged {
     pub name: String,
     report: Report,
     action: Option<Action>,
+    /// The caps of a trial each have a time of their own, so one stretch cannot be chosen there.
+    takes_range: bool,
     /// Or why there is none.
     bug_report: Result<Preset, String>,
 }
@@ -109,7 +111,13 @@ impl Judged {
         let tries = matches!(action, Some(Action::Try(..)));
         report::capture::fit_to_window(&mut report, playing != Playing::No, tries);
         let bug_report = bug_report::about(capture, outcome, &result);
-        Self { name: result.name, report, action, bug_report }
+        Self {
+            name: result.name,
+            report,
+            action,
+            takes_range: outcome.trials.is_none(),
+            bug_report,
+        }
     }
 
     /// The buttons beside the title, from the right. `more` adds the page's own to the menu.
@@ -136,13 +144,15 @@ impl Judged {
         }
     }
 
+    /// Gives the stretch that has just been dragged out of the timeline, if any.
     pub fn show(
         &self,
         ui: &mut Ui,
         view: &mut ReportView,
         shared: &mut SharedState,
-    ) -> Option<Event> {
-        view.show(ui, &self.report, |ui, section| {
+    ) -> Option<Range> {
+        view.takes_range = self.takes_range;
+        let event = view.show(ui, &self.report, |ui, section| {
             if let Some(action) =
                 self.action.as_ref().filter(|_| section.anchor == Anchor::NextStep)
             {
@@ -151,7 +161,8 @@ impl Judged {
                     self.take(action, shared);
                 }
             }
-        })
+        });
+        if let Event::Range(range) = event? { Some(range) } else { None }
     }
 
     fn take(&self, action: &Action, shared: &mut SharedState) {

@@ -125,7 +125,7 @@ impl Palette {
         match ink {
             Ink::Frames => FRAMES,
             Ink::Wash => FRAMES.gamma_multiply(0.3),
-            Ink::LeftOut => FRAMES.gamma_multiply(0.22),
+            Ink::LeftOut => self.series[0].gamma_multiply(0.25),
             Ink::Grid => self.faint,
             Ink::Lane | Ink::Cause(Cause::Gpu) => self.series[0],
             Ink::Label => self.weak,

@@ -12,7 +12,7 @@ use crate::preset::compare::{Beside, Entry};
 use crate::preset::file::Preset;
 use crate::ui::gui::game_result::{Judged, Playing};
 use crate::ui::gui::job::Job;
-use crate::ui::gui::report::{Event, ReportView};
+use crate::ui::gui::report::ReportView;
 use crate::ui::gui::shared::{Request, SharedState};
 use crate::ui::gui::widgets::{
     caption, choice, empty_state, field, header, parsed_field, segmented,
@@ -160,8 +160,7 @@ impl CaptureView {
                 empty_state(ui, "No frames to show", &format!("The reason is that {why}."), |_| {});
             }
             Some(Ok(judged)) => {
-                self.view.takes_range = true;
-                if let Some(Event::Range(range)) = judged.show(ui, &mut self.view, shared) {
+                if let Some(range) = judged.show(ui, &mut self.view, shared) {
                     files.all[at].selection.range = range;
                     ui.ctx().request_repaint();
                 }

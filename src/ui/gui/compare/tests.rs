@@ -75,24 +75,20 @@ fn shows(harness: &Harness<App>, text: &str) -> bool {
 #[test]
 fn a_capture_shows_its_cause_and_follows_the_stream_series_and_range() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
-    assert!(
-        shows(&harness, "The limiter counts in whole milliseconds") && shows(&harness, "45.9 fps")
-    );
-    type_into(&mut harness, "Range", "2s..");
-    assert!(shows(&harness, "400 presented frames") && !shows(&harness, "45.9 fps"));
+    assert!(shows(&harness, "The limiter counts in whole milliseconds"));
+    type_into(&mut harness, "Range", "5.4s..");
+    assert!(shows(&harness, "200 frames of play"));
     click(&mut harness, "Displayed");
-    assert!(shows(&harness, "50.0 fps"));
+    click(&mut harness, "Show the evidence");
+    assert!(shows(&harness, "20.00"));
     choose(&mut harness, "Stream", "2. dwm.exe, 400 frames");
-    assert!(
-        shows(&harness, "100.0 fps")
-            && !shows(&harness, "The limiter counts in whole milliseconds")
-    );
+    assert!(shows(&harness, "100.0 fps") && !shows(&harness, "The limiter counts"));
     // A page that is still asks for no repaint, or this would not return.
     harness.run();
 }
 
 #[test]
-fn dragging_across_the_timeline_leaves_out_the_loading_screen() {
+fn dragging_across_the_timeline_judges_only_that_stretch() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
     let plot = harness.get_all_by_label("Timeline of frame times").next().unwrap().rect();
     let [from, to] = [0.5, 0.9].map(|x| pos2(plot.lerp_inside([x, 0.0]).x, plot.top() + 20.0));
@@ -103,22 +99,20 @@ fn dragging_across_the_timeline_leaves_out_the_loading_screen() {
     harness.run_steps(2);
     harness.drop_at(to);
     settle(&mut harness);
-    assert!(shows(&harness, "17.00 ms") && !shows(&harness, "500.00 ms"));
+    assert!(shows(&harness, " frames of play") && !shows(&harness, "400 frames of play"));
     click(&mut harness, "Whole");
-    assert!(shows(&harness, "500.00 ms"));
+    assert!(shows(&harness, "400 frames of play"));
 }
 
 #[test]
-fn a_capture_goes_beside_this_machine_into_the_preset_and_into_the_preview() {
+fn a_capture_goes_beside_this_machine_and_onto_the_live_page() {
     let (mut harness, _folder) = opened(&[("game.csv", &game())]);
-    assert!(shows(&harness, "Benchmark this machine to"));
     harness.state_mut().shared.preset = measured_preset();
-    click(&mut harness, "Add to preset");
-    click(&mut harness, "Add to preset");
+    settle(&mut harness);
+    click(&mut harness, "Show the evidence");
     assert!(shows(&harness, "% of the game's frames are within"));
-    let summaries = &harness.state().shared.preset.captures;
-    assert_eq!((summaries.len(), summaries[0].frames), (1, 404));
-    click(&mut harness, "Play in the preview");
+    click(&mut harness, "More");
+    click(&mut harness, "Play on the Live page");
     assert!(shows(&harness, "Playing the frame times captured in game.csv"));
 }
 
@@ -150,9 +144,10 @@ fn two_presets_and_a_capture_show_what_differs_and_lead_to_a_replay() {
 #[test]
 fn a_sampled_log_explains_itself_and_cannot_be_played() {
     let log = include_str!("../../../../tests/fixtures/captures/mangohud-sampled.csv");
-    let (harness, _folder) = opened(&[("sampled.csv", log)]);
+    let (mut harness, _folder) = opened(&[("sampled.csv", log)]);
     assert!(shows(&harness, "log_interval=0") && !shows(&harness, "Timeline"));
-    assert!(harness.get_by_label("Play in the preview").accesskit_node().is_disabled());
+    click(&mut harness, "More");
+    assert!(harness.get_by_label("Play on the Live page").accesskit_node().is_disabled());
 }
 
 #[test]
@@ -160,7 +155,7 @@ fn a_file_that_cannot_be_read_says_why_and_the_others_still_open() {
     let (mut harness, _folder) =
         opened(&[("notes.txt", "hello"), ("frames.txt", "16\nNA\n17\n18\n")]);
     assert!(shows(&harness, "notes.txt: line 1: no frame times found"));
-    assert!(shows(&harness, "3 presented frames") && shows(&harness, "Skipped 1 row"));
+    assert!(shows(&harness, "3 frames") && shows(&harness, "Skipped 1 row"));
     click(&mut harness, "Remove A: frames.txt");
     assert!(shows(&harness, "Nothing to compare yet"));
 }
@@ -183,13 +178,13 @@ fn the_same_preset_is_listed_once() {
 #[test]
 fn the_target_rate_and_the_display_change_the_verdict() {
     let (mut harness, _folder) = opened(&[("game.csv", &"16.6667\n".repeat(400))]);
-    assert!(shows(&harness, "The pacing is good."));
+    assert!(shows(&harness, "Smooth at 60.0 fps"));
     type_into(&mut harness, "Display rate", "144");
-    assert!(shows(&harness, "The cap does not fit the display") && shows(&harness, "at 48 fps"));
+    assert!(shows(&harness, "does not divide the display's 144 Hz") && shows(&harness, "48 fps"));
     click(&mut harness, "G-SYNC or FreeSync was on");
-    assert!(shows(&harness, "The pacing is good."));
+    assert!(shows(&harness, "Smooth at 60.0 fps"));
     type_into(&mut harness, "Target rate", "72");
-    assert!(shows(&harness, "The pacing is poor.") && shows(&harness, "the target is 72 fps"));
+    assert!(shows(&harness, "under the target of 72 fps"));
 }
 
 #[test]
@@ -197,10 +192,10 @@ fn two_captures_lead_with_the_answer_above_their_timelines() {
     let before = ("4.1\n".repeat(49) + "30.3\n").repeat(20);
     let (mut harness, _folder) =
         opened(&[("before.csv", &before), ("after.csv", &"7.09\n".repeat(650))]);
-    let answer = "after.csv is smoother than before.csv: stutters fell from 20 to 0.";
+    let answer = "after.csv is smoother than before.csv: hitches fell from 20 to 0.";
     let top = |name| harness.get_all_by_label(name).next().unwrap().rect().top();
-    assert!([answer, "Timeline of frame times", "Stutters and lows"].map(top).is_sorted());
-    assert!(shows(&harness, "Verdict: smoother") && shows(&harness, "(better) 0.0%"));
+    assert!([answer, "Timeline of frame times", "Figures"].map(top).is_sorted());
+    assert!(shows(&harness, "Verdict: smoother") && shows(&harness, "(better) 141.0 fps"));
     type_into(&mut harness, "Target rate", "144");
     assert!(shows(&harness, "Its pacing is still poor."));
 }

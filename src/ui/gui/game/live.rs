@@ -88,13 +88,19 @@ fn figures(ui: &mut Ui, view: &LiveView) {
             2,
             "ms",
         ),
-        ("p99", "One frame in a hundred is longer than this.", Some(view.figures.p99_ms), 2, "ms"),
         (
-            "Stutter",
-            "Time in frames over 1.5 times those around them.",
-            view.figures.stutter_percent,
+            "99% within",
+            "One frame in a hundred is longer than this.",
+            Some(view.figures.p99_ms),
+            2,
+            "ms",
+        ),
+        (
+            "Longest frame",
+            "The longest of the last five seconds.",
+            Some(view.figures.max_ms),
             1,
-            "%",
+            "ms",
         ),
     ];
     columns::<4>(ui, |column, ui| {

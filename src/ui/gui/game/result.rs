@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Context, Ui};
 
 use crate::base::text::with_causes;
-use crate::game::capture::{Capture, Intent, Progress, Selection};
+use crate::game::capture::{Capture, Intent, Progress, Range, Selection};
 use crate::game::record::RecordingsFolder;
 use crate::game::verdict::{Outcome, Verdict};
 use crate::preset::compare::{Contents, Entry};
@@ -17,11 +17,13 @@ use crate::ui::gui::widgets::{Tone, banner, empty_state};
 
 pub struct Reading {
     pub path: PathBuf,
-    job: Job<(PathBuf, u64, Intent), Result<Answer, String>>,
+    job: Job<(PathBuf, u64, Selection), Result<Answer, String>>,
     /// How often the file has been read, and when that is next due, in the window's seconds.
     readings: u64,
     due: f64,
     has_told_intent: bool,
+    /// The stretch that a person dragged out of the timeline.
+    range: Range,
     view: ReportView,
 }
 
@@ -33,22 +35,22 @@ struct Answer {
     warnings: Vec<String>,
 }
 
-fn judge(path: &Path, intent: Intent) -> Result<(Box<Capture>, Outcome), String> {
+fn judge(path: &Path, selection: Selection) -> Result<(Box<Capture>, Outcome), String> {
     let entry = Entry::open(path, &Progress::default()).map_err(with_causes)?;
     let Contents::Capture(capture) = entry.contents else {
         return Err("this is a preset, not a recording".to_owned());
     };
-    let outcome = Outcome::of(&capture, Selection { intent, ..Selection::default() })?;
+    let outcome = Outcome::of(&capture, selection)?;
     Ok((capture, outcome))
 }
 
 fn read(
     path: &Path,
     folder: Option<RecordingsFolder>,
-    intent: Intent,
+    selection: Selection,
     playing: Playing,
 ) -> Result<Answer, String> {
-    let (mut capture, outcome) = judge(path, intent)?;
+    let (mut capture, outcome) = judge(path, selection)?;
     if let Some((notes, launch)) =
         capture.recording.as_mut().zip(folder.and_then(|it| it.launch_of(path)))
     {
@@ -64,7 +66,7 @@ fn read(
 
 /// A recording's result in a few words, for the list. It is empty if the file cannot be read.
 pub fn in_brief(path: &Path) -> String {
-    let Ok((_, outcome)) = judge(path, Intent::default()) else { return String::new() };
+    let Ok((_, outcome)) = judge(path, Selection::default()) else { return String::new() };
     let (step, judged) = (outcome.next_step(), &outcome.best().judgement);
     let fps = judged.play.as_ref().and_then(|play| play.average_fps).unwrap_or(0.0);
     match (judged.pacing, step.cap.filter(|_| step.is_proven), judged.hitches.count) {
@@ -85,6 +87,7 @@ impl Reading {
             readings: 0,
             due: 0.0,
             has_told_intent: false,
+            range: Range::default(),
             view: ReportView::default(),
         }
     }
@@ -122,9 +125,10 @@ impl Reading {
             (self.readings, self.due) = (self.readings + 1, now + pause);
         }
         let path = self.path.clone();
-        self.job.update(ctx, (path.clone(), self.readings, intent), || {
+        let selection = Selection { intent, range: self.range, ..Selection::default() };
+        self.job.update(ctx, (path.clone(), self.readings, selection), || {
             let folder = shared.store.as_ref().map(|store| RecordingsFolder::of(store.folder()));
-            move || read(&path, folder, intent, playing)
+            move || read(&path, folder, selection, playing)
         });
     }
 
@@ -151,13 +155,29 @@ impl Reading {
     }
 
     pub fn show(&mut self, ui: &mut Ui, playing: Playing, shared: &mut SharedState) {
+        if self.range != Range::default() {
+            banner(
+                ui,
+                Tone::Info,
+                &format!("Only the stretch from {} is judged.", self.range),
+                |ui| {
+                    if ui.button("Judge all of it").clicked() {
+                        self.range = Range::default();
+                        ui.ctx().request_repaint();
+                    }
+                },
+            );
+        }
         match &self.job.result {
             Some(Ok(answer)) => {
                 answer
                     .warnings
                     .iter()
                     .for_each(|warning| banner(ui, Tone::Caution, warning, |_| {}));
-                answer.judged.show(ui, &mut self.view, shared);
+                if let Some(range) = answer.judged.show(ui, &mut self.view, shared) {
+                    self.range = range;
+                    ui.ctx().request_repaint();
+                }
             }
             // A file that has just begun holds no frame yet.
             _ if playing != Playing::No => {}

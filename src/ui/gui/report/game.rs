@@ -49,8 +49,9 @@ impl GameView {
                             (self.height / series.len() as f32).floor().max(HEIGHTS[0] / 2.0);
                         range = self.timelines(ui, series, height, takes_range);
                         let sides = Sides::new().height(20.0).shrink_left();
-                        saves =
-                            sides.show(ui, |ui| key(ui, series), |ui| save_picture(ui, title)).1;
+                        saves = sides
+                            .show(ui, |ui| key(ui, series), |ui| corner(ui, title, takes_range))
+                            .1;
                     }
                     _ => {}
                 }
@@ -91,7 +92,7 @@ impl GameView {
             ui.spacing_mut().item_spacing.y = GAP / 2.0;
             ui.spacing_mut().interact_size.y = 0.0;
             ui.horizontal(|ui| {
-                heading(ui, &section.heading);
+                heading(ui, "Hitches");
                 caption(ui, "The longest come first. Click one to zoom to it.");
             });
             picture::hitches(ui, picture, LISTED_HITCHES, chosen);
@@ -120,4 +121,13 @@ impl GameView {
 pub fn key(ui: &mut Ui, series: &[Series<Picture>]) {
     let entries = entries(series.iter().map(|one| &one.data)).into_iter();
     legend(ui, &entries.map(|(ink, name)| (palette(ui).ink(ink), name)).collect::<Vec<_>>());
+}
+
+/// Returns whether the picture is to be saved.
+fn corner(ui: &mut Ui, title: &str, takes_range: bool) -> bool {
+    let saves = save_picture(ui, title);
+    if takes_range {
+        caption(ui, "Drag to judge only a part.");
+    }
+    saves
 }

@@ -167,12 +167,14 @@ fn list(ui: &mut Ui, picture: &Picture, rows: usize, chosen: &mut Chosen) {
             }
             let place_at = |x: f32| rect.left_center() + vec2(x, 0.0);
             let text = |x, anchor, text: String, colour| {
-                painter.text(place_at(x), anchor, text, FontId::proportional(BODY), colour);
+                painter.text(place_at(x), anchor, text, FontId::proportional(BODY), colour)
             };
             text(56.0, Align2::RIGHT_CENTER, lasted, palette.strong);
             text(68.0, Align2::LEFT_CENTER, format!("at {at}"), palette.weak);
             painter.circle_filled(place_at(146.0), 4.0, palette.ink(Ink::Cause(mark.cause)));
-            text(158.0, Align2::LEFT_CENTER, cause, palette.text);
+            let is_cut =
+                text(158.0, Align2::LEFT_CENTER, cause, palette.text).right() > rect.right();
+            let response = if is_cut { response.on_hover_text(&name) } else { response };
             if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
                 chosen.toggle(picture, place);
             }
@@ -183,7 +185,7 @@ fn list(ui: &mut Ui, picture: &Picture, rows: usize, chosen: &mut Chosen) {
 fn parts(ui: &mut Ui, mark: &Mark) {
     let palette = palette(ui);
     ui.spacing_mut().item_spacing.y = 2.0;
-    let title = format!("The frame at {}. {}", moment(mark.at_s, 1), named(mark));
+    let title = format!("The frame at {}, in its parts", moment(mark.at_s, 1));
     ui.add(Label::new(RichText::new(title).color(palette.strong)).truncate());
     if mark.parts.is_empty() {
         caption(ui, "This log does not say where the frame's time went.");
