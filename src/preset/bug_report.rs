@@ -68,7 +68,7 @@ pub mod tests {
         let preset = after_a_trial();
         assert_eq!(
             (&*preset.name, preset.settings.fps),
-            ("quake, capped at 80 fps", Rate::whole(80))
+            ("=quake, capped at 80 fps", Rate::whole(80))
         );
         let game = preset.game.as_ref().unwrap();
         let trials: Vec<_> = game.trials.iter().map(|it| (it.cap, &*it.pacing)).collect();

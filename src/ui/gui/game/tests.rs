@@ -12,8 +12,9 @@ use crate::ui::gui::testing::{click, replace_text, window};
 
 /// Steps until another thread has brought this text.
 fn wait_for(harness: &mut Harness<App>, text: &str) {
-    let found = (0..100_000).any(|_| {
+    let found = (0..6_000).any(|_| {
         harness.step();
+        std::thread::park_timeout(std::time::Duration::from_millis(10));
         harness.query_all_by_label_contains(text).next().is_some()
     });
     assert!(found, "`{text}` never appeared");
@@ -46,7 +47,7 @@ fn a_result_fits_one_screen_in_its_order_and_a_click_zooms_to_a_hitch() {
         " hitches in ",
         "Timeline of frame times",
         "Next step",
-        "The longest hitches",
+        "The longest come first",
         "For developers",
     ];
     let rects = parts.map(|part| harness.get_by_label_contains(part).rect());
