@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Span, keep_latest};
+use super::{SAME_BURST, Span, keep_latest};
 use crate::base::system::{Pid, Program};
 use crate::library::time::Nanos;
 
@@ -88,8 +88,7 @@ impl Account {
         self.cpu += other.cpu;
         self.urgent_cpu += other.urgent_cpu;
         self.cpu_in_stalls += other.cpu_in_stalls;
-        self.exposure += other.exposure;
-        self.burst_count += other.burst_count;
+        self.absorb_bursts(other);
         self.pid = self.pid.filter(|_| other.stalls == 0);
         if self.stalls == 0 && other.stalls > 0 {
             (self.program.rank, self.pid) = (other.program.rank, other.pid);
@@ -105,11 +104,34 @@ impl Account {
                 Err(place) => self.hits.insert(place, *hit),
             }
         }
-        for burst in &other.bursts {
-            let place = self.bursts.partition_point(|kept| kept.span.from < burst.span.from);
-            self.bursts.insert(place, *burst);
-        }
         self.hits.drain(..self.hits.len().saturating_sub(MOST_KEPT));
+    }
+
+    /// Processes that burst together make one burst, and are exposed to chance only once.
+    fn absorb_bursts(&mut self, other: &Self) {
+        let mut apart = 0;
+        for burst in &other.bursts {
+            let place =
+                self.bursts.partition_point(|kept| kept.span.to + SAME_BURST < burst.span.from);
+            match self.bursts.get_mut(place) {
+                Some(kept) if kept.span.overlap(burst.span) >= -SAME_BURST => {
+                    kept.span.from = kept.span.from.min(burst.span.from);
+                    kept.span.to = kept.span.to.max(burst.span.to);
+                    kept.cpu += burst.cpu;
+                }
+                _ => {
+                    self.bursts.insert(place, *burst);
+                    apart += 1;
+                }
+            }
+        }
+        let new = if other.bursts.is_empty() {
+            1.0
+        } else {
+            f64::from(apart) / other.bursts.len() as f64
+        };
+        self.exposure = other.exposure.max(self.exposure + (other.exposure as f64 * new) as Nanos);
+        self.burst_count += (other.burst_count as f64 * new).round() as u64;
         self.bursts.drain(..self.bursts.len().saturating_sub(MOST_KEPT));
     }
 

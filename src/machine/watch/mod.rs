@@ -31,6 +31,10 @@ pub const SHORTEST_STALL: Nanos = 2 * MILLISECOND;
 /// scheduler. That is the fault of none of them.
 pub const FAIR_WAIT: Nanos = 8 * MILLISECOND;
 
+/// Stalls or runs that follow each other this closely belong to one burst. It is over a tick of the
+/// scheduler, for which a program may have lost its core.
+const SAME_BURST: Nanos = 6 * MILLISECOND;
+
 /// How exactly the start of a stall is known: a sleeper may have napped through it.
 const GRAIN: Nanos = 2 * MILLISECOND;
 

@@ -17,6 +17,8 @@ const MS: Nanos = MILLISECOND;
 pub enum Hold {
     /// The process with this id has it.
     Queue(Pid),
+    /// Several processes have it by turns.
+    Crowd,
     Hardware,
     Quota,
     Fault,
@@ -73,12 +75,6 @@ impl Machine {
             runs: Vec::new(),
         });
         self.processes.len() as Pid
-    }
-
-    pub fn kernel_thread(&mut self, name: &str) -> Pid {
-        let pid = self.program(name, Rank::Same);
-        self.processes[pid as usize - 1].program.is_kernel = true;
-        pid
     }
 
     /// Children must be added after all else, and in order of birth.
@@ -205,7 +201,7 @@ impl crate::library::time::HostModel for Core<'_> {
         for &(span, hold) in &self.holds[begun.saturating_sub(3)..begun] {
             if span.to > wake {
                 match hold {
-                    Hold::Queue(_) | Hold::Quota => {
+                    Hold::Queue(_) | Hold::Crowd | Hold::Quota => {
                         counts.run_delay = counts.run_delay.map(|delay| delay + span.to - wake);
                     }
                     Hold::Fault => {

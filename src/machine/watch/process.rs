@@ -232,6 +232,21 @@ impl Process {
         Some(Fit { outranked: rank == Rank::Higher, score, evidence, cpu })
     }
 
+    /// How well the processes of one program explain a wait together, where each had only a part of
+    /// it. Gives the one that ran most, to which it is booked.
+    pub(super) fn fit_together(kin: &[(Pid, &Self)], held: Span) -> Option<(Fit, Pid)> {
+        let (length, parts) = (held.length().min(MEMORY), kin.iter());
+        let cpu = parts.clone().map(|(_, process)| process.cpu_within(held)).sum::<Nanos>();
+        let usual: f64 = parts.clone().map(|(_, process)| process.usual).sum();
+        let (pid, busiest) = parts.max_by_key(|(_, process)| process.cpu_within(held))?;
+        // Their cores were not seen, so this is weaker evidence than that of one process.
+        let weight = if busiest.account.program.rank == Rank::Lower { 0.1 } else { 0.5 };
+        let score = weight * (cpu as f64 / length as f64).min(1.0) * (1.0 - usual.min(0.9));
+        let fit =
+            Fit { outranked: false, score, evidence: Evidence::Measured, cpu: cpu.min(length) };
+        (2 * cpu >= length && !busiest.covers(held)).then_some((fit, *pid))
+    }
+
     /// Its account, once it is gone.
     pub fn close(self) -> Account {
         let life = self.born.zip(self.gone).map_or(0, |(born, gone)| (gone - born).min(YOUTH));

@@ -187,7 +187,7 @@ impl ProcessTable {
         }
     }
 
-    /// Books each core of the stall to the process that fits it best.
+    /// Books each core of the stall to the process that fits it best, alone or with its copies.
     pub fn book(&mut self, group: &Group) {
         // Where cores stopped together, one program at most made them.
         let each = if group.0[0].queued == Some(false) { 1 } else { group.0.len() };
@@ -200,6 +200,11 @@ impl ProcessTable {
                 .processes
                 .iter()
                 .filter(|(_, process)| process.ran_at.max(process.gone) > Some(late.span.from));
+            let mut kin: Vec<_> = near.clone().map(|(&pid, process)| (pid, process)).collect();
+            kin.sort_by_key(|(_, process)| &process.account.program.name);
+            let together = kin
+                .chunk_by(|a, b| a.1.account.program.name == b.1.account.program.name)
+                .filter_map(|kin| Process::fit_together(kin, late.span).filter(|_| is_queue));
             let fits = near
                 .filter_map(|(&pid, process)| Some((process.fit(late.span, core, is_queue)?, pid)));
             let parents =
@@ -208,8 +213,10 @@ impl ProcessTable {
                 let rank = self.processes.get(&pid)?.account.program.rank;
                 Some((Fit::of_unseen_child(late.span.length(), rank), pid))
             });
-            let best =
-                fits.chain(parent).reduce(|best, next| if next.0 > best.0 { next } else { best });
+            let best = fits
+                .chain(together)
+                .chain(parent)
+                .reduce(|best, next| if next.0 > best.0 { next } else { best });
             let Some((Fit { outranked, evidence, cpu, .. }, pid)) = best else { continue };
             let Some(process) = self.processes.get_mut(&pid) else { continue };
             process.spend(late.span, cpu);

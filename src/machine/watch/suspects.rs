@@ -1,9 +1,10 @@
-//! Who is named: the programs whose bursts line up with stalls better than chance allows.
+//! Who is named: the programs whose stalls a frame would feel, and whose bursts line up with them
+//! better than chance allows.
 
 use super::account::{Account, Evidence};
 use super::result::{millis, seconds};
-use super::{GRAIN, Span, Suspect};
-use crate::base::stats::{Recurrence, median};
+use super::{GRAIN, SAME_BURST, Span, Suspect};
+use crate::base::stats::{Recurrence, median, sorted};
 use crate::base::system::Rank;
 use crate::library::time::{MILLISECOND, Nanos};
 
@@ -12,8 +13,15 @@ const MOST_SUSPECTS: usize = 8;
 /// A watch tries hundreds of programs, so a match that chance gives more often than this is none.
 const LUCK: f64 = 1e-3;
 
-/// Stalls that follow each other this closely belong to one burst.
-const SAME_BURST: Nanos = 6 * MILLISECOND;
+/// A frame at 60 fps. The waits within one add up for the game that is drawing it.
+const FRAME: Nanos = 17 * MILLISECOND;
+
+/// A program of higher priority takes its whole burst from a game. From this length, and the nap
+/// before it, that is a whole frame at 240 fps.
+const FELT_FROM_ABOVE: Nanos = 3 * MILLISECOND;
+
+/// A program that is busy for longer than this is at work, not in a burst.
+const LONGEST_BURST: Nanos = 250 * MILLISECOND;
 
 /// What an account is held against.
 pub struct Background<'a> {
@@ -24,40 +32,24 @@ pub struct Background<'a> {
     pub stalls_from: &'a dyn Fn(Nanos) -> u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Case {
-    /// It shares the core fairly, but in regular bursts that bring waits with them.
-    Weak,
-    Strong,
-}
-
 /// The suspects, worst first, each with the starts of its latest stalls.
 pub fn name(accounts: Vec<Account>, background: &Background) -> Vec<(Suspect, Vec<Nanos>)> {
-    let mut named: Vec<(Case, Account)> = Vec::new();
+    let mut named: Vec<Account> = Vec::new();
     for family in families(accounts) {
         // Its processes are tried one by one too, since an innocent one may have the same name.
-        let alone = family.iter().filter_map(|account| Some((case(account, background)?, account)));
-        let (cases, mut guilty): (Vec<_>, Vec<_>) = alone.unzip();
+        let mut guilty: Vec<_> = family.iter().filter(|one| is_guilty(one, background)).collect();
         let kin = |rank| family.iter().filter(move |account| account.program.rank == rank);
-        let mut best = cases.into_iter().max();
         for rank in [Rank::Higher, Rank::Same, Rank::Lower] {
-            if let Some(case) = pool(kin(rank)).and_then(|all| case(&all, background)) {
+            if pool(kin(rank)).is_some_and(|all| is_guilty(&all, background)) {
                 guilty.retain(|account| account.program.rank != rank);
                 guilty.extend(kin(rank));
-                best = best.max(Some(case));
             }
         }
-        named.extend(best.zip(pool(guilty.into_iter())));
+        named.extend(pool(guilty.into_iter()));
     }
-    let strongest = named.iter().map(|(case, _)| *case).max();
-    named.retain(|(case, _)| Some(*case) == strongest);
-    named.sort_by_key(|(_, account)| -account.stalled);
+    named.sort_by_key(|account| -account.stalled);
     let starts = |account: &Account| account.hits.iter().map(|hit| hit.span.from).collect();
-    named
-        .iter()
-        .take(MOST_SUSPECTS)
-        .map(|(_, account)| (suspect(account), starts(account)))
-        .collect()
+    named.iter().take(MOST_SUSPECTS).map(|account| (suspect(account), starts(account))).collect()
 }
 
 fn pool<'a>(mut accounts: impl Iterator<Item = &'a Account>) -> Option<Account> {
@@ -99,44 +91,50 @@ fn families(mut accounts: Vec<Account>) -> Vec<Vec<Account>> {
         .collect()
 }
 
-fn case(account: &Account, background: &Background) -> Option<Case> {
-    let typical = median(account.hits.iter().map(|hit| hit.span.length()))?;
-    let is_measured = account.mostly(|hit| hit.evidence == Evidence::Measured);
+fn is_guilty(account: &Account, background: &Background) -> bool {
+    let Some(typical) = median(account.hits.iter().map(|hit| hit.span.length())) else {
+        return false;
+    };
+    let is_urgent = account.mostly(|hit| hit.outranked);
+    // The fewer its bursts, the more they must have cost: three of the shortest that is felt, two
+    // whole fair waits, or three frames at once.
     let least = match occasions(account).len() {
-        1 if is_measured && account.mostly(|hit| hit.outranked) => 50,
-        1 => return None,
+        1 if is_urgent && account.mostly(|hit| hit.evidence == Evidence::Measured) => 50,
+        1 => return false,
         2 => 16,
         _ => 10,
     };
     if account.stalled < least * MILLISECOND {
-        return None;
+        return false;
     }
     let share = account.cpu_in_stalls as f64 / account.cpu.max(1) as f64;
-    let is_urgent = account.mostly(|hit| hit.outranked);
     // In a busy program, one thread of higher priority is judged by its own time.
     let urgent_share = account.cpu_in_stalls as f64 / account.urgent_cpu.max(1) as f64;
     let is_urgent_thread = account.urgent_cpu > 0 && urgent_share >= 0.5;
     if is_urgent && (share >= 0.1 || is_urgent_thread) {
-        return Some(Case::Strong);
+        return is_felt(account, FELT_FROM_ABOVE);
     }
     let exposure = account.exposure + account.burst_count as Nanos * typical;
     let rate = (background.stalls_from)(typical * 3 / 4) as f64 / background.watched as f64;
     let alike = account.hits.iter().filter(|hit| hit.span.length() >= typical * 3 / 4).count();
     let seen = account.stalls as f64 * alike as f64 / account.hits.len() as f64;
-    if luck(seen, rate * exposure as f64) > LUCK {
-        return None;
+    luck(seen, rate * exposure as f64) <= LUCK && is_felt(account, background.fair_wait)
+}
+
+/// Whether most of the time that it cost was lost in bursts that took `least` from one frame.
+fn is_felt(account: &Account, least: Nanos) -> bool {
+    let lost = |stalls: &[Span]| stalls.iter().map(|stall| stall.length()).sum::<Nanos>();
+    let (mut felt, mut all) = (0, 0);
+    for stalls in occasions(account) {
+        let in_frame_from = |first: usize| {
+            let rest = &stalls[first..];
+            lost(&rest[..rest.partition_point(|next| next.from < rest[0].from + FRAME)])
+        };
+        let is_felt = (0..stalls.len()).any(|first| in_frame_from(first) >= least);
+        felt += if is_felt { lost(&stalls) } else { 0 };
+        all += lost(&stalls);
     }
-    let is_brief = 4 * account.cpu < background.watched;
-    // The kernel's own chores hold a core for a tick on every healthy machine, and nobody can close them.
-    let is_ordinary = account.program.rank > Rank::Lower && !account.program.is_kernel;
-    let is_heavy = account.cpu >= account.burst_count as Nanos * SAME_BURST;
-    if typical >= background.fair_wait {
-        Some(Case::Strong)
-    } else if is_brief && is_ordinary && is_heavy && share >= 0.25 {
-        period(account).map(|_| Case::Weak)
-    } else {
-        None
-    }
+    2 * felt > all
 }
 
 /// A bound on the chance of `seen` or more independent events, where `expected` is their mean number.
@@ -149,12 +147,24 @@ fn luck(seen: f64, expected: f64) -> f64 {
     first / (1.0 - expected / (seen + 1.0))
 }
 
-/// Each run of stalls, as its start and the time that was lost in it.
-fn occasions(account: &Account) -> Vec<(Nanos, Nanos)> {
-    let mut spans: Vec<Span> = account.hits.iter().map(|hit| hit.span).collect();
-    spans.sort_by_key(|span| span.from);
-    let runs = spans.chunk_by(|earlier, later| later.from - earlier.to <= SAME_BURST);
-    runs.map(|run| (run[0].from, run.iter().map(|span| span.length()).sum())).collect()
+/// Its stalls, grouped by the burst that brought them.
+fn occasions(account: &Account) -> Vec<Vec<Span>> {
+    let spans: Vec<Span> = account.hits.iter().map(|hit| hit.span).collect();
+    let are_together = |earlier: &Span, later: &Span| {
+        let holds_both = |burst: Span| {
+            burst.length() <= LONGEST_BURST
+                && burst.overlap(*earlier).min(burst.overlap(*later)) > 0
+        };
+        later.from - earlier.to <= SAME_BURST
+            || account.bursts.iter().any(|burst| holds_both(burst.span))
+    };
+    spans.chunk_by(are_together).map(<[_]>::to_vec).collect()
+}
+
+/// Each occasion, as its start and the time that was lost in it.
+fn losses(account: &Account) -> Vec<(Nanos, Nanos)> {
+    let loss = |stalls: &Vec<Span>| (stalls[0].from, stalls.iter().map(|span| span.length()).sum());
+    occasions(account).iter().map(loss).collect()
 }
 
 /// The period of its stalls, or else that of the bursts that bring them: a short burst of slightly
@@ -162,15 +172,13 @@ fn occasions(account: &Account) -> Vec<(Nanos, Nanos)> {
 fn period(account: &Account) -> Option<Nanos> {
     // A program may begin or end during a watch, so its period need last only while it stalls.
     let span = account.hits.back()?.span.from - account.hits.front()?.span.from;
-    let of_stalls = Recurrence::among_sized(&occasions(account), span, GRAIN).map(|found| found.0);
+    let of_stalls = Recurrence::among_sized(&losses(account), span, GRAIN).map(|found| found.0);
     let has_stall =
         |span: Span| account.hits.iter().any(|hit| hit.span.overlap(span) > -SAME_BURST);
     let stalling = account.bursts.iter().filter(|burst| has_stall(burst.span));
     let of_bursts = median(stalling.map(|burst| burst.cpu)).and_then(|usual| {
         let alike = account.bursts.iter().filter(|burst| 2 * burst.cpu >= usual);
-        let mut starts = crate::base::stats::sorted(alike.map(|burst| burst.span.from));
-        // Processes that burst together, one on each core, make one burst.
-        starts.dedup_by(|next, kept| *next - *kept <= 2 * SAME_BURST);
+        let starts = sorted(alike.map(|burst| burst.span.from));
         Recurrence::among(&starts, span, GRAIN)
     });
     let is_clear = |beat: &Recurrence| {
@@ -194,7 +202,7 @@ fn suspect(account: &Account) -> Suspect {
             .filter(|parent| is_brief && *parent != account.program.name),
         stalls: account.stalls,
         period_s: period(account).map(seconds),
-        typical_ms: millis(median(occasions(account).iter().map(|run| run.1)).unwrap_or(0)),
+        typical_ms: millis(median(losses(account).iter().map(|run| run.1)).unwrap_or(0)),
         total_ms: millis(account.stalled),
         in_stalls_percent: (share.min(1.0) * 1e3).round() / 10.0,
         higher_priority: account.mostly(|hit| hit.outranked),

@@ -60,7 +60,7 @@ fn a_quiet_machine_has_no_stall_and_a_delay_under_two_milliseconds_is_none() {
 
 #[test]
 fn a_hog_is_named_with_its_period_and_a_busy_program_beside_it_is_not() {
-    for (period, length) in [(2_000, 12), (3_100, 40), (250, 4), (50, 10), (1_000, 300)] {
+    for (period, length) in [(2_000, 12), (3_100, 40), (250, 5), (50, 10), (1_000, 300)] {
         for (cores, busy_core) in [(&[0][..], 0), (&[0], 1), (&[0, 1], 1)] {
             let mut machine = Machine::new(2, 8);
             let pid = machine.program("sensors-poll", Rank::Higher);
@@ -186,17 +186,40 @@ fn irregular_stalls_name_their_program_without_a_period() {
 }
 
 #[test]
-fn fair_waits_name_only_an_ordinary_program_with_long_regular_bursts() {
-    for (is_kernel, burst, is_named) in [(false, 10, true), (false, 4, false), (true, 10, false)] {
-        let mut machine = Machine::new(2, 6);
-        let pid = if is_kernel {
-            machine.kernel_thread("chore")
-        } else {
-            machine.program("chore", Rank::Same)
-        };
-        machine.run(pid, 0, &machine.every(500), burst);
-        machine.hold(Hold::Queue(pid), &[0], &machine.every(500), 4);
-        assert_eq!(names(&machine.watch()), &["chore"][..usize::from(is_named)]);
+fn regular_stalls_that_no_frame_would_feel_accuse_nobody() {
+    for (rank, burst, stall) in [(Rank::Same, 8, 4), (Rank::Same, 50, 5), (Rank::Higher, 3, 3)] {
+        let mut machine = Machine::new(2, 10);
+        let pid = machine.program("chore", rank);
+        machine.run(pid, 0, &machine.every(700), burst);
+        machine.hold(Hold::Queue(pid), &[0], &machine.every(700), stall);
+        let watch = machine.watch();
+        assert!(watch.suspects.is_empty() && watch.stall_count() > 10, "{:?}", watch.suspects);
+    }
+}
+
+#[test]
+fn copies_of_a_program_that_take_turns_in_one_burst_are_named_together() {
+    // Each copy runs for so long at a turn, and a sleeper waits for so many turns.
+    for (turn, waited) in [(2, 6), (3, 2)] {
+        for has_one_name in [true, false] {
+            let mut machine = Machine::new(2, 8);
+            let starts = machine.every(1_000);
+            let later = |by: i64| starts.iter().map(|start| start + by).collect::<Vec<_>>();
+            for copy in 0..8 {
+                let name = if has_one_name { "worker".to_owned() } else { format!("job {copy}") };
+                let pid = machine.program(&name, Rank::Same);
+                machine.run(pid, 0, &later(copy * turn), turn);
+                if copy % waited == 0 && copy + waited <= 8 {
+                    machine.hold(Hold::Crowd, &[0], &later(copy * turn), waited * turn - 1);
+                }
+            }
+            let watch = machine.watch();
+            if has_one_name {
+                assert!(only(&watch, "worker", 1_000).typical_ms >= 8.0);
+            } else {
+                assert_eq!(names(&watch), [""; 0]);
+            }
+        }
     }
 }
 
