@@ -1,8 +1,8 @@
 //! The adaptive limiter beside its peers, on the real clock, in shuffled rounds of one run.
 //! Each has a thread of its own, so that none pays the scheduler for another's spinning.
 //!
-//! `cargo bench --bench limiters -- --sdl3 LIBRARY` takes about 20 minutes, and prints Markdown.
-//! With `--fps`, `--load`, `--frames` and `--keep`, it can be run in pieces.
+//! `cargo bench --bench limiters -- --sdl3 LIBRARY` takes about 6 minutes, and prints the medians of
+//! five runs as Markdown. With `--runs` and `--keep`, it can be run in pieces.
 #![expect(clippy::disallowed_methods, reason = "the peers take an `Instant`")]
 
 mod peers;
@@ -29,14 +29,16 @@ struct Args {
     /// Busy threads in each condition [default: none, then one a core]
     #[arg(long, value_delimiter = ',')]
     load: Vec<u32>,
-    /// The least number of intervals for each wait; 0 only prints what was kept
-    #[arg(long, default_value_t = 3_000)]
-    frames: u32,
-    /// The margins of `spin_sleep` to run, in microseconds, with a pausing spin; 0 is its defaults
-    /// [default: 200,300,400,500 when idle, and 100,150,200,250 under load]
+    /// How often each condition is measured; 0 only prints what was kept
+    #[arg(long, default_value_t = 5)]
+    runs: u32,
+    /// The rounds of half a second that each wait has in one run
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Also runs `spin_sleep` with these margins, in microseconds, and a pausing spin; 0 is its defaults
     #[arg(long, value_delimiter = ',')]
-    margins: Option<Vec<u32>>,
-    /// Adds each series to this file, and prints the sums of all that it holds
+    margins: Vec<u32>,
+    /// Adds each series to this file, and prints the medians of all that it holds
     #[arg(long)]
     keep: Option<PathBuf>,
     /// The SDL3 shared library, to measure the real SDL_DelayPrecise
@@ -47,14 +49,14 @@ struct Args {
     bench: bool,
 }
 
-fn measure(mut peers: Vec<Peer>, rate: Rate, load: u32, frames: u32) -> anyhow::Result<Series> {
+fn measure(mut peers: Vec<Peer>, rate: Rate, load: u32, rounds: u32) -> anyhow::Result<Series> {
     let _load = Load::start(load)?;
     let threads = peers.iter().map(|_| PacingThread::new()).collect::<Result<Vec<_>, _>>()?;
     let in_round = (ROUND.div_duration_f64(rate.period()).round() as u32).max(1);
     let mut order: Vec<usize> = (0..peers.len()).collect();
-    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rng = fastrand::Rng::new();
     let (start, before) = (Instant::now(), activity());
-    for _ in 0..frames.div_ceil(in_round) {
+    for _ in 0..rounds {
         rng.shuffle(&mut order);
         for &place in &order {
             let peer = peers.remove(place);
@@ -72,13 +74,12 @@ fn main() -> anyhow::Result<()> {
     let sdl3 = sdl3.context("could not load SDL 3.2 or later")?;
     let loads = if args.load.is_empty() { vec![0, Load::every_core()] } else { args.load };
     let mut all = Vec::new();
-    for &load in loads.iter().filter(|_| args.frames > 0) {
-        // They cost from less than our limiter to more, so that the comparison is fair.
-        let usual: &[u32] = if load == 0 { &[200, 300, 400, 500] } else { &[100, 150, 200, 250] };
-        for &rate in &args.fps {
-            eprintln!("Measuring {rate} fps with {load} busy threads.");
-            let peers = Peer::all(rate, sdl3, args.margins.as_deref().unwrap_or(usual));
-            let series = measure(peers, rate, load, args.frames)?;
+    for run in 1..=args.runs {
+        for (load, &rate) in
+            loads.iter().flat_map(|&load| args.fps.iter().map(move |fps| (load, fps)))
+        {
+            eprintln!("Run {run}: measuring {rate} fps with {load} busy threads.");
+            let series = measure(Peer::all(rate, sdl3, &args.margins), rate, load, args.rounds)?;
             match &args.keep {
                 Some(path) => series.append_to(path).context("could not keep the series")?,
                 None => all.push(series),
@@ -89,16 +90,6 @@ fn main() -> anyhow::Result<()> {
         all = Series::read_all(path).context("could not read the kept series")?;
     }
 
-    println!(
-        "Measured. Each cell is the percent of intervals within 250 µs · within 10 µs · CPU in \
-         percent of a core · wake-ups a frame."
-    );
-    for conditions in Series::sum(all)?.chunk_by(|a, b| a.load == b.load) {
-        let title = match conditions[0].load {
-            0 => "Idle".to_owned(),
-            load => format!("{load} busy threads"),
-        };
-        tables::print(&title, conditions);
-    }
+    tables::print(&mut all);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What a series of rounds counted. Series are kept in a file, and all of one condition are summed.
+//! What one run of one condition counted. Such series can be kept in a file.
 
 use std::fs::File;
 use std::io::Write;
@@ -36,14 +36,6 @@ impl Counts {
         Self { name, role, frames: 0, within: [0; 2], wall, cpu_ns: 0, wakeups: Some(0) }
     }
 
-    fn add(&mut self, more: &Self) {
-        self.frames += more.frames;
-        self.within = [0, 1].map(|place| self.within[place] + more.within[place]);
-        self.wall += more.wall;
-        self.cpu_ns += more.cpu_ns;
-        self.wakeups = self.wakeups.zip(more.wakeups).map(|(ours, theirs)| ours + theirs);
-    }
-
     pub fn shares(&self) -> [f64; 2] {
         self.within.map(|count| f64::from(count) * 100.0 / f64::from(self.frames))
     }
@@ -79,28 +71,7 @@ impl Series {
         Ok(text.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
     }
 
-    /// One series for each condition, in order of load and then of rate.
-    pub fn sum(mut all: Vec<Self>) -> anyhow::Result<Vec<Self>> {
-        all.sort_by_key(|series| (series.load, series.rate));
-        let mut sums: Vec<Self> = Vec::new();
-        for series in all {
-            match sums.last_mut().filter(|sum| (sum.load, sum.rate) == (series.load, series.rate)) {
-                Some(sum) => sum.add(&series)?,
-                None => sums.push(series),
-            }
-        }
-        Ok(sums)
-    }
-
-    fn add(&mut self, more: &Self) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            self.peers.iter().map(|peer| &peer.name).eq(more.peers.iter().map(|peer| &peer.name)),
-            "two series at {} fps have different waits, so they cannot be summed",
-            self.rate
-        );
-        self.peers.iter_mut().zip(&more.peers).for_each(|(sum, peer)| sum.add(peer));
-        self.wall += more.wall;
-        self.stolen_ns = self.stolen_ns.zip(more.stolen_ns).map(|(ours, theirs)| ours + theirs);
-        Ok(())
+    pub fn peer(&self, role: Role) -> &Counts {
+        self.peers.iter().find(|peer| peer.role == role).expect("it always runs")
     }
 }

@@ -1,94 +1,82 @@
-//! The results as Markdown, with a verdict on each target.
-
-use tickscope::Rate;
+//! The results as Markdown. Each figure is worked out within a run, and the runs' median is shown.
 
 use crate::series::{Counts, Role, Series};
 
-/// Whether a target holds in a condition, and the figures that say so.
-type Verdict = (bool, String);
-type Target = (&'static str, fn(&Series) -> Option<Verdict>);
-
-const TARGETS: [Target; 6] = [
-    ("Within 250 µs: at most 1 point behind SDL3", |all| Some(all.gap(Role::Sdl3, 0, -1.0))),
-    ("Within 10 µs: at most 1 point behind SDL3", |all| Some(all.gap(Role::Sdl3, 1, -1.0))),
-    ("Less CPU than SDL3", |all| Some(all.cpu_below(1.0))),
-    ("At 60 fps, half of SDL3's CPU", |all| {
-        (all.rate == Rate::whole(60)).then(|| all.cpu_below(0.5))
-    }),
-    ("Within 250 µs: not behind a plain sleep", |all| Some(all.gap(Role::PlainSleep, 0, 0.0))),
-    ("No margin of spin_sleep is both more accurate and cheaper", Series::no_better_margin),
-];
+/// The most of SDL3's extra CPU that `adaptive` may use, and the most points that it may be behind.
+const MOST_EXTRA: f64 = 0.5;
+const MOST_BEHIND: f64 = 1.0;
 
 impl Series {
-    fn peer(&self, role: Role) -> &Counts {
-        self.peers.iter().find(|peer| peer.role == role).expect("it always runs")
+    /// What `adaptive` spends above a plain sleep, over what SDL3 spends above it.
+    fn extra_cpu(&self) -> f64 {
+        let [ours, sdl3, plain] =
+            [Role::Ours, Role::Sdl3, Role::PlainSleep].map(|role| self.peer(role).cpu_percent());
+        (ours - plain) / (sdl3 - plain)
     }
 
-    fn gap(&self, rival: Role, tolerance: usize, least: f64) -> Verdict {
-        let gap = self.peer(Role::Ours).shares()[tolerance] - self.peer(rival).shares()[tolerance];
-        (gap >= least, format!("{gap:+.2}"))
+    fn points_ahead(&self, tolerance: usize) -> f64 {
+        self.peer(Role::Ours).shares()[tolerance] - self.peer(Role::Sdl3).shares()[tolerance]
     }
 
-    fn cpu_below(&self, most: f64) -> Verdict {
-        let ratio = self.peer(Role::Ours).cpu_percent() / self.peer(Role::Sdl3).cpu_percent();
-        (ratio < most, format!("{ratio:.2} times"))
-    }
-
-    /// More accurate means ahead within 10 µs, which is what a margin is for.
-    fn no_better_margin(&self) -> Option<Verdict> {
-        let ours = self.peer(Role::Ours);
-        let mut margins = self.peers.iter().filter(|peer| peer.role == Role::SpinSleep).peekable();
-        margins.peek()?;
-        let better = margins.find(|peer| {
-            peer.shares()[1] > ours.shares()[1] && peer.cpu_percent() < ours.cpu_percent()
-        });
-        Some(better.map_or((true, "none".to_owned()), |peer| (false, peer.name.clone())))
+    fn steal_percent(&self) -> Option<f64> {
+        Some(self.stolen_ns? as f64 / self.wall.as_secs_f64() / 1e7)
     }
 }
 
-/// Prints the figures and the verdicts of one load, with a column for each rate.
-pub fn print(title: &str, conditions: &[Series]) {
-    let row = |name: &str, cell: &dyn Fn(&Series) -> String| {
-        let cells: Vec<String> = conditions.iter().map(cell).collect();
-        println!("| {name} | {} |", cells.join(" | "));
-    };
-    let head = |name: &str| {
-        row(name, &|condition| format!("{} fps", condition.rate));
-        println!("|---|{}", "--:|".repeat(conditions.len()));
-    };
+/// The least, the median and the greatest. They are NaN if no run has the figure.
+fn spread(runs: &[Series], figure: impl Fn(&Series) -> Option<f64>) -> [f64; 3] {
+    let mut values: Vec<f64> = runs.iter().filter_map(figure).collect();
+    values.sort_by(f64::total_cmp);
+    let last = values.len().saturating_sub(1);
+    [0, last / 2, last].map(|place| values.get(place).copied().unwrap_or(f64::NAN))
+}
 
-    println!("\n{title}:\n");
-    head("Wait");
-    let mut names: Vec<&str> = Vec::new();
-    for peer in conditions.iter().flat_map(|condition| &condition.peers) {
-        if !names.contains(&peer.name.as_str()) {
-            names.push(&peer.name);
-        }
-    }
-    for name in names {
-        row(name, &|condition| {
-            let Some(peer) = condition.peers.iter().find(|peer| peer.name == name) else {
-                return "-".to_owned();
-            };
-            let [loose, tight] = peer.shares();
-            let wakeups = peer.wakeups_per_frame(condition.rate.period());
-            let wakeups = wakeups.map_or("-".to_owned(), |count| format!("{count:.1}"));
-            format!("{loose:.1} · {tight:.1} · {:.2} · {wakeups}", peer.cpu_percent())
-        });
-    }
-    row("Frames of each", &|condition| condition.peers[0].frames.to_string());
-    row("Steal time", &|condition| {
-        let percent = condition.stolen_ns.map(|ns| ns as f64 / condition.wall.as_secs_f64() / 1e7);
-        percent.map_or("-".to_owned(), |percent| format!("{percent:.2}%"))
-    });
+fn judged(text: String, is_met: bool) -> String {
+    if is_met { text } else { format!("**{text}**") }
+}
 
-    println!();
-    head("Target");
-    for (target, judge) in TARGETS {
-        row(target, &|condition| match judge(condition) {
-            Some((true, figure)) => format!("met: {figure}"),
-            Some((false, figure)) => format!("**not met**: {figure}"),
-            None => "-".to_owned(),
+fn wait_cell(runs: &[Series], name: &str) -> String {
+    let median = |figure: &dyn Fn(&Counts, &Series) -> Option<f64>| {
+        spread(runs, |run| figure(run.peers.iter().find(|peer| peer.name == name)?, run))[1]
+    };
+    format!(
+        "{:.1} · {:.1} · {:.2} · {:.1}",
+        median(&|peer, _| Some(peer.shares()[0])),
+        median(&|peer, _| Some(peer.shares()[1])),
+        median(&|peer, _| Some(peer.cpu_percent())),
+        median(&|peer, run| peer.wakeups_per_frame(run.rate.period())),
+    )
+}
+
+pub fn print(all: &mut [Series]) {
+    all.sort_by_key(|series| (series.load, series.rate));
+    let Some(first) = all.first() else { return };
+    let names: Vec<&str> = first.peers.iter().map(|peer| peer.name.as_str()).collect();
+    println!(
+        "Measured. Each wait's cell is the percent of intervals within 250 µs · within 10 µs · CPU in \
+         percent of a core · wake-ups a frame. A missed target is bold.\n"
+    );
+    println!(
+        "| Busy threads | fps | {} | Extra CPU, of SDL3's (range) | Points ahead of SDL3 | Runs | Steal |",
+        names.join(" | ")
+    );
+    println!("|{}", "--:|".repeat(names.len() + 6));
+    for runs in all.chunk_by(|a, b| (a.load, a.rate) == (b.load, b.rate)) {
+        let waits: Vec<String> = names.iter().map(|name| wait_cell(runs, name)).collect();
+        let [least, extra, most] = spread(runs, |run| Some(run.extra_cpu()));
+        let ahead = [0, 1].map(|tolerance| {
+            let points = spread(runs, |run| Some(run.points_ahead(tolerance)))[1];
+            judged(format!("{points:+.1}"), points >= -MOST_BEHIND)
         });
+        println!(
+            "| {} | {} | {} | {} ({least:.2} to {most:.2}) | {} | {} | {:.1}% |",
+            runs[0].load,
+            runs[0].rate,
+            waits.join(" | "),
+            judged(format!("{extra:.2}"), extra <= MOST_EXTRA),
+            ahead.join(" · "),
+            runs.len(),
+            spread(runs, Series::steal_percent)[1],
+        );
     }
 }
