@@ -5,7 +5,7 @@ use super::series::{Series, round_step};
 use crate::base::duration::format_duration;
 use crate::base::stats::Histogram;
 use crate::game::picture::Picture;
-use crate::library::limiter::Method;
+use crate::library::limiter::{Family, Method};
 use crate::library::time::Nanos;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -143,19 +143,13 @@ impl Axis {
     }
 }
 
-/// The families of methods, in the order of their colours.
+/// The name of each `Family` of methods, in their order, which is that of their colours.
 pub const FAMILIES: [&str; 4] =
     ["learns the machine", "never sleeps", "only sleeps", "sleeps, then spins"];
 
 /// A method's colour everywhere. There are more methods than colours, so each family has one.
 pub fn method_colour(id: &str) -> usize {
-    use Method::{Adaptive, Counter, Hybrid, MsPattern, MsRounded, MsTruncated};
-    match id.parse() {
-        Ok(Adaptive) => 0,
-        Ok(Method::Spin | Method::Yield | Counter | MsRounded | MsTruncated | MsPattern) => 1,
-        Ok(Hybrid | Method::Sliced | Method::SpinSleep) => 3,
-        _ => 2,
-    }
+    id.parse().map_or(Family::OnlySleeps, Method::family) as usize
 }
 
 /// Finds room for labels, each given as its point and its size, within `[left, top, right, bottom]`.

@@ -3,7 +3,16 @@
 pub mod decode;
 mod file_name;
 
+use std::str::FromStr;
+
 pub use file_name::file_stem;
+
+use crate::library::ids::UnknownId;
+
+/// Reads an id that a person wrote. A misspelt one is answered with the nearest.
+pub fn parse_id<T: FromStr<Err = UnknownId>>(id: &str) -> Result<T, String> {
+    id.parse().map_err(|error: UnknownId| unknown(error.kind, id, error.known))
+}
 
 /// The candidate that `name` is most likely a misspelling of, if any is close.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

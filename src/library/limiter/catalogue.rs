@@ -1,4 +1,4 @@
-//! The list of methods: each one's name, description, sleep and construction.
+//! Every fact about each method: its id, description, family, system, sleep and construction.
 
 use super::adaptive::Adaptive;
 use super::counters::{Counter, Milliseconds, Rounding};
@@ -38,6 +38,63 @@ enum_with_ids! {
         WinSleep1ms "win-sleep-1ms" "The Windows Sleep call with the timer resolution raised to 1 ms."
         WaitableTimer "waitable-timer" "Waits on a Windows high-resolution waitable timer."
         MachWait "mach-wait" "Waits with the macOS kernel's own deadline call."
+    }
+}
+
+/// How a method spends its wait. Their order is that of their colours in plots.
+#[cfg(feature = "cli")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Learns,
+    NeverSleeps,
+    OnlySleeps,
+    SleepsThenSpins,
+}
+
+#[cfg(feature = "cli")]
+impl Method {
+    pub(crate) const fn family(self) -> Family {
+        match self {
+            Self::Adaptive => Family::Learns,
+            Self::SpinSleep | Self::Sliced | Self::Hybrid => Family::SleepsThenSpins,
+            _ if self.primitive(Primitive::Deadline).is_some() => Family::OnlySleeps,
+            _ => Family::NeverSleeps,
+        }
+    }
+
+    /// The family of systems that has it, if only one does.
+    pub(crate) fn only_on(self) -> Option<&'static str> {
+        Some(self.primitive(Primitive::Deadline)?.only_on()?.0)
+    }
+
+    /// Whether it stands for a game's own plain sleep. The others choose their own call.
+    pub(crate) const fn is_plain_sleep(self) -> bool {
+        matches!(self, Self::Sleep | Self::SleepCarry | Self::SleepDeadline)
+    }
+
+    /// Its place among the methods that are advised when several do equally well. The simplest and
+    /// most portable comes first. The rest follow these, cheapest first.
+    pub(crate) const fn simplicity(self) -> Option<usize> {
+        Some(match self {
+            Self::SleepDeadline => 0,
+            Self::Timerfd => 1,
+            Self::WaitableTimer => 2,
+            Self::MachWait => 3,
+            Self::WinSleep1ms => 4,
+            Self::WinSleep => 5,
+            Self::SleepCarry => 6,
+            Self::Hybrid => 7,
+            Self::Adaptive => 8,
+            Self::Sliced => 9,
+            Self::MsRounded
+            | Self::MsTruncated
+            | Self::MsPattern
+            | Self::Counter
+            | Self::Sleep
+            | Self::Yield
+            | Self::Spin
+            | Self::SpinSleep => return None,
+        })
     }
 }
 

@@ -10,6 +10,7 @@ mod counters;
 mod grid;
 mod handle;
 mod hold_ups;
+mod late_policy;
 mod oversleep;
 mod pace;
 mod pacer;
@@ -21,9 +22,11 @@ mod tests;
 mod waits;
 mod wake_times;
 
+#[cfg(feature = "cli")]
+pub use catalogue::Family;
 pub use catalogue::{Method, UnknownMethod};
-pub use grid::LatePolicy;
 pub use handle::{Limiter, Stats};
+pub use late_policy::LatePolicy;
 pub use pace::{Pace, Tuning};
 #[cfg(any(probe, feature = "cli"))]
 pub use pacer::PacerCore;

@@ -19,14 +19,24 @@ enum_with_ids! {
 }
 
 impl Primitive {
+    /// The one system that has it, if others lack it: its family's id, and its name.
+    pub const fn only_on(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Timerfd => Some(("linux", "Linux")),
+            Self::WinSleep | Self::WinSleep1ms | Self::WaitableTimer => {
+                Some(("windows", "Windows"))
+            }
+            Self::MachWait => Some(("macos", "macOS")),
+            Self::Sleep | Self::Deadline | Self::Precise => None,
+        }
+    }
+
     /// Why a host that lacks this primitive cannot use it.
     pub fn missing(self) -> Unavailable {
-        Unavailable::new(match self {
-            Self::Timerfd => "it exists only on Linux",
-            Self::WinSleep | Self::WinSleep1ms | Self::WaitableTimer => "it exists only on Windows",
-            Self::MachWait => "it exists only on macOS",
-            Self::Sleep | Self::Deadline | Self::Precise => "this host does not offer its sleep",
-        })
+        match self.only_on() {
+            Some((_, system)) => Unavailable::new(format!("it exists only on {system}")),
+            None => Unavailable::new("this host does not offer its sleep"),
+        }
     }
 }
 

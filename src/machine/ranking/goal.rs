@@ -1,14 +1,17 @@
 //! What a person wants from a limiter.
 
+use crate::library::ids::enum_with_ids;
 use crate::library::time::{MICROSECOND, Nanos};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Goal {
-    Smooth,
-    #[default]
-    Balanced,
-    Battery,
+enum_with_ids! {
+    /// What a person wants from a limiter.
+    #[derive(Default)]
+    "goal" closed Goal {
+        Smooth "smooth" "The steadiest frames, even at some cost in CPU: 95% of them within 50 µs."
+        #[default]
+        Balanced "balanced" "Steady enough that nobody could tell, for little CPU: 90% within 250 µs."
+        Battery "battery" "The least CPU that still holds the rate: 90% within 1 ms."
+    }
 }
 
 /// What a method must reach. Beyond it, more accuracy counts for nothing.
@@ -21,12 +24,6 @@ pub struct Bar {
 }
 
 impl Goal {
-    pub const ALL: [Self; 3] = [Self::Smooth, Self::Balanced, Self::Battery];
-
-    pub fn id(self) -> &'static str {
-        self.into()
-    }
-
     /// One late wake-up spoils two intervals, so 90% on time allows one late wake-up in twenty.
     pub const fn bar(self) -> Bar {
         let (micros, percent) = match self {

@@ -22,23 +22,9 @@ const USUAL: Nanos = MILLISECOND;
 const USUAL_RATE_ERROR: f64 = 0.001;
 const WHOLE_RATE_ERROR: f64 = 0.01;
 
-/// The simplest and most portable first. The rest follow, cheapest first.
-const SIMPLEST_FIRST: [Method; 10] = [
-    Method::SleepDeadline,
-    Method::Timerfd,
-    Method::WaitableTimer,
-    Method::MachWait,
-    Method::WinSleep1ms,
-    Method::WinSleep,
-    Method::SleepCarry,
-    Method::Hybrid,
-    Method::Adaptive,
-    Method::Sliced,
-];
-
 /// A method's place among those that can lead a group, if it is one of them.
 pub fn simplicity(id: &str) -> Option<usize> {
-    SIMPLEST_FIRST.iter().position(|method| method.id() == id)
+    id.parse::<Method>().ok()?.simplicity()
 }
 
 /// One method in one condition.

@@ -3,8 +3,6 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use strum::{EnumString, IntoStaticStr, VariantArray};
-
 /// Where the thin wall stands. A step of up to 25 ms cannot carry the ball across it.
 pub const WALL: Range<f64> = 0.70..0.73;
 const WALL_SPEED: f64 = 1.2;
@@ -22,55 +20,19 @@ pub const SPRITE_CELLS: u64 = 12;
 /// Counting frames assumes 60 of them a second.
 pub const FRAMES_PER_CELL: u64 = 5;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Scene {
-    #[default]
-    Steady,
-    Bounce,
-    Spring,
-    Wall,
-    Camera,
-    Sprite,
-}
+use crate::library::ids::enum_with_ids;
 
-impl Scene {
-    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
-
-    pub fn id(self) -> &'static str {
-        self.into()
-    }
-
-    /// What to watch.
-    pub const fn summary(self) -> &'static str {
-        match self {
-            Self::Steady => {
-                "Each mark is where one frame drew the ball. Evenly spaced marks mean smooth \
-                 motion. Gaps and tall marks mean judder."
-            }
-            Self::Bounce => {
-                "Watch the walls. A timestep that guesses ahead draws the ball inside a wall."
-            }
-            Self::Spring => {
-                "Watch the spring. One long step makes it swing out of control. Fixed steps do not."
-            }
-            Self::Wall => {
-                "Watch the thin wall. One long step can carry the ball through it. Short fixed \
-                 steps cannot."
-            }
-            Self::Camera => {
-                "Watch the posts. They stutter if the camera follows the newest logic step (top). \
-                 They are smooth if it follows the blended position (bottom)."
-            }
-            Self::Sprite => {
-                "Watch the wheels, which should turn once a second. The one that counts frames \
-                 (top) is right only at 60 fps. The one that counts time (bottom) is always right."
-            }
-        }
-    }
-
-    pub fn from_id(id: &str) -> Option<Self> {
-        id.parse().ok()
+enum_with_ids! {
+    /// What moves in a preview.
+    #[derive(Default)]
+    "scene" closed Scene {
+        #[default]
+        Steady "steady" "Each mark is where one frame drew the ball. Evenly spaced marks mean smooth motion. Gaps and tall marks mean judder."
+        Bounce "bounce" "Watch the walls. A timestep that guesses ahead draws the ball inside a wall."
+        Spring "spring" "Watch the spring. One long step makes it swing out of control. Fixed steps do not."
+        Wall "wall" "Watch the thin wall. One long step can carry the ball through it. Short fixed steps cannot."
+        Camera "camera" "Watch the posts. They stutter if the camera follows the newest logic step (top). They are smooth if it follows the blended position (bottom)."
+        Sprite "sprite" "Watch the wheels, which should turn once a second. The one that counts frames (top) is right only at 60 fps. The one that counts time (bottom) is always right."
     }
 }
 

@@ -93,9 +93,8 @@ impl System {
     /// The system as `method` meets it. Three methods stand for a game's own plain sleep. The
     /// others are libraries, which choose their own call.
     pub fn running(self, method: Method) -> Self {
-        let plain = matches!(method, Method::Sleep | Method::SleepCarry | Method::SleepDeadline);
         match self {
-            Self::Windows { tick, .. } if !plain => {
+            Self::Windows { tick, .. } if !method.is_plain_sleep() => {
                 Self::Windows { tick, plain_is_win_sleep: false }
             }
             _ => self,

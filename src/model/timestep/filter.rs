@@ -1,7 +1,6 @@
 //! Filters that take the noise out of the time between frames.
 
-use strum::{EnumString, IntoStaticStr, VariantArray};
-
+use crate::library::ids::enum_with_ids;
 use crate::library::time::{MICROSECOND, Nanos, Rate, SECOND, Steps};
 
 /// How near a whole number of refreshes a delta must be to snap to it.
@@ -9,40 +8,15 @@ const SNAP_WITHIN: Nanos = 200 * MICROSECOND;
 const SNAP_REFRESHES: Nanos = 8;
 const AVERAGED: usize = 4;
 
-/// What is done to a frame's delta before the timestep sees it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Filter {
-    #[default]
-    None,
-    Snap,
-    Average,
-    Buffer,
-}
-
-impl Filter {
-    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.as_array().unwrap();
-
-    pub fn id(self) -> &'static str {
-        self.into()
-    }
-
-    /// What it does, in a sentence.
-    pub const fn summary(self) -> &'static str {
-        match self {
-            Self::None => "Uses each frame's time as measured.",
-            Self::Snap => {
-                "Rounds a frame time to whole refreshes of the display, if it is within 0.2 ms."
-            }
-            Self::Average => "Uses the mean of the last four frames' times.",
-            Self::Buffer => {
-                "Uses whole refreshes only, and saves the rest for later frames. It needs vsync."
-            }
-        }
-    }
-
-    pub fn from_id(id: &str) -> Option<Self> {
-        id.parse().ok()
+enum_with_ids! {
+    /// What is done to a frame's delta before the timestep sees it.
+    #[derive(Default)]
+    "filter" closed Filter {
+        #[default]
+        None "none" "Uses each frame's time as measured."
+        Snap "snap" "Rounds a frame time to whole refreshes of the display, if it is within 0.2 ms."
+        Average "average" "Uses the mean of the last four frames' times."
+        Buffer "buffer" "Uses whole refreshes only, and saves the rest for later frames. It needs vsync."
     }
 }
 

@@ -92,13 +92,7 @@ pub fn parse_rates(text: &str) -> Result<Vec<Rate>, String> {
 
 /// The method in the settings, or why this release cannot run it.
 pub fn method(settings: &Settings) -> Result<Method, String> {
-    parse_method(&settings.limiter.method)
-}
-
-/// A method's id. A misspelt one is answered with the nearest.
-pub fn parse_method(id: &str) -> Result<Method, String> {
-    let known: Vec<&str> = Method::ALL.iter().map(|method| method.id()).collect();
-    id.trim().parse().map_err(|_| text::unknown("method", id, &known))
+    text::parse_id(&settings.limiter.method)
 }
 
 /// The run for these settings and choices.

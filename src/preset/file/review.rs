@@ -12,15 +12,13 @@ use crate::model::timestep::{Filter, Mode};
 /// rows that contradict themselves.
 pub fn doubts(preset: &mut Preset) -> Vec<String> {
     let settings = &mut preset.settings;
-    let methods: Vec<_> = Method::ALL.iter().map(|method| method.id()).collect();
-    let placements: Vec<_> = Placement::ALL.iter().map(|placement| placement.id()).collect();
     let names: [(&str, Option<&mut String>, &[&str]); 6] = [
-        ("placement", settings.placement.as_mut(), &placements),
-        ("limiter.method", Some(&mut settings.limiter.method), &methods),
-        ("limiter.spin", settings.limiter.spin.as_mut(), &[Spin::Pause.id(), Spin::Yield.id()]),
-        ("timestep.mode", Some(&mut settings.timestep.mode), &Mode::ALL.map(Mode::id)),
-        ("timestep.filter", settings.timestep.filter.as_mut(), &Filter::ALL.map(Filter::id)),
-        ("goal", settings.goal.as_mut(), &Goal::ALL.map(Goal::id)),
+        ("placement", settings.placement.as_mut(), Placement::IDS),
+        ("limiter.method", Some(&mut settings.limiter.method), Method::IDS),
+        ("limiter.spin", settings.limiter.spin.as_mut(), Spin::IDS),
+        ("timestep.mode", Some(&mut settings.timestep.mode), Mode::IDS),
+        ("timestep.filter", settings.timestep.filter.as_mut(), Filter::IDS),
+        ("goal", settings.goal.as_mut(), Goal::IDS),
     ];
     let mut doubts = Vec::new();
     for (field, name, known) in names {

@@ -90,13 +90,3 @@ impl Cell {
 pub fn cells<'a>(ranking: &'a Ranking) -> impl Iterator<Item = Cell> + 'a {
     ranking.methods.iter().filter_map(|result| Cell::of(result, ranking))
 }
-
-/// The family of systems that has `method`, if only one does.
-pub fn only_on(method: Method) -> Option<&'static str> {
-    match method {
-        Method::Timerfd => Some("linux"),
-        Method::WinSleep | Method::WinSleep1ms | Method::WaitableTimer => Some("windows"),
-        Method::MachWait => Some("macos"),
-        _ => None,
-    }
-}

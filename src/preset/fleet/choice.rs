@@ -1,6 +1,6 @@
 //! The one method that serves the most machines.
 
-use super::{Cell, Verdict, only_on};
+use super::{Cell, Verdict};
 use crate::base::stats::float_median;
 use crate::library::limiter::Method;
 use crate::machine::ranking::{CPU_SAVING, simplicity};
@@ -74,7 +74,7 @@ fn best(all: &[MethodScore]) -> Option<usize> {
     let most = candidates.clone().map(|(_, tally)| tally.good_on).max().filter(|&most| most > 0)?;
     let at_best = |tally: &MethodScore| {
         let untried =
-            if only_on(tally.method).is_none() { machines - tally.measured_on } else { 0 };
+            if tally.method.only_on().is_none() { machines - tally.measured_on } else { 0 };
         tally.good_on + (tally.unsure_on + untried).min(machines / FORGIVEN)
     };
     // Doubt excuses no method that surely fails on more machines than the best one does.

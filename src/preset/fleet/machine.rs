@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::cell::{Cell, cells, only_on};
+use super::cell::{Cell, cells};
 use super::{Trait, choice};
 use crate::base::finding::Finding;
 use crate::base::stats::sorted;
@@ -127,7 +127,7 @@ fn fingerprint(host: &Host, run: &Measurements) -> u64 {
 
 fn lacks(host: &Host, run: &Measurements, method: Method) -> bool {
     let is_elsewhere = |family| !host.family.is_empty() && host.family != family;
-    let is_missing = only_on(method).is_some_and(is_elsewhere)
+    let is_missing = method.only_on().is_some_and(is_elsewhere)
         || run.unavailable.iter().any(|skipped| skipped.method == method.id());
     is_missing && !run.pacing.iter().any(|row| row.method == method.id())
 }

@@ -10,7 +10,7 @@ mod summary;
 pub mod tests;
 mod traits;
 
-pub use cell::{Cell, Verdict, only_on};
+pub use cell::{Cell, Verdict};
 pub use choice::{COSTLY_PERCENT, MethodScore};
 pub use groups::Group;
 pub use machine::Reporter;

@@ -9,6 +9,7 @@ mod contents;
 mod frames;
 mod reports;
 mod settings;
+mod target;
 
-pub use catalogue::{Export, Group, NoFrames, Target};
 pub use contents::contents;
+pub use target::{Export, Group, NoFrames, Target};

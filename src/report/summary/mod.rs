@@ -10,7 +10,7 @@ pub use tables::every_cell;
 use super::{Report, Section, Table, Tone, Value};
 use crate::base::duration::format_duration;
 use crate::library::time::Rate;
-use crate::preset::fleet::{COSTLY_PERCENT, MethodScore, Reporter, Summary, only_on};
+use crate::preset::fleet::{COSTLY_PERCENT, MethodScore, Reporter, Summary};
 
 /// More than this is for the CSV and the JSON.
 const MOST_EXCEPTIONS: usize = 10;
@@ -67,7 +67,7 @@ fn conclusion(summary: &Summary, default: &MethodScore) -> Section {
     } else {
         "It".to_owned()
     };
-    let only = only_on(method).map(|_| {
+    let only = method.only_on().map(|_| {
         format!("`{method}` exists on one system only, so the others need another method.")
     });
     Section::new(heading)

@@ -2,22 +2,15 @@
 
 use super::output;
 use crate::base::display::Display;
-use crate::base::text;
-use crate::library::limiter::Placement;
 use crate::library::time::{Nanos, Rate};
 use crate::machine::ranking::Goal;
 use crate::preset::benchmark;
 use crate::preset::file::{self, Opened, Preset, Settings};
 
-pub use crate::preset::benchmark::parse_method as method;
+pub use crate::base::text::parse_id as id;
 
-pub fn goal(id: &str) -> Result<Goal, String> {
-    id.parse().map_err(|_| text::unknown("goal", id, &Goal::ALL.map(Goal::id)))
-}
-
-pub fn placement(id: &str) -> Result<Placement, String> {
-    let known: Vec<&str> = Placement::ALL.iter().map(|placement| placement.id()).collect();
-    id.trim().parse().map_err(|_| text::unknown("placement", id, &known))
+pub fn method(text: &str) -> Result<crate::Method, String> {
+    id(text)
 }
 
 /// Opens a preset by name or path, and prints its warnings.
@@ -50,7 +43,7 @@ impl DisplayOptions {
 pub struct AdviceOptions {
     /// How exact frames must be: smooth (to 50 µs), balanced (250 µs, the default) or battery
     /// (1 ms)
-    #[arg(long, value_parser = goal)]
+    #[arg(long, value_parser = id::<Goal>)]
     goal: Option<Goal>,
     /// How much too long or short an on-time frame may be, such as 500us [default: set by --goal]
     #[arg(long, value_name = "TIME", value_parser = crate::preset::benchmark::parse_tolerance, allow_hyphen_values = true)]

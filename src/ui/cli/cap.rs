@@ -25,10 +25,10 @@ pub struct Args {
     #[arg(allow_negative_numbers = true)]
     rate: Rate,
     /// How the cap waits [default: adaptive]
-    #[arg(long, value_parser = super::args::method)]
+    #[arg(long, value_parser = super::args::id::<Method>)]
     method: Option<Method>,
     /// Where it waits: after-present, before-present or just-in-time [default: just-in-time]
-    #[arg(long, value_parser = super::args::placement)]
+    #[arg(long, value_parser = super::args::id::<Placement>)]
     placement: Option<Placement>,
     /// The game and its arguments
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]

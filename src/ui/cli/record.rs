@@ -47,10 +47,10 @@ pub struct Args {
     #[arg(long = "try", value_name = "off,RATE,...", group = "caps", value_parser = caps)]
     trial: Option<Caps>,
     /// How the cap waits [default: adaptive]
-    #[arg(long, requires = "caps", value_parser = super::args::method)]
+    #[arg(long, requires = "caps", value_parser = super::args::id::<Method>)]
     method: Option<Method>,
     /// Where it waits: after-present, before-present or just-in-time [default: just-in-time]
-    #[arg(long, requires = "caps", value_parser = super::args::placement)]
+    #[arg(long, requires = "caps", value_parser = super::args::id::<Placement>)]
     placement: Option<Placement>,
     /// Write the recording here [default: among the recordings in the config folder]
     #[arg(short, long, value_name = "FILE")]

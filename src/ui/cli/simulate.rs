@@ -31,10 +31,10 @@ Examples:
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub struct Args {
     /// The limiter: how the loop waits for its next frame
-    #[arg(long, value_name = "M", default_value = "adaptive", value_parser = args::method)]
+    #[arg(long, value_name = "M", default_value = "adaptive", value_parser = args::id::<Method>)]
     method: Method,
     /// Where in a frame the loop waits: after-present, before-present or just-in-time
-    #[arg(long, value_name = "P", default_value = "after-present", value_parser = super::args::placement)]
+    #[arg(long, value_name = "P", default_value = "after-present", value_parser = super::args::id::<Placement>)]
     placement: Placement,
     /// The frame cap, and the display's rate unless that is given [default: the display's rate,
     /// or 60]
@@ -47,7 +47,7 @@ pub struct Args {
     logic_hz: Rate,
     /// How the game advances: per-frame, delta, fixed, fixed-single, interpolated, extrapolated,
     /// display-locked, threaded or predictive [default: interpolated; with --map, fixed]
-    #[arg(long, value_name = "MODE", value_parser = mode)]
+    #[arg(long, value_name = "MODE", value_parser = args::id::<Mode>)]
     timestep: Option<Mode>,
     /// How long to simulate, up to a day
     #[arg(long, value_name = "S", default_value = "10", value_parser = parse_seconds)]
@@ -59,7 +59,7 @@ pub struct Args {
     #[arg(long, value_name = "TIME", default_value = "0", value_parser = parse_duration)]
     jitter: Nanos,
     /// How frame times are smoothed before the timestep uses them: none, snap, average or buffer
-    #[arg(long, default_value = "none", value_parser = filter)]
+    #[arg(long, default_value = "none", value_parser = args::id::<Filter>)]
     filter: Filter,
     /// The machine: ideal, windows-default, windows-1ms, windows-hires, macos, hpet, or a preset
     /// whose measured sleeps are played again
@@ -78,7 +78,7 @@ pub struct Args {
     uptime: Nanos,
     /// Use a limiter with a common mistake: sleep-after-work, unbounded-catch-up, float32-clock,
     /// audio-blocks or naive-wrap. Each sets the work, hitch or uptime that shows it, unless you do
-    #[arg(long, value_name = "F", value_parser = fault, conflicts_with_all = ["method", "placement"])]
+    #[arg(long, value_name = "F", value_parser = args::id::<Fault>, conflicts_with_all = ["method", "placement"])]
     fault: Option<Fault>,
     /// With --fault audio-blocks, how long a block of sound lasts [default: 11.61ms]
     #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "fault")]
@@ -87,7 +87,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["method", "placement", "fault"])]
     naive_wrap: bool,
     /// What moves: steady, bounce, spring, wall, camera or sprite
-    #[arg(long, default_value = "steady", value_parser = scene)]
+    #[arg(long, default_value = "steady", value_parser = args::id::<Scene>)]
     scene: Scene,
     /// How long it takes to draw a frame, such as 4ms or 2ms..6ms
     #[arg(long, value_name = "TIME", default_value = "0")]
@@ -116,23 +116,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-fn fault(id: &str) -> Result<Fault, String> {
-    id.parse().map_err(|_| text::unknown("fault", id, &Fault::ALL.map(Fault::id)))
-}
-
-fn mode(id: &str) -> Result<Mode, String> {
-    Mode::from_id(id.trim()).ok_or_else(|| text::unknown("timestep", id, &Mode::ALL.map(Mode::id)))
-}
-
-fn filter(id: &str) -> Result<Filter, String> {
-    Filter::from_id(id.trim())
-        .ok_or_else(|| text::unknown("filter", id, &Filter::ALL.map(Filter::id)))
-}
-
-fn scene(id: &str) -> Result<Scene, String> {
-    Scene::from_id(id.trim()).ok_or_else(|| text::unknown("scene", id, &Scene::ALL.map(Scene::id)))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {

@@ -31,7 +31,7 @@ pub struct Args {
     fps: Option<Rate>,
     /// How exact frames must be: smooth (to 50 µs), balanced (250 µs) or battery (1 ms) [default:
     /// balanced]
-    #[arg(long, value_parser = args::goal)]
+    #[arg(long, value_parser = args::id::<Goal>)]
     goal: Option<Goal>,
     /// Also compare the machine in this file with the others
     #[arg(long, value_name = "FILE", conflicts_with = "json")]

@@ -7,7 +7,6 @@ use crate::base::system::{self, MeasuringGuard};
 use crate::library::limiter::Tuning;
 use crate::library::time::{Nanos, Rate, RealClock, SECOND};
 use crate::machine::measure::window::{Recorder, WindowPace};
-use crate::preset::benchmark;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +35,7 @@ pub struct Args {
 }
 
 fn pace(id: &str) -> Result<WindowPace, String> {
-    id.parse().or_else(|_| benchmark::parse_method(id).map(WindowPace::Limiter))
+    id.parse().or_else(|_| super::args::id(id).map(WindowPace::Limiter))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {

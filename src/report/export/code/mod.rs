@@ -12,7 +12,6 @@ use super::{Export, Group, Target};
 use crate::library::limiter::Method;
 use crate::library::time::Spin;
 use crate::preset::file::Preset;
-use crate::preset::fleet::only_on;
 
 pub const RUST: Target = Target {
     id: "rust",
@@ -146,7 +145,7 @@ impl LibraryWait {
         builder.quote(method);
         Self {
             method,
-            system: only_on(method),
+            system: method.only_on(),
             margin: Margin::of(builder, preset),
             yields: limiter.tuning().spin == Spin::Yield,
             cpu_budget: limiter.cpu_budget_percent,

@@ -1,7 +1,7 @@
 //! The wait of an export that cannot call the library, and the margin of its spin.
 
 use crate::base::duration::format_duration;
-use crate::library::limiter::{Method, Tuning};
+use crate::library::limiter::{Family, Method, Tuning};
 use crate::library::time::{MICROSECOND, MILLISECOND, Nanos, SECOND, Spin};
 use crate::preset::file::Preset;
 use crate::report::export::builder::{ExportBuilder, inert};
@@ -26,16 +26,7 @@ impl PortableWait {
             Some(busy @ (Method::Spin | Method::Yield)) => {
                 (busy, Margin::everywhere(SECOND, format!("`{busy}` never sleeps.")))
             }
-            Some(
-                Method::Sleep
-                | Method::SleepCarry
-                | Method::SleepDeadline
-                | Method::Timerfd
-                | Method::WinSleep
-                | Method::WinSleep1ms
-                | Method::WaitableTimer
-                | Method::MachWait,
-            ) => {
+            Some(method) if method.family() == Family::OnlySleeps => {
                 let other = limiter
                     .margin_us
                     .map(|micros| format!(" For `hybrid`, use {:.0} ns.", micros * 1e3));

@@ -21,17 +21,15 @@ impl Own {
         let (mut lab, mut unknown) = (LabSettings::default(), Vec::new());
         let setup = &mut lab.setup;
         let Settings { fps, limiter, timestep, .. } = &settings;
-        let mode = known(&timestep.mode, Mode::from_id, &mut unknown).unwrap_or(Mode::Interpolated);
+        let mode = known(&timestep.mode, &mut unknown).unwrap_or(Mode::Interpolated);
         setup.modes = Mode::ALL.into();
         setup.modes.retain(|one| [mode, Mode::Fixed, Mode::Interpolated].contains(one));
-        setup.method =
-            known(&limiter.method, |id| id.parse().ok(), &mut unknown).unwrap_or(setup.method);
+        setup.method = known(&limiter.method, &mut unknown).unwrap_or(setup.method);
         let placement = settings.placement.as_ref();
-        let placement = placement.and_then(|id| known(id, |id| id.parse().ok(), &mut unknown));
+        let placement = placement.and_then(|id| known(id, &mut unknown));
         setup.placement = placement.unwrap_or(preset.placement());
         let filter = timestep.filter.as_ref();
-        setup.filter =
-            filter.and_then(|id| known(id, Filter::from_id, &mut unknown)).unwrap_or_default();
+        setup.filter = filter.and_then(|id| known(id, &mut unknown)).unwrap_or_default();
         (setup.fps, setup.logic) = (*fps, timestep.logic_hz);
         (setup.knobs.work, setup.knobs.tuning) =
             (settings.work.unwrap_or_default(), limiter.tuning());
@@ -55,8 +53,8 @@ impl Own {
     }
 }
 
-fn known<T>(id: &str, parse: impl Fn(&str) -> Option<T>, unknown: &mut Vec<String>) -> Option<T> {
-    let parsed = parse(id.trim());
+fn known<T: std::str::FromStr>(id: &str, unknown: &mut Vec<String>) -> Option<T> {
+    let parsed = id.parse().ok();
     unknown.extend(parsed.is_none().then(|| id.to_owned()));
     parsed
 }

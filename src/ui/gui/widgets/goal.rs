@@ -6,17 +6,9 @@ use super::controls::{field, segmented};
 use crate::machine::ranking::Goal;
 
 const GOALS: [(Goal, &str, &str); 3] = [
-    (
-        Goal::Smooth,
-        "Smooth",
-        "The steadiest frames, even at some cost in CPU: 95% of them within 50 µs.",
-    ),
-    (
-        Goal::Balanced,
-        "Balanced",
-        "Steady enough that nobody could tell, for little CPU: 90% within 250 µs.",
-    ),
-    (Goal::Battery, "Battery", "The least CPU that still holds the rate: 90% within 1 ms."),
+    (Goal::Smooth, "Smooth", Goal::Smooth.summary()),
+    (Goal::Balanced, "Balanced", Goal::Balanced.summary()),
+    (Goal::Battery, "Battery", Goal::Battery.summary()),
 ];
 
 pub fn goal_field(ui: &mut Ui, goal: &mut Goal) -> bool {
