@@ -111,7 +111,8 @@ impl Pacing {
         let period = target_fps.period_ns();
         let (frames, elapsed) = (intervals_ns.len() as f64, total(&intervals_ns));
         let errors = || intervals_ns.iter().map(|interval| (interval - period).abs());
-        let error_us = Spread::of(errors()).filter(|_| elapsed > 0.0)?;
+        let error_us =
+            Spread::of_errors(intervals_ns.iter().copied(), period).filter(|_| elapsed > 0.0)?;
         let outlying = (error_us.p50 * 1e4).max(1e6) as Nanos;
         let mut row = Self {
             method: method.to_owned(),

@@ -25,6 +25,11 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// How far these intervals are from `period`, without the sign.
+    pub fn of_errors(intervals: impl IntoIterator<Item = Nanos>, period: Nanos) -> Option<Self> {
+        Self::of(intervals.into_iter().map(|interval| (interval - period).abs()))
+    }
+
     /// The spread of samples in nanoseconds, if there are any.
     pub fn of(samples: impl IntoIterator<Item = Nanos>) -> Option<Self> {
         let samples = sorted(samples);

@@ -84,14 +84,13 @@ impl Trial {
         let period = self.rate.period_ns();
         let presents = frames.known(Part::BetweenPresents);
         let work: Nanos = frames.known(Part::Work).sum();
-        row.presenting = Spread::of(presents.clone().map(|interval| (interval - period).abs()))
-            .map(|error| Presenting {
-                wait_after_error_us: error,
-                wait_after_latency_ms: work as f64 / 1e6 / row.frames as f64,
-                wait_before_latency_ms: 1e3 / row.achieved_fps,
-                wait_after_intervals_ns: presents.collect(),
-                extra: Extra::new(),
-            });
+        row.presenting = Spread::of_errors(presents.clone(), period).map(|error| Presenting {
+            wait_after_error_us: error,
+            wait_after_latency_ms: work as f64 / 1e6 / row.frames as f64,
+            wait_before_latency_ms: 1e3 / row.achieved_fps,
+            wait_after_intervals_ns: presents.collect(),
+            extra: Extra::new(),
+        });
         Some(row)
     }
 }

@@ -1,14 +1,23 @@
 //! The rule that picks among the simulated choices.
 
 use super::game::{Game, Presentation, UNNOTICED_SPEED};
-use super::trial::{Motion, simulate};
+use super::trial::{Motion, beat_period_s, simulate};
 use crate::library::limiter::Placement;
 use crate::model::simulate::Machine;
 use crate::model::timestep::Mode;
 
-/// Animation errors that differ by less than this, or by a tenth, look alike. It is a fifth of a
-/// pixel for something that crosses a 1,920-pixel screen in a second.
+/// Animation errors that differ by less than this look alike. It is a fifth of a pixel for
+/// something that crosses a 1,920-pixel screen in a second.
 const UNSEEN_ERROR_MS: f64 = 0.1;
+
+/// Where frames miss refreshes, a few of them make all the error, under any timestep. So the error
+/// without interpolation may be larger by this share, which one more such frame can explain.
+const CHANCE_ERROR: f64 = 0.5;
+
+/// Where the rates fit each other, interpolation hides only the noise of the waits. It must then
+/// remove this much error for each millisecond of latency that it adds: 0.8 ms at 60 Hz, which is a
+/// twentieth of a frame's movement.
+const ERROR_WORTH_LATENCY: f64 = 0.05;
 
 /// Tearing is worth it only if it halves the animation error, and lowers it by this much.
 const ERROR_WORTH_TEARING_MS: f64 = 1.0;
@@ -61,13 +70,17 @@ fn best_timestep(
     };
     let all: Vec<Placed> = own.into_iter().zip(usual).map(Placed::from).collect();
     let last = all.last()?;
-    let is_as_good = |placed: &Placed| {
+    let is_as_good = |(&mode, placed): (&Mode, &Placed)| {
+        let beats = mode == Mode::Fixed && beat_period_s(game.logic_hz, presentation.cap).is_some();
         placed.iter().zip(last).all(|(one, last)| {
-            one.error_ms <= last.error_ms + UNSEEN_ERROR_MS.max(last.error_ms / 10.0)
+            let price = if beats { 0.0 } else { last.latency_ms - one.latency_ms };
+            let allowed =
+                UNSEEN_ERROR_MS.max(last.error_ms * CHANCE_ERROR).max(price * ERROR_WORTH_LATENCY);
+            one.error_ms <= last.error_ms + allowed
                 && (one.speed - last.speed).abs() <= UNNOTICED_SPEED
         })
     };
-    let place = all.iter().position(is_as_good)?;
+    let place = modes.iter().zip(&all).position(is_as_good)?;
     let (mode, motion) = (modes[place], all[place][0]);
     // `fixed` is shown where it did worst, since that is why it lost.
     let worst = |[own, usual]: Placed| Motion { error_ms: own.error_ms.max(usual.error_ms), ..own };

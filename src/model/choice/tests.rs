@@ -78,6 +78,17 @@ fn interpolation_is_chosen_only_where_it_is_smoother() {
 }
 
 #[test]
+fn a_few_late_wake_ups_are_not_worth_a_step_of_latency() {
+    let plan = BenchmarkPlan { methods: vec![Method::SleepDeadline], seconds: 20.0, ..plan(60) };
+    let run = measure(&plan, |_, _, rng| if rng.u32(..60) == 0 { 2_000 } else { 60 } * MICROSECOND);
+    let machine = Machine::replay("noisy", Some(&run), None).unwrap();
+    for display in [Display::fixed(rate("60")), Display::variable(rate("144"))] {
+        let game = Game { placement: Placement::JustInTime, ..game("60", "60", display) };
+        assert_ne!(choose(&game, &machine).unwrap().mode, Mode::Interpolated, "{display:?}");
+    }
+}
+
+#[test]
 fn vsync_is_given_up_where_it_would_slow_an_emulator_down() {
     // Each frame misses a refresh, and at 90 Hz two refreshes are longer than its period.
     let heavy =

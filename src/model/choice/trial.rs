@@ -14,6 +14,9 @@ const LEAST_FRAMES: f64 = 300.0;
 /// A beat that is longer than this hitches less than once a minute at 60 fps.
 const MOST_FRAMES: f64 = 4_000.0;
 
+/// Some limiters wake every millisecond, so a very low rate gets fewer frames.
+const LONGEST_S: f64 = 150.0;
+
 /// How a game moved in a simulation.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Motion {
@@ -58,7 +61,8 @@ pub fn simulate(
     // A run that ends before a beat has come round would call it smooth.
     let rhythms = [Some(game.logic_hz), game.rigid_hz()].into_iter().flatten();
     let beat = rhythms.filter_map(|rate| beat_period_s(rate, cap)).fold(0.0, f64::max);
-    for _ in 0..(1.05 * beat * cap.as_f64()).clamp(LEAST_FRAMES, MOST_FRAMES) as u32 {
+    let frames = (1.05 * beat * cap.as_f64()).clamp(LEAST_FRAMES, MOST_FRAMES);
+    for _ in 0..frames.min(LONGEST_S * cap.as_f64()).max(4.0) as u32 {
         let frame = simulation.frame();
         for lane in &mut lanes {
             lane.add(&frame);

@@ -84,7 +84,7 @@ impl Scenario {
         }
         let (period, count) = (self.setup.fps.period_ns(), frames.intervals().len() as f64);
         let errors = |times: &[Nanos]| {
-            Spread::of(times.iter().map(|time| (time - period).abs())).expect("a run has a frame")
+            Spread::of_errors(times.iter().copied(), period).expect("a run has a frame")
         };
         let presents: Vec<Nanos> = frames.known(Part::BetweenPresents).collect();
         let on_time = count_on_time(&presents, period, Outcome::TOLERANCE);

@@ -191,9 +191,11 @@ fn timestep(game: &Game, chosen: &Chosen, simulated: &str) -> TimestepAdvice {
              of {:.1}",
             other.error_ms, other.latency_ms
         ),
-        (Some(other), _) => {
-            format!("interpolation is no smoother, and {shows} in place of {:.1}", other.latency_ms)
-        }
+        (Some(other), _) => format!(
+            "the animation error is {error_ms:.2} ms, and {shows}. With interpolation, those are \
+             {:.2} and {:.1} ms",
+            other.error_ms, other.latency_ms
+        ),
         (None, Some((presentation, other))) => format!(
             "the animation error is {error_ms:.2} ms, and {shows}. With vsync {}, those are {:.2} \
              and {:.1} ms",

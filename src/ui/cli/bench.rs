@@ -162,7 +162,9 @@ fn settings(
 /// to the one before stays.
 fn remember(store: &Store, settings: &Settings, results: (Host, Measurements)) {
     let (earlier, damaged) = store.recall_benchmark();
-    damaged.iter().for_each(|warning| output::warn(warning));
+    if let Some(warning) = damaged {
+        output::warn(&warning);
+    }
     let preset = benchmark::preset(settings, results, earlier.as_ref());
     if let Err(error) = store.remember_benchmark(&preset) {
         output::warn(&format!("the run was not kept as this machine's last benchmark: {error}"));
