@@ -12,6 +12,7 @@ pub use crate::ui::gui::App;
 
 /// What tests and benchmarks of captures use.
 pub mod captures {
+    pub use crate::base::display::Display;
     pub use crate::base::frames::{Frames, Part};
     pub use crate::game::capture::{
         Capture, ColumnChoice, Input, Intent, Progress, Selection, Series, Unit, read,

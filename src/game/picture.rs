@@ -158,7 +158,7 @@ impl Picture {
         self.push_lane("Rate", "fps", &sums);
     }
 
-    /// The same picture, as a preset stores it.
+    /// A copy with less detail, as a preset stores it.
     pub fn thinned(&self) -> Self {
         let (longest_us, shortest_us) = self.columns(STORED.columns).map(Into::into).unzip();
         let mut thinned = Self { longest_us, shortest_us, ..self.clone() };

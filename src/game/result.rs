@@ -153,7 +153,7 @@ impl GameResult {
             .extend(analysis.picture(capture).map(|picture| NamedPicture { name, picture }));
     }
 
-    /// The same result, small enough to store.
+    /// A copy that is small enough to store.
     pub fn thinned(&self) -> Self {
         let mut thinned = self.clone();
         thinned.timelines.iter_mut().for_each(|one| one.picture = one.picture.thinned());

@@ -14,7 +14,7 @@ pub fn about(capture: &Capture, outcome: &Outcome, result: &GameResult) -> Resul
     let own = best.judgement.play.as_ref().and_then(|play| play.average_fps);
     let own = own.and_then(|fps| Rate::try_from(fps.round()).ok());
     settings.fps = step.cap.or(own).unwrap_or(settings.fps);
-    settings.set_display(capture.excerpt(best.selection)?.intent.display());
+    settings.set_display(capture.excerpt(best.selection)?.intent.display);
     if let Some(notes) = capture.recording.as_ref().filter(|_| step.is_proven) {
         notes.method.id().clone_into(&mut settings.limiter.method);
         settings.placement = Some(notes.placement.to_string());

@@ -21,7 +21,7 @@ pub enum Value {
     Count(u64),
     /// A number with this many decimals, whose unit is in its column's name.
     Number(f64, u8),
-    /// The same, with its unit after it.
+    /// A number with this many decimals, and its unit after it.
     Quantity(f64, u8, &'static str),
     /// Nanoseconds, in the unit that suits them.
     Time(f64),

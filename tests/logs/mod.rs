@@ -4,7 +4,9 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
-use tickscope::internal::captures::{Analysis, Capture, Input, Intent, Progress, Selection, read};
+use tickscope::internal::captures::{
+    Analysis, Capture, Display, Input, Intent, Progress, Selection, read,
+};
 
 /// A game's rate, the length of its log and its noise.
 pub struct Game {
@@ -99,7 +101,7 @@ pub fn meant(fps: f64) -> Intent {
 }
 
 pub fn display(hz: f64, vrr: bool) -> Intent {
-    Intent { fps: None, display_hz: Some(hz.try_into().unwrap()), vrr }
+    Intent { fps: None, display: Display { hz: Some(hz.try_into().unwrap()), vrr } }
 }
 
 pub fn ids(analysis: &Analysis) -> Vec<&str> {

@@ -34,7 +34,7 @@ impl Estimate {
         estimates.fold(Self { value: f64::MAX, low: f64::MAX, high: f64::MAX }, lesser)
     }
 
-    /// The same through a function that rises.
+    /// Puts the value and its bounds through a function that rises.
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self { value: function(self.value), low: function(self.low), high: function(self.high) }
     }

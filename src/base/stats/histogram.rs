@@ -34,7 +34,7 @@ impl Histogram {
         }
     }
 
-    /// The same bins with `samples` added.
+    /// Adds `samples` to the bins.
     pub fn with(mut self, samples: impl IntoIterator<Item = Nanos>) -> Self {
         for sample in samples {
             let bin = sample.saturating_sub(self.start).div_euclid(self.bin_width);

@@ -39,7 +39,7 @@ pub fn median<T: Ord + Copy>(values: impl IntoIterator<Item = T>) -> Option<T> {
     Percentile::P50.of(&sorted(values))
 }
 
-/// The same for numbers that are not whole.
+/// The median of numbers that are not whole.
 pub fn float_median(mut values: Vec<f64>) -> Option<f64> {
     let middle = Percentile::P50.index(values.len());
     (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)

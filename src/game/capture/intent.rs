@@ -7,13 +7,5 @@ use crate::library::time::Rate;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Intent {
     pub fps: Option<Rate>,
-    pub display_hz: Option<Rate>,
-    /// Whether the display has variable refresh turned on.
-    pub vrr: bool,
-}
-
-impl Intent {
-    pub fn display(self) -> Display {
-        Display { hz: self.display_hz, vrr: self.vrr }
-    }
+    pub display: Display,
 }

@@ -6,6 +6,7 @@ use strum::{EnumCount, IntoEnumIterator};
 
 use super::header::Header;
 use super::{Evidence, HoldUp, Intent};
+use crate::base::display::Display;
 use crate::base::system::game::Launch;
 use crate::base::text;
 use crate::library::limiter::{Method, Placement};
@@ -73,7 +74,7 @@ pub fn parse_cap(text: &str) -> Result<Option<Rate>, crate::library::time::RateE
 
 impl RecordingNotes {
     fn lines(&self) -> Vec<(&'static str, String)> {
-        let Intent { fps, display_hz, vrr } = self.intent;
+        let Intent { fps, display: Display { hz: display_hz, vrr } } = self.intent;
         let cap = |cap: &Option<Rate>| cap.map_or("off".to_owned(), |cap| cap.to_string());
         let notes = [
             ("Tickscope recording", Some("1".to_owned())),
@@ -105,8 +106,10 @@ impl RecordingNotes {
             launch: Launch::from_note(&note("Started by").unwrap_or_default()),
             intent: Intent {
                 fps: rate("Meant fps"),
-                display_hz: rate("Display Hz"),
-                vrr: word("Variable refresh").is_some_and(|word| word == "yes"),
+                display: Display {
+                    hz: rate("Display Hz"),
+                    vrr: word("Variable refresh").is_some_and(|word| word == "yes"),
+                },
             },
             caps: caps.split_whitespace().filter_map(|cap| parse_cap(cap).ok()).collect(),
             method: method("Cap method").unwrap_or(Method::Adaptive),

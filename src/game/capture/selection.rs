@@ -139,8 +139,7 @@ impl Capture {
         let cap = stream.recorded.as_ref().and_then(|recorded| recorded.cap);
         Intent {
             fps: cap.or(given.fps).or(stream.target),
-            display_hz: given.display_hz.or(noted.display_hz),
-            vrr: given.vrr || (noted.vrr && given.display_hz.is_none()),
+            display: given.display.or(noted.display),
         }
     }
 

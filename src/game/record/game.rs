@@ -7,7 +7,7 @@ use std::process::{Child, Command};
 use super::obstacle::cannot_start;
 use super::{Failure, Request, rest};
 use crate::base::system::game::{self, Exit, ExitWatch, Process};
-use crate::library::probe::bystanders::{is_browser, is_bystander};
+use crate::library::probe::companions::{is_browser, is_companion};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 
 /// The time that a game gets to save and quit, before it is killed.
@@ -171,7 +171,7 @@ pub fn lineage<'a>(family: &'a [Process], of: &'a Process) -> impl Iterator<Item
 
 /// Whether a process is known not to be the game. A browser's children are part of the browser.
 pub fn stands_aside(family: &[Process], process: &Process) -> bool {
-    is_bystander(process.name.as_bytes())
+    is_companion(process.name.as_bytes())
         || lineage(family, process).any(|up| is_browser(up.name.as_bytes()))
 }
 

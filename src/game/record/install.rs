@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::base::system::game::{check_for_preloads, make_private, spare_folders};
 use crate::library::probe::LIBRARY_NAME;
-use crate::library::probe::bystanders::{BROWSER_VARIABLE, is_browser};
+use crate::library::probe::companions::{BROWSER_VARIABLE, is_browser};
 
 const LAYERS: &str = "vulkan/implicit_layer.d";
 

@@ -12,10 +12,10 @@ mod folder;
 mod game;
 mod install;
 mod instructions;
-mod lookout;
 mod machine_watch;
 mod obstacle;
 mod presentmon;
+mod process_watch;
 mod session;
 mod shortcut;
 #[cfg(test)]

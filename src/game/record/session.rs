@@ -8,9 +8,9 @@ use super::collector::Collector;
 use super::countdown::patience;
 use super::game::Game;
 use super::install::{Installed, plain_command};
-use super::lookout::{Frames, Lookout};
 use super::machine_watch::MachineWatch;
 use super::obstacle::{Needs, locate, obstacle_in_file};
+use super::process_watch::{Frames, ProcessWatch};
 use super::{Control, Ending, Failure, RecordingFile, Request, rest};
 use crate::base::duration::format_duration;
 use crate::base::system::game::{Handover, SharedMemory};
@@ -58,8 +58,8 @@ pub fn run(
     let command = installed.command(&notes.launch.command, &variables);
     let mut game = Game::start(request, command, Some(memory.name()))?;
     let library = installed.library();
-    let mut lookout =
-        Lookout::new(request, Needs { library: &library, ring: memory.name() }, started);
+    let mut processes =
+        ProcessWatch::new(request, Needs { library: &library, ring: memory.name() }, started);
     let mut machine = MachineWatch::start(warn);
     collector.call_witness(memory.name());
     let ending = loop {
@@ -83,7 +83,7 @@ pub fn run(
             last: collector.span.map(|span| span[1]),
             played: collector.countdown.played(),
         };
-        if let Some(ending) = lookout.look(&mut game, frames, now, warn) {
+        if let Some(ending) = processes.look(&mut game, frames, now, warn) {
             break ending;
         }
     };
@@ -104,7 +104,7 @@ pub fn run(
         return Err(why_no_frames(
             request,
             &game.name,
-            &lookout,
+            &processes,
             has_loaded,
             bad_end,
             now - started,
@@ -114,7 +114,7 @@ pub fn run(
     let unnoted =
         bad_end.map(|how| format!("{how}.")).filter(|how| !collector.note(GAME_ENDED, how));
     unnoted.inspect(|how| warn(how));
-    if let Some(why) = lookout.obstacle_to_a_game() {
+    if let Some(why) = processes.obstacle_to_a_game() {
         warn(&format!(
             "These frames may be only a launcher's. What ran after them was missed: {why}."
         ));
@@ -168,17 +168,17 @@ pub fn unrecorded(
 fn why_no_frames(
     request: &Request,
     name: &str,
-    lookout: &Lookout<'_>,
+    processes: &ProcessWatch<'_>,
     has_loaded: bool,
     bad_end: Option<String>,
     waited: Nanos,
 ) -> Failure {
     // A program may end before it can be looked at, but its file stays.
     let in_file = || obstacle_in_file(&locate(request.notes.launch.command.first()?)?);
-    let obstacle = lookout.obstacle().map(str::to_owned);
+    let obstacle = processes.obstacle().map(str::to_owned);
     let obstacle = obstacle.or_else(|| (!has_loaded).then(in_file).flatten());
     let also = bad_end.as_ref().map(|how| format!(". Also, {how}")).unwrap_or_default();
-    let sandbox = lookout.sandbox.filter(|_| !lookout.saw_no_obstacle());
+    let sandbox = processes.sandbox.filter(|_| !processes.saw_no_obstacle());
     Failure::OutOfReach(match (obstacle, sandbox, bad_end) {
         (Some(why), ..) => why + &also,
         (None, Some(sandbox), _) => format!(

@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::caps::Turns;
 use super::collector::Collector;
 use super::*;
+use crate::base::display::Display;
 use crate::base::system::game::Launcher;
-use crate::game::capture::{self, Capture, Input, Intent, Progress};
-use crate::game::verdict::{Analysis, Trials};
+use crate::game::capture::{self, Capture, Input, Intent, Progress, Selection};
+use crate::game::verdict::{Analysis, Outcome, Trials};
 use crate::library::probe::ring::Ring;
 use crate::library::probe::tests::{ModelGame, memory};
 use crate::library::time::{MICROSECOND as US, MILLISECOND as MS, SECOND};
@@ -50,10 +51,14 @@ pub fn read(file: &[u8]) -> Capture {
     capture::read(Input::new("test", file, &Progress::default()).unwrap()).unwrap()
 }
 
+pub fn streams(capture: &Capture) -> Vec<Analysis> {
+    Outcome::of(capture, Selection::default()).unwrap().with_every_stream(capture).streams
+}
+
 fn waits(fps: Option<u64>, frame: impl FnMut(&mut ModelGame<'_>, i64)) -> Value {
     let intent = Intent { fps: fps.map(Rate::whole), ..Intent::default() };
     let capture = read(&recording(&RecordingNotes { intent, ..RecordingNotes::default() }, frame));
-    json!(Analysis::of_all(&capture, Intent::default())[0].waits)
+    json!(streams(&capture)[0].waits)
 }
 
 #[test]
@@ -83,7 +88,7 @@ fn a_game_with_a_limiter_of_its_own_is_advised_the_cap_that_it_meant() {
         game.clock.stall(5_900 * US - work(count - 1));
         game.clock.work(work(count));
     });
-    let found = json!(Analysis::of_all(&read(&file), Intent::default())[0]);
+    let found = json!(streams(&read(&file))[0]);
     assert_eq!(
         (&found["advised_cap_fps"], &found["pacing"]),
         (&json!(60.0), &json!("poor")),
@@ -97,7 +102,7 @@ fn a_loading_picture_neither_uses_up_the_seconds_nor_enters_the_figures() {
     let file = recording(&RecordingNotes::default(), |game, count| {
         game.sleep(if count == 2 { 20 * SECOND } else { 9_900 * US }, 0);
     });
-    let stream = &Analysis::of_all(&read(&file), Intent::default())[0];
+    let stream = &streams(&read(&file))[0];
     assert_eq!(
         (stream.start_up_frames, stream.figures.frames, stream.figures.max_ms),
         (Some(3), 1_199, 10.0)
@@ -149,7 +154,7 @@ fn whole_milliseconds_that_hold_the_rate_are_not_blamed() {
 fn our_cap_is_never_taken_for_the_games_wait() {
     let notes = RecordingNotes { caps: vec![Some(Rate::whole(50))], ..RecordingNotes::default() };
     let capture = read(&recording(&notes, uneven));
-    let stream = &Analysis::of_all(&capture, Intent::default())[0];
+    let stream = &streams(&capture)[0];
     let found = json!(stream);
     assert!((stream.figures.average_fps.unwrap() - 50.0).abs() < 0.05, "{found}");
     let seen = [
@@ -168,11 +173,11 @@ fn trials(
 ) -> Trials {
     let notes = RecordingNotes {
         caps: caps.iter().map(|&cap| (cap > 0).then(|| Rate::whole(cap))).collect(),
-        intent: Intent { display_hz: display.map(Rate::whole), vrr: true, fps: None },
+        intent: Intent { display: Display { hz: display.map(Rate::whole), vrr: true }, fps: None },
         ..RecordingNotes::default()
     };
     let capture = read(&recording(&notes, frame));
-    Trials::of(&capture, &Analysis::of_all(&capture, Intent::default())).unwrap()
+    Trials::of(&capture, &streams(&capture)).unwrap()
 }
 
 #[test]

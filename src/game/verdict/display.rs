@@ -204,6 +204,7 @@ pub fn cap_mismatch(evidence: &Evidence<'_>) -> Option<Finding> {
         ),
         excerpt
             .intent
+            .display
             .vrr
             .then_some("The display times show that variable refresh was not active."),
     ];

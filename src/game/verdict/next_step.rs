@@ -263,7 +263,7 @@ impl Advisor<'_> {
         };
         let display = match evidence.refresh {
             Some(Refresh { hz, is_fixed, .. }) => Display { hz: Some(hz), vrr: !is_fixed },
-            None => evidence.excerpt.intent.display(),
+            None => evidence.excerpt.intent.display,
         };
         let mut cap = display.cap_for(Rate::try_from(held).ok()?);
         // A cap that is clearly lower than the rate must be one that nearly every frame reached.

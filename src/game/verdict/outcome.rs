@@ -30,7 +30,7 @@ impl Outcome {
         Ok(outcome)
     }
 
-    /// The same with the capture's other streams too, in their order.
+    /// Adds the capture's other streams, in their order.
     pub fn with_every_stream(mut self, capture: &Capture) -> Self {
         let known: Vec<usize> = self.streams.iter().map(|it| it.selection.stream).collect();
         self.add(capture, |other| !known.contains(&other));
@@ -67,13 +67,5 @@ impl Outcome {
             Verdict::Poor => best.of_the_game_alone(capture),
             _ => best.judgement.clone(),
         }
-    }
-}
-
-impl Analysis {
-    /// Every stream of the capture's outcome, whole.
-    pub fn of_all(capture: &Capture, intent: crate::game::capture::Intent) -> Vec<Self> {
-        let outcome = Outcome::of(capture, Selection { intent, ..Selection::default() });
-        outcome.map(|outcome| outcome.with_every_stream(capture).streams).unwrap_or_default()
     }
 }

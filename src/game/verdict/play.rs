@@ -76,7 +76,7 @@ impl<'a> Play<'a> {
         Self { left_out, ..Self::joined(frames, stretches) }
     }
 
-    /// The same play without these places of the stream, which come in order.
+    /// This play without these places of the stream, which come in order.
     pub fn without(&self, holes: impl Iterator<Item = Range<usize>>) -> Self {
         let stretches = self.stretches_without(holes);
         Self { left_out: self.left_out.clone(), ..Self::joined(self.frames, stretches) }

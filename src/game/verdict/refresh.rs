@@ -26,7 +26,7 @@ pub struct Refresh {
 
 impl Refresh {
     pub fn of(excerpt: &Excerpt<'_>, play: &Play<'_>) -> Option<Self> {
-        let (frames, given) = (play.frames, excerpt.intent.display());
+        let (frames, given) = (play.frames, excerpt.intent.display);
         if play.displayed.is_empty() {
             return Some(Self { hz: given.hz?, is_fixed: !given.vrr, is_seen: false });
         }

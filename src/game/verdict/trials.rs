@@ -95,7 +95,7 @@ impl Candidate {
             rounds: turns.iter().flatten().count(),
             rounds_lost: 0,
         };
-        let highest = excerpt.intent.display_hz.map_or(f64::INFINITY, |hz| hz.as_f64() * 1.01);
+        let highest = excerpt.intent.display.hz.map_or(f64::INFINITY, |hz| hz.as_f64() * 1.01);
         Some(Self { suits_display: figures.average_fps? <= highest, trial, steadiness, turns })
     }
 

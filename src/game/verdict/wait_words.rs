@@ -4,6 +4,7 @@ use super::waits::{Unseen, WaitPattern, WaitStyle, Waits};
 use super::{is_near, usual_rate};
 use crate::base::duration::format_duration;
 use crate::library::limiter::Method;
+use crate::library::probe::ring::Translator;
 use crate::library::time::Rate;
 
 pub fn describe(waits: &mut Waits, pattern: &WaitPattern, advised: Option<(Method, Rate)>) {
@@ -127,13 +128,24 @@ fn translated(pattern: &WaitPattern) -> Option<String> {
         Some(Unseen::NoThread) => "and none of the game's threads could be tied to the frames",
         _ => "and these figures are about the game's thread",
     };
-    let cost = if pattern.cap.is_some() {
-        " The cap holds only the presenting thread, so the game can run up to three frames ahead, \
-         and its input is that much older."
-    } else {
-        ""
+    let cost = pattern.translator.zip(pattern.cap).map(|(it, cap)| cost_of_our_cap(it, cap));
+    Some(format!("{name} presents on a thread of its own, {thread}.{}", cost.unwrap_or_default()))
+}
+
+/// A translator's own cap holds the game's thread, and takes only whole numbers.
+fn cost_of_our_cap(translator: Translator, cap: Rate) -> String {
+    let cost = " The cap holds only the presenting thread, so the game can run up to three frames \
+        ahead, and its input is that much older.";
+    let (name, cap) = (translator.summary(), cap.as_f64().round());
+    let variable = match translator {
+        Translator::WineD3d => return cost.to_owned(),
+        // DXVK 3.0 dropped DXVK_FRAME_RATE. These keys work before and after it.
+        Translator::Dxvk => {
+            format!("DXVK_CONFIG=\"dxgi.maxFrameRate = {cap}; d3d9.maxFrameRate = {cap}\"")
+        }
+        Translator::Vkd3d => format!("VKD3D_FRAME_RATE={cap}"),
     };
-    Some(format!("{name} presents on a thread of its own, {thread}.{cost}"))
+    format!("{cost} For fresher input, set `{variable}` instead, which is the cap of {name}.")
 }
 
 /// Whether its limiter misses the rate, starts frames unevenly, or keeps a core busy.
@@ -170,5 +182,18 @@ fn instead(advised: Option<(Method, Rate)>) -> String {
             format!("On this machine, the benchmark advised `{method}`, at {rate} fps.")
         }
         None => "On most machines, `adaptive` holds an exact rate with little CPU.".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_translator_with_a_cap_of_its_own_offers_it_in_whole_numbers() {
+        let offer = |translator| cost_of_our_cap(translator, "59.94".parse().unwrap());
+        assert!(offer(Translator::Dxvk).contains("DXVK_CONFIG=\"dxgi.maxFrameRate = 60; "));
+        assert!(offer(Translator::Vkd3d).contains("`VKD3D_FRAME_RATE=60`"));
+        assert!(offer(Translator::WineD3d).ends_with("that much older."));
     }
 }

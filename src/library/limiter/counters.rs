@@ -18,7 +18,7 @@ pub struct Milliseconds {
     rate: Rate,
     steps: Steps,
     slot: u32,
-    /// The same instant on the monotonic clock, as the counter cannot place it within a tick.
+    /// The slot's instant on the monotonic clock, as the counter cannot place it within a tick.
     slot_time: Nanos,
 }
 

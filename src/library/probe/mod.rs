@@ -3,7 +3,7 @@
 //! `build.rs` builds it with `--cfg probe`. The application shares only the ring with it. Apart
 //! from `hooks`, it is safe code that reads no clock of its own, so tests run it on the virtual one.
 
-pub mod bystanders;
+pub mod companions;
 pub mod figures;
 #[cfg(any(probe, test))]
 mod game_thread;

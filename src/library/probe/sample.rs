@@ -34,16 +34,6 @@ impl Translator {
     pub fn of(thread_name: &[u8]) -> Option<Self> {
         Self::ALL.iter().copied().find(|it| thread_name.starts_with(it.id().as_bytes()))
     }
-
-    /// The variable that sets its own cap, which holds the game's thread and takes whole numbers.
-    pub fn own_cap(self, rate: Rate) -> Option<String> {
-        let variable = match self {
-            Self::WineD3d => return None,
-            Self::Dxvk => "DXVK_FRAME_RATE",
-            Self::Vkd3d => "VKD3D_FRAME_RATE",
-        };
-        Some(format!("{variable}={:.0}", rate.as_f64()))
-    }
 }
 
 figures! {

@@ -78,12 +78,12 @@ impl<H: HostModel> VirtualClock<H> {
         Self { host, now: 0, counter_hz: SECOND as u64, cpu: 0, usage: Usage::default() }
     }
 
-    /// The same machine, started this long ago.
+    /// Makes it a machine that started this long ago.
     pub fn with_uptime(self, uptime: Nanos) -> Self {
         Self { now: uptime, ..self }
     }
 
-    /// The same machine, with a performance counter of this frequency.
+    /// Gives the machine a performance counter of this frequency.
     pub fn with_counter_hz(self, counter_hz: u64) -> Self {
         Self { counter_hz: counter_hz.max(1), ..self }
     }

@@ -134,7 +134,7 @@ pub struct Suspect {
 }
 
 impl Watch {
-    /// The same, with nothing that says which programs the person runs.
+    /// A copy with nothing that says which programs the person runs.
     pub fn without_names(&self) -> Self {
         let mut watch = self.clone();
         for suspect in &mut watch.suspects {

@@ -178,7 +178,7 @@ impl Player {
         self.history.presented_by(self.playhead).map(move |frame| mark(frame, lane))
     }
 
-    /// The same for the frames that reach the modelled display.
+    /// The marks of the frames that reach the modelled display.
     pub fn displayed_marks(&self, lane: usize) -> impl Iterator<Item = Mark> {
         self.history.displayed_by(self.playhead).map(move |frame| mark(frame, lane))
     }

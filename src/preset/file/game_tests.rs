@@ -1,9 +1,8 @@
 //! A preset that holds a recorded game.
 
 use super::{Preset, Settings, parse, to_json};
-use crate::game::capture::{Intent, RecordingNotes};
-use crate::game::record::tests::{read, recording};
-use crate::game::verdict::Analysis;
+use crate::game::capture::RecordingNotes;
+use crate::game::record::tests::{read, recording, streams};
 use crate::library::time::{Clock, MILLISECOND as MS, Rate};
 
 #[test]
@@ -14,7 +13,7 @@ fn a_preset_opens_with_no_warning_about_the_recordings_that_were_added_to_it() {
         game.clock.work(if count % 20 == 0 { 30 * MS } else { 5 * MS });
     });
     let (capture, mut preset) = (read(&file), Preset::new("mine", Settings::default()));
-    for stream in Analysis::of_all(&capture, Intent::default()) {
+    for stream in streams(&capture) {
         stream.summary(&capture).unwrap().add_to(&mut preset.captures);
     }
     let text = to_json(&preset);

@@ -9,8 +9,7 @@ use crate::game::verdict::{Judgement, Outcome, Verdict};
 use crate::library::time::Rate;
 
 pub fn intent(fps: Option<Rate>, display: &DisplayOptions) -> Intent {
-    let display = display.display();
-    Intent { fps, display_hz: display.hz, vrr: display.vrr }
+    Intent { fps, display: display.display() }
 }
 
 #[derive(Default, clap::Args)]

@@ -9,7 +9,6 @@ use anyhow::bail;
 use super::judging::{Check, Judging};
 use super::output::{self, Usage};
 use super::{recording_output, saved_display};
-use crate::base::display::Display;
 use crate::base::duration::parse_seconds;
 use crate::game::capture::{self, Input, Progress, parse_cap};
 use crate::game::record::{self, ANTI_CHEAT, Control, Launch, RecordingsFolder, Request};
@@ -153,9 +152,7 @@ fn request(args: &Args, store: Option<&Store>) -> anyhow::Result<Request> {
     notes.keeps_names = args.names;
     notes.launch = launch;
     notes.intent = args.judging.intent();
-    let given = Display { hz: notes.intent.display_hz, vrr: notes.intent.vrr };
-    Display { hz: notes.intent.display_hz, vrr: notes.intent.vrr } =
-        saved_display::or_saved(given, store);
+    notes.intent.display = saved_display::or_saved(notes.intent.display, store);
     notes.caps = args.trial.clone().map_or(vec![args.cap], |caps| caps.0);
     notes.method = args.method.unwrap_or(notes.method);
     notes.placement = args.placement.unwrap_or_default();

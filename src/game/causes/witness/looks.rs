@@ -53,15 +53,15 @@ pub struct Looks {
     routine: Routine,
 }
 
-/// The last routine look, and what it showed of each thread's habits.
+/// The last routine look, and what it showed of each thread's usual load.
 #[derive(Default)]
 struct Routine {
     at: Nanos,
-    threads: HashMap<u32, (GameThread, Habits)>,
+    threads: HashMap<u32, (GameThread, UsualLoad)>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Habits {
+struct UsualLoad {
     /// Its share of a core.
     load: f64,
     runs_per_second: f64,
@@ -118,11 +118,11 @@ impl Looks {
         let before = std::mem::take(&mut self.routine);
         let passed = (now - before.at).max(1) as f64;
         let threads = self.take(now).threads.iter().map(|(thread, _)| {
-            let habits = before.threads.get(&thread.id).map(|(then, _)| Habits {
+            let usual = before.threads.get(&thread.id).map(|(then, _)| UsualLoad {
                 load: (thread.cpu - then.cpu) as f64 / passed,
                 runs_per_second: (thread.runs - then.runs) as f64 / passed * 1e9,
             });
-            (thread.id, (thread.clone(), habits.unwrap_or_default()))
+            (thread.id, (thread.clone(), usual.unwrap_or_default()))
         });
         self.routine = Routine { at: now, threads: threads.collect() };
         None
@@ -163,7 +163,7 @@ impl Looks {
         self.within(span).filter_map(|look| look.find(id)?.1).collect()
     }
 
-    fn habits(&self, id: u32) -> Habits {
+    fn usual_load(&self, id: u32) -> UsualLoad {
         self.routine.threads.get(&id).map(|known| known.1).unwrap_or_default()
     }
 
@@ -199,7 +199,7 @@ impl Looks {
         }
         let looks = self.within(span).count() as f64;
         let surge = |(thread, seen): &(&GameThread, Vec<Doing>)| {
-            seen.len() as f64 / looks - self.habits(thread.id).load
+            seen.len() as f64 / looks - self.usual_load(thread.id).load
         };
         let first = seen
             .into_values()
@@ -215,8 +215,8 @@ impl Looks {
             self.all.iter().find(|look| look.at > to).filter(|_| 4 * extra_cpu >= to - from)?;
         let used = |it: &GameThread| it.cpu - before.find(it.id).map_or(0, |then| then.0.cpu);
         let threads = after.threads.iter().map(|thread| &thread.0);
-        let idle =
-            threads.filter(|it| it.id != self.presenter && self.habits(it.id).load < MOSTLY_IDLE);
+        let idle = threads
+            .filter(|it| it.id != self.presenter && self.usual_load(it.id).load < MOSTLY_IDLE);
         let enough: Vec<_> = idle.filter(|it| 3 * used(it) >= 2 * extra_cpu).collect();
         if let [thread] = enough[..] { Some(Suspect::new(thread, Doing::Running)) } else { None }
     }
@@ -231,7 +231,7 @@ impl Looks {
         let runs = |look: &Look, id| look.find(id).map(|thread| thread.0.runs);
         let woke = |it: &&GameThread| {
             it.id != self.presenter
-                && self.habits(it.id).runs_per_second < SELDOM
+                && self.usual_load(it.id).runs_per_second < SELDOM
                 && runs(last, it.id) == Some(it.runs)
                 && runs(after, it.id) != Some(it.runs)
         };
@@ -272,7 +272,7 @@ mod tests {
             (60, &[]),
         ]);
         let mixer = seen.all[0].threads[0].0.clone();
-        seen.routine.threads.insert(2, (mixer, Habits { load: 0.95, runs_per_second: 0.0 }));
+        seen.routine.threads.insert(2, (mixer, UsualLoad { load: 0.95, runs_per_second: 0.0 }));
         assert_eq!(named(seen, 20), Some(("loader".to_owned(), Doing::Running)));
     }
 

@@ -251,7 +251,7 @@ pub fn present<T>(path: Path, handle: u64, call: impl FnOnce() -> T) -> T {
     present_to(path, handle, [], call, |_| true)
 }
 
-/// The same for a call that may fail, and that may present to `others` too.
+/// Makes and records a present call that may fail, and that may present to `others` too.
 pub fn present_to<T>(
     path: Path,
     handle: u64,

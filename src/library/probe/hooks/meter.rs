@@ -9,7 +9,7 @@ use super::process;
 use crate::library::probe::ring::Counters;
 use crate::library::time::{MICROSECOND, Nanos, SECOND};
 
-struct Tally {
+struct ThreadTotals {
     compiling: Cell<Nanos>,
     drawing: Cell<Nanos>,
     draws: Cell<i64>,
@@ -18,8 +18,8 @@ struct Tally {
 }
 
 thread_local! {
-    static TALLY: Tally = const {
-        Tally {
+    static TOTALS: ThreadTotals = const {
+        ThreadTotals {
             compiling: Cell::new(0),
             drawing: Cell::new(0),
             draws: Cell::new(0),
@@ -31,14 +31,14 @@ thread_local! {
 static ALL_COMPILING: AtomicI64 = AtomicI64::new(0);
 
 pub fn count_compile(length: Nanos) {
-    TALLY.with(|tally| tally.compiling.set(tally.compiling.get() + length));
+    TOTALS.with(|totals| totals.compiling.set(totals.compiling.get() + length));
     ALL_COMPILING.fetch_add(length, Relaxed);
 }
 
 pub fn count_draw(length: Nanos) {
-    TALLY.with(|tally| {
-        tally.drawing.set(tally.drawing.get() + length);
-        tally.draws.set(tally.draws.get() + 1);
+    TOTALS.with(|totals| {
+        totals.drawing.set(totals.drawing.get() + length);
+        totals.draws.set(totals.draws.get() + 1);
     });
 }
 
@@ -65,17 +65,17 @@ pub fn cpu_time_of(thread: u32) -> Option<Nanos> {
 
 /// How long this thread has waited for a core. The descriptor is never closed or written, so nothing
 /// is harmed if the game closes it and uses its number again.
-fn run_delay(tally: &Tally) -> Option<Nanos> {
+fn run_delay(totals: &ThreadTotals) -> Option<Nanos> {
     /// A game that presents from ever new threads must not run out of descriptors.
     const MOST_OPEN: u32 = 8;
     static OPENED: AtomicU32 = AtomicU32::new(0);
-    if tally.schedstat.get().0 != process::id() && OPENED.load(Relaxed) < MOST_OPEN {
+    if totals.schedstat.get().0 != process::id() && OPENED.load(Relaxed) < MOST_OPEN {
         OPENED.fetch_add(1, Relaxed);
         let (path, flags) = (c"/proc/thread-self/schedstat", libc::O_RDONLY | libc::O_CLOEXEC);
         // SAFETY: the path ends in a zero.
-        tally.schedstat.set((process::id(), unsafe { libc::open(path.as_ptr(), flags) }));
+        totals.schedstat.set((process::id(), unsafe { libc::open(path.as_ptr(), flags) }));
     }
-    let (opener, file) = tally.schedstat.get();
+    let (opener, file) = totals.schedstat.get();
     if opener != process::id() || file < 0 {
         return None;
     }
@@ -85,7 +85,7 @@ fn run_delay(tally: &Tally) -> Option<Nanos> {
     let text = usize::try_from(length).ok().and_then(|length| str::from_utf8(&text[..length]).ok());
     let delay = text.and_then(|text| text.split(' ').nth(1)?.parse().ok());
     if delay.is_none() {
-        tally.schedstat.set((opener, -1));
+        totals.schedstat.set((opener, -1));
     }
     delay
 }
@@ -95,22 +95,22 @@ pub fn read(cpu: Nanos) -> Counters {
     /// The unit of `ru_inblock` and `ru_oublock`.
     const BLOCK: i64 = 512;
     let (own, all) = (usage(libc::RUSAGE_THREAD), usage(libc::RUSAGE_SELF));
-    TALLY.with(|tally| Counters {
+    TOTALS.with(|totals| Counters {
         cpu,
         system: nanos(own.ru_stime),
-        queued: run_delay(tally).unwrap_or(0),
+        queued: run_delay(totals).unwrap_or(0),
         blocks: own.ru_nvcsw,
         faults: own.ru_minflt,
         major_faults: own.ru_majflt,
         read: own.ru_inblock * BLOCK,
         written: own.ru_oublock * BLOCK,
-        compiling: tally.compiling.get(),
-        drawing: tally.drawing.get(),
-        draws: tally.draws.get(),
+        compiling: totals.compiling.get(),
+        drawing: totals.drawing.get(),
+        draws: totals.draws.get(),
         present: 0,
         others_cpu: nanos(all.ru_utime) + nanos(all.ru_stime) - cpu,
         others_faults: all.ru_minflt - own.ru_minflt,
         others_read: (all.ru_inblock - own.ru_inblock) * BLOCK,
-        others_compiling: ALL_COMPILING.load(Relaxed) - tally.compiling.get(),
+        others_compiling: ALL_COMPILING.load(Relaxed) - totals.compiling.get(),
     })
 }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::library::probe::bystanders::{BROWSER_VARIABLE, is_browser, is_bystander};
+use crate::library::probe::companions::{BROWSER_VARIABLE, is_browser, is_companion};
 use crate::library::probe::name::program_name;
 use crate::library::probe::ring::{NAME_BYTES, Ring, WORDS};
 use crate::library::probe::surface::Purpose;
@@ -38,7 +38,7 @@ pub fn join() {
     let ring = map_ring();
     ring.inspect(|ring| ring.count_load());
     let standing_cap = std::env::var(CAP_VARIABLE).ok().and_then(|text| text.parse().ok());
-    let is_aside = is_bystander(&name())
+    let is_aside = is_companion(&name())
         || (is_browser(&name()) && std::env::var_os(BROWSER_VARIABLE).is_none());
     if (ring.is_none() && standing_cap.is_none()) || is_aside {
         return;

@@ -18,9 +18,9 @@ pub fn intent(ui: &mut Ui, intent: &mut Intent) {
     });
     let tip = "The refresh rate of the display that the game ran on. The advised cap will suit it.";
     field(ui, "Game's display, Hz", tip, |ui| {
-        optional_rate_field(ui, "Display rate", &mut intent.display_hz)
+        optional_rate_field(ui, "Display rate", &mut intent.display.hz)
     });
-    ui.checkbox(&mut intent.vrr, "G-SYNC or FreeSync was on")
+    ui.checkbox(&mut intent.display.vrr, "G-SYNC or FreeSync was on")
         .on_hover_text("A variable refresh rate (VRR): the display waits for each frame.");
 }
 

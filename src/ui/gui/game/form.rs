@@ -6,6 +6,7 @@ use std::path::Path;
 use eframe::egui::{Key, Modifiers, TextEdit, TextStyle, Ui};
 use serde::{Deserialize, Serialize};
 
+use crate::base::display::Display;
 use crate::game::capture::Intent;
 use crate::game::record::{self, Failure, Launch, Request};
 use crate::library::limiter::{Method, Placement};
@@ -43,14 +44,14 @@ impl Form {
     }
 
     pub fn intent(&self) -> Intent {
-        Intent { fps: self.fps, display_hz: self.display_hz, vrr: self.vrr }
+        Intent { fps: self.fps, display: Display { hz: self.display_hz, vrr: self.vrr } }
     }
 
     /// Takes over what a recording says, so that it gets the verdict that `analyze` gives it.
     pub fn adopt(&mut self, noted: Intent) {
         self.fps = noted.fps;
-        if noted.display_hz.is_some() {
-            (self.display_hz, self.vrr) = (noted.display_hz, noted.vrr);
+        if noted.display.hz.is_some() {
+            (self.display_hz, self.vrr) = (noted.display.hz, noted.display.vrr);
         }
     }
 

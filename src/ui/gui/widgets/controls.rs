@@ -171,7 +171,7 @@ pub fn rate_field(ui: &mut Ui, name: &str, value: &mut Rate) -> bool {
     changed
 }
 
-/// The same for a rate that may be left empty.
+/// A field for a rate that may be left empty.
 pub fn optional_rate_field(ui: &mut Ui, name: &str, value: &mut Option<Rate>) -> bool {
     let show = |rate: &Option<Rate>| rate.map(|rate| rate.to_string()).unwrap_or_default();
     let parse = |text: &str| {

@@ -38,7 +38,7 @@ struct Suspect {
     obstacle: Option<String>,
 }
 
-pub struct Lookout<'a> {
+pub struct ProcessWatch<'a> {
     needs: Needs<'a>,
     length: Option<Nanos>,
     started: Nanos,
@@ -53,7 +53,7 @@ pub struct Lookout<'a> {
     has_told_of_waiting: bool,
 }
 
-impl<'a> Lookout<'a> {
+impl<'a> ProcessWatch<'a> {
     pub fn new(request: &Request, needs: Needs<'a>, started: Nanos) -> Self {
         Self {
             needs,
@@ -75,7 +75,7 @@ impl<'a> Lookout<'a> {
         self.suspect.as_ref()?.obstacle.as_deref()
     }
 
-    /// The same, if that process has shown itself to be more than a helper.
+    /// What keeps the library out, if that process has shown itself to be more than a helper.
     pub fn obstacle_to_a_game(&self) -> Option<&str> {
         self.suspect.as_ref().filter(|it| it.likeness.0)?.obstacle.as_deref()
     }

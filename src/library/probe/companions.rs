@@ -53,7 +53,7 @@ fn is_among(name: &[u8], names: &[&str]) -> bool {
     names.iter().any(|known| is_it(known.as_bytes()))
 }
 
-pub fn is_bystander(name: &[u8]) -> bool {
+pub fn is_companion(name: &[u8]) -> bool {
     [COMPOSITORS, WINE_SERVICES, LAUNCHERS].iter().any(|names| is_among(name, names))
 }
 
@@ -67,10 +67,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_bystander_is_known_by_its_whole_name_or_by_the_kernels_part_of_it() {
-        assert!(is_bystander(b"gamescope\0\0") && is_bystander(b"steamwebhelper."));
+    fn a_companion_is_known_by_its_whole_name_or_by_the_kernels_part_of_it() {
+        assert!(is_companion(b"gamescope\0\0") && is_companion(b"steamwebhelper."));
         assert!(
-            !is_bystander(b"cage-fighter") && !is_bystander(b"game") && !is_browser(b"bravery")
+            !is_companion(b"cage-fighter") && !is_companion(b"game") && !is_browser(b"bravery")
         );
     }
 }
