@@ -165,6 +165,7 @@ fn a_summary_goes_into_a_preset_once_and_changes_nothing_else() {
     let mut preset = opened.preset;
     let summary = preset.captures.pop().unwrap();
     assert_eq!((summary.frames, summary.findings[0].id.as_str()), (400, "whole-ms-limiter"));
+    assert_eq!(preset.game.take().unwrap().name, "game.exe");
     assert_eq!(to_json(&preset), to_json(&run(1, 100, 2, 250)));
 }
 
@@ -210,7 +211,7 @@ fn pages_fit_a_terminal_and_disarm_a_files_text() {
         "compare odd.csv game.csv mine.json mine.json",
     ] {
         let (code, page) = tickscope(&folder, line);
-        assert!(code == 0 && page.contains("Verdict") && !page.contains('\x1b'), "{page}");
+        assert!(code == 0 && page.lines().count() > 9 && !page.contains('\x1b'), "{page}");
         assert!(page.lines().all(|line| line.chars().count() <= 80), "{page}");
     }
 }

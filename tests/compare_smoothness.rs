@@ -91,7 +91,9 @@ fn the_check_exits_with_3_on_new_hitches_and_1_where_it_cannot_judge() {
     let folder = tempfile::tempdir().unwrap();
     let steady = vec![16.667; 900];
     let mut stalled = steady.clone();
-    [100, 333, 710].into_iter().for_each(|at| stalled[at] = 57.0);
+    for at in [100, 333, 710] {
+        stalled[at] = 57.0;
+    }
     for (name, frames) in [("steady", &steady[..]), ("stalled", &stalled), ("short", &steady[..9])]
     {
         std::fs::write(folder.path().join(name), column(frames)).unwrap();

@@ -14,7 +14,8 @@ fn read(path: &Path, module: &[String], into: &mut BTreeMap<Module, String>) {
         let inner = [module, std::slice::from_ref(&name)].concat();
         if name.ends_with("tests") || name == "testing" || name == "snapshots" || name == "main" {
             continue;
-        } else if entry.is_dir() {
+        }
+        if entry.is_dir() {
             read(&entry, &inner, into);
             continue;
         }

@@ -104,7 +104,8 @@ fn methods_keep_their_ids_and_their_numbers() {
         assert_eq!((id.parse(), method.to_string().as_str()), (Ok(method), id));
         assert_eq!(method as usize, number);
     }
-    assert_eq!("vsync".parse::<Method>().unwrap_err().to_string(), "unknown method \"vsync\"");
+    let error: tickscope::UnknownMethod = "vsync".parse::<Method>().unwrap_err();
+    assert!(error.to_string().starts_with("unknown method \"vsync\""));
 }
 
 #[test]

@@ -1,6 +1,18 @@
 //! Every kind of finding: its id, its usual severity and its title.
 
-use super::Severity;
+/// How much a finding matters.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing. Healthy machines have these too.
+    Note,
+    /// It may harm the pacing, or the run's figures.
+    Warning,
+    /// It does harm them.
+    Problem,
+}
 
 macro_rules! kinds {
     ($($variant:ident $severity:ident $title:literal)*) => {

@@ -2,27 +2,13 @@
 
 mod kinds;
 
-pub use kinds::Kind;
+pub use kinds::{Kind, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::base::Extra;
 use crate::base::duration::format_duration;
-
-/// How much a finding matters.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::IntoStaticStr,
-)]
-#[strum(serialize_all = "lowercase")]
-pub enum Severity {
-    /// Worth knowing. Healthy machines have these too.
-    Note,
-    /// It may harm the pacing, or the run's figures.
-    Warning,
-    /// It does harm them.
-    Problem,
-}
 
 /// Something about a machine or a game that its owner should know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -2,13 +2,6 @@
 
 use std::process::Command;
 
-/// Whether a window would open under Wayland, which the toolkit prefers to X11. There the
-/// compositor paces every redraw, and dropped files never arrive.
-pub fn is_wayland() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(target_os = "linux") && ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-}
-
 /// The refresh rate of the monitor with this name, where the toolkit knows it only in whole Hz.
 #[cfg(not(windows))]
 pub fn exact_refresh_hz(_monitor: &str) -> Option<f64> {

@@ -19,6 +19,7 @@ mod suspension;
 #[cfg(test)]
 mod tests;
 pub mod threads;
+mod wayland;
 
 cfg_select! {
     target_os = "linux" => { use linux as system; }
@@ -37,8 +38,7 @@ mod macos;
 mod windows;
 
 pub use differences::{
-    command_without_console, exact_refresh_hz, is_wayland, missing_window_library,
-    pace_like_main_thread,
+    command_without_console, exact_refresh_hz, missing_window_library, pace_like_main_thread,
 };
 pub use facts::{Activity, SystemClock, TimerFacts, calendar_time};
 pub use programs::{Losses, Pid, Program, Programs, Rank, Thread, ThreadCounts};
@@ -46,5 +46,6 @@ pub use system::{
     MeasuringGuard, activity, clocks, has_display, leave_own_console, show_fatal_error, timer_facts,
 };
 pub use system::{SystemPrograms, ThreadCounter, stay_on_core, usable_cores};
+pub use wayland::is_wayland;
 
 use crate::library::os::{Nanos, millis};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use super::countdown::Countdown;
-use super::{Control, MOST_BYTES, rest};
+use super::request::{Control, LiveFrame, MOST_BYTES, rest};
 use crate::game::capture::{Evidence, HoldUp, RecordedFrame, RecordingNotes, RecordingWriter};
 use crate::game::causes::{Usual, Witness};
 use crate::library::limiter::{Method, Placement};
@@ -21,18 +21,6 @@ const MOST_PROCESSES: usize = 64;
 const MOST_WINDOWS: usize = 32;
 /// No row is longer than this.
 const LONGEST_ROW: u64 = 1_000;
-
-/// A frame, for a view of the running game.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct LiveFrame {
-    pub window: u64,
-    pub cap: Option<Rate>,
-    /// When it ended, counted from the start of the first frame.
-    pub end: Nanos,
-    pub interval: Nanos,
-    /// The work, the present, the game's own wait and our cap, where they are known.
-    pub parts: Option<[Nanos; 4]>,
-}
 
 struct Block {
     number: u64,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 
 use super::obstacle::cannot_start;
-use super::{Failure, Request, rest};
+use super::request::{Failure, Request, rest};
 use crate::base::system::game::{self, Exit, ExitWatch, Process};
 use crate::library::probe::companions::{is_browser, is_companion};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};

@@ -8,9 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::{env, fs, io, thread};
 
 use super::countdown::patience;
+use super::file::RecordingFile;
 use super::game::Game;
 use super::install::plain_command;
-use super::{Control, Failure, MOST_BYTES, RecordingFile, Request, rest};
+use super::request::{Control, Failure, MOST_BYTES, Request, rest};
 use crate::base::system::command_without_console;
 use crate::library::time::{MILLISECOND, SECOND};
 

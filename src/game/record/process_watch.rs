@@ -4,7 +4,7 @@
 use super::countdown::patience;
 use super::game::{Game, lineage, stands_aside};
 use super::obstacle::{Needs, draws, obstacle_in_process, sandbox_among, sandbox_in};
-use super::{Ending, Request};
+use super::request::{Ending, Request};
 use crate::base::system::game::{Process, interior};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 

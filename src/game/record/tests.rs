@@ -15,6 +15,7 @@ use crate::game::capture::{self, Capture, Input, Intent, Progress, Selection};
 use crate::game::verdict::{Analysis, Outcome, Trials};
 use crate::library::probe::ring::Ring;
 use crate::library::probe::tests::{ModelGame, memory};
+use crate::library::time::{Clock, Rate};
 use crate::library::time::{MICROSECOND as US, MILLISECOND as MS, SECOND};
 
 /// The file of a game that does `frame` before each present, for twelve seconds.

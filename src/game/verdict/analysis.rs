@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::judgement::{Judgement, Verdict};
 use super::summary::CaptureSummary;
+use super::wait_words::waits_of;
 use super::waits::Waits;
 use crate::base::Extra;
 use crate::base::finding::Kind;
@@ -63,7 +64,7 @@ impl Analysis {
             Series::Displayed => displayed.clone(),
         };
         let chosen = chosen.ok_or("there are no frames")?;
-        let waits = capture.recording.as_ref().and_then(|notes| Waits::of(&excerpt, notes.advised));
+        let waits = capture.recording.as_ref().and_then(|notes| waits_of(&excerpt, notes.advised));
         let judgement = match capture.sampling_notice() {
             Some([why, remedy]) => Judgement::unknown([&why, &remedy]),
             None => Judgement::of(excerpt, waits.as_ref()),

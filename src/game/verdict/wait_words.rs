@@ -3,11 +3,19 @@
 use super::waits::{Unseen, WaitPattern, WaitStyle, Waits};
 use super::{is_near, usual_rate};
 use crate::base::duration::format_duration;
+use crate::game::capture::Excerpt;
 use crate::library::limiter::Method;
 use crate::library::probe::ring::Translator;
 use crate::library::time::Rate;
 
-pub fn describe(waits: &mut Waits, pattern: &WaitPattern, advised: Option<(Method, Rate)>) {
+/// A recorded game's waits, with their sentences. `advised` is the last benchmark's pick.
+pub fn waits_of(excerpt: &Excerpt<'_>, advised: Option<(Method, Rate)>) -> Option<Waits> {
+    let (mut waits, pattern) = Waits::measure(excerpt)?;
+    describe(&mut waits, &pattern, advised);
+    Some(waits)
+}
+
+fn describe(waits: &mut Waits, pattern: &WaitPattern, advised: Option<(Method, Rate)>) {
     let nearest = nearest(waits, pattern);
     let sentences =
         bent_cap(pattern).into_iter().chain([manner(waits, pattern)]).chain(translated(pattern));

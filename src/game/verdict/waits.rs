@@ -204,8 +204,8 @@ impl<'a> Split<'a> {
 }
 
 impl Waits {
-    /// None for frames that Tickscope did not record itself. `advised` is the last benchmark's pick.
-    pub fn of(excerpt: &Excerpt<'_>, advised: Option<(Method, Rate)>) -> Option<Self> {
+    /// None for frames that Tickscope did not record itself. `wait_words` fills in its sentences.
+    pub(super) fn measure(excerpt: &Excerpt<'_>) -> Option<(Self, WaitPattern)> {
         let recorded = excerpt.stream.recorded.as_deref()?;
         let split = Split::of(excerpt, recorded);
         let (style, unseen) = split.style(recorded);
@@ -235,7 +235,7 @@ impl Waits {
         let oversleep =
             |at| split.percentile(at, |it| it.one_got - it.one_asked).map(|ns| ns / 1e3);
         let sleeps: f64 = split.sleeps.iter().map(|it| f64::from(it.count)).sum();
-        let mut waits = Self {
+        let waits = Self {
             style,
             sleeps_per_frame: is_seen.then(|| sleeps.abs() / split.places.len() as f64),
             whole_ms,
@@ -256,8 +256,7 @@ impl Waits {
             summary: String::new(),
             advice: None,
         };
-        super::wait_words::describe(&mut waits, &pattern, advised);
-        Some(waits)
+        Some((waits, pattern))
     }
 }
 

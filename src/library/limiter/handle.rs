@@ -120,7 +120,8 @@ impl Limiter {
     /// On Linux it removes the thread's timer slack and, once a wake-up has been held up, asks for a
     /// scheduler slice of 100 µs. The thread's share of the CPU stays the same. Both stay until this
     /// is refused or the limiter is dropped, on that thread. New threads and programs do not get
-    /// the slice. On Windows it raises the thread's priority while it sleeps. It never undoes someone else's change.
+    /// the slice, but they do inherit the timer slack. On Windows it raises the thread's priority
+    /// while it sleeps. It never undoes someone else's change.
     pub fn allow_thread_settings(&mut self, allowed: bool) {
         self.clock.allow_thread_settings(allowed);
     }

@@ -118,7 +118,7 @@ pub struct Suspect {
     pub stalls: u64,
     /// The period of its bursts, if they have one.
     pub period_s: Option<f64>,
-    /// The median length of its stalls.
+    /// The median time that one of its bursts costs.
     pub typical_ms: f64,
     pub total_ms: f64,
     /// The share of its CPU time that fell inside stalls.

@@ -5,6 +5,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use tables::count_machines;
 pub use tables::every_cell;
 
 use super::{Report, Section, Table, Tone, Value};
@@ -18,7 +19,7 @@ const MOST_EXCEPTIONS: usize = 10;
 /// `chosen` is a reporter whose place among the rest is wanted.
 pub fn report(summary: &Summary, chosen: Option<&Reporter>) -> Report {
     let at = summary.fps.map(|fps| format!(" at {} fps", fps.rounded())).unwrap_or_default();
-    let mut report = Report::new(format!("Summary of {}{at}", machines(summary.machines)));
+    let mut report = Report::new(format!("Summary of {}{at}", count_machines(summary.machines)));
     report.add(match summary.methods.first() {
         Some(default) => conclusion(summary, default),
         None => nothing_measured(summary),
@@ -32,10 +33,6 @@ pub fn report(summary: &Summary, chosen: Option<&Reporter>) -> Report {
     }
     report.add(tables::skipped(summary));
     report
-}
-
-fn machines(count: usize) -> String {
-    if count == 1 { "1 machine".to_owned() } else { format!("{count} machines") }
 }
 
 fn conclusion(summary: &Summary, default: &MethodScore) -> Section {
@@ -54,9 +51,9 @@ fn conclusion(summary: &Summary, default: &MethodScore) -> Section {
     let rule: Vec<_> =
         summary.groups.iter().filter(|group| Some(group.by) == summary.rule).collect();
     let served: usize = rule.iter().map(|group| group.best.good_on).sum();
-    let by_rule = summary
-        .rule
-        .map(|_| format!("That is good on {served} of {}.", machines(summary.measured_machines)));
+    let by_rule = summary.rule.map(|_| {
+        format!("That is good on {served} of {}.", count_machines(summary.measured_machines))
+    });
     let rule = Table::of(rule)
         .column("For", "", |group| group.name)
         .column("Use", "", |group| Value::code(group.best.method.id()))
@@ -74,7 +71,7 @@ fn conclusion(summary: &Summary, default: &MethodScore) -> Section {
         .say(Tone::Plain, by_rule)
         .table(rule.build())
         .say(tone, [format!("{subject} is good on {good_on} of the {} that measured it. It usually costs {median_cpu_percent:.1}% of a core, and at most {highest_cpu_percent:.1}%.",
-            machines(measured_on)
+            count_machines(measured_on)
         )])
         .say(Tone::Plain, passed_over(summary, default))
         .say(Tone::Caution, costly(summary, default)).say(Tone::Plain, only)
@@ -95,7 +92,7 @@ fn passed_over(summary: &Summary, default: &MethodScore) -> Option<String> {
     } else {
         "that lead is too small, or rests on too few frames, to be sure".to_owned()
     };
-    Some(format!("`{}` is good on {}, but {reason}.", other.method, machines(other.good_on)))
+    Some(format!("`{}` is good on {}, but {reason}.", other.method, count_machines(other.good_on)))
 }
 
 /// A method can be good on a machine only because it spins there.
@@ -104,7 +101,7 @@ fn costly(summary: &Summary, default: &MethodScore) -> Option<String> {
         one.measured(default.method).is_some_and(|cell| cell.cpu_percent > COSTLY_PERCENT)
     };
     let costly: Vec<_> = summary.reporters.iter().filter(is_costly).collect();
-    let (count, first) = (machines(costly.len()), &costly.first()?.file);
+    let (count, first) = (count_machines(costly.len()), &costly.first()?.file);
     Some(format!("It uses over {COSTLY_PERCENT}% of a core on {count}. The first is {first}."))
 }
 
@@ -113,7 +110,7 @@ fn not_counted(summary: &Summary, default: &MethodScore) -> Vec<String> {
     let modelled = modelled.map(|tally| {
         format!(
             "{} did not measure it at this rate. A replay of the measured sleeps finds it good on {} of them. That is modelled, and is not counted.",
-            machines(tally.measured_on),
+            count_machines(tally.measured_on),
             tally.good_on
         )
     });
@@ -125,8 +122,9 @@ fn not_counted(summary: &Summary, default: &MethodScore) -> Vec<String> {
     let measured = summary.reporters.iter().filter_map(|one| one.measured(default.method));
     let idle_only =
         Some(measured.filter(|cell| cell.is_idle_only).count()).filter(|&count| count > 0);
-    let idle_only = idle_only
-        .map(|count| format!("For {}, only the idle figures could be judged.", machines(count)));
+    let idle_only = idle_only.map(|count| {
+        format!("For {}, only the idle figures could be judged.", count_machines(count))
+    });
     idle_only.into_iter().chain(modelled).chain(skipped).collect()
 }
 
@@ -143,7 +141,7 @@ fn nothing_measured(summary: &Summary) -> Section {
             "A replay of their sleeps finds `{}` good on {} of {}. That is modelled, not measured.",
             tally.method,
             tally.good_on,
-            machines(tally.measured_on)
+            count_machines(tally.measured_on)
         )
     });
     let is_asked = |rate: &Rate| summary.fps.is_some_and(|fps| fps.is_nearly(*rate));
@@ -153,7 +151,7 @@ fn nothing_measured(summary: &Summary) -> Section {
         count => Section::new("Every run at this rate was set aside").text(format!(
             "{} measured it. The reasons are at the end. Ask for a new run, made with other \
              programs closed.",
-            machines(count)
+            count_machines(count)
         )),
     };
     let rates = rates.collect::<Vec<_>>().join(", ");

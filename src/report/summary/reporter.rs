@@ -1,6 +1,6 @@
 //! Where one reporter stands among the rest.
 
-use super::{machines, tables};
+use super::tables::{self, count_machines};
 use crate::library::limiter::Method;
 use crate::preset::fleet::{Reporter, Summary};
 use crate::report::{Anchor, Section, Table, Tone, Value};
@@ -30,8 +30,12 @@ pub fn standing(summary: &Summary, chosen: &Reporter) -> Section {
         .iter()
         .filter(|count| chosen.findings.iter().any(|finding| finding.id == count.id));
     let findings = findings.map(|count| {
-        let often =
-            format!("{} ({} of {}).", count.title, count.machines, machines(summary.machines));
+        let often = format!(
+            "{} ({} of {}).",
+            count.title,
+            count.machines,
+            count_machines(summary.machines)
+        );
         ("Finding", often)
     });
     let machine = Some(("Machine", chosen.machine.clone())).filter(|fact| !fact.1.is_empty());

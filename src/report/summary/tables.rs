@@ -9,6 +9,10 @@ const MOST_ROWS: usize = 40;
 
 pub(super) const CPU: &str = "The share of one core that waiting used.";
 
+pub fn count_machines(count: usize) -> String {
+    if count == 1 { "1 machine".to_owned() } else { format!("{count} machines") }
+}
+
 /// Says that a table was cut, if it was.
 pub(super) fn more(rows: usize, shown: usize) -> Option<String> {
     (rows > shown).then(|| format!("These are the first {shown} of {rows}. The CSV has them all."))

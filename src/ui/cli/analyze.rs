@@ -175,7 +175,10 @@ pub fn print(
     if !json {
         let result = GameResult::of(capture, outcome, name);
         let report = report::capture::report(&result, capture, outcome, beside);
-        return output::answer(&Report { title: name.to_owned(), ..report }, full);
+        // A log may hold several programs, so the title says which one is judged.
+        let game = &outcome.best().application;
+        let title = if name.contains(game) { name.to_owned() } else { format!("{game} in {name}") };
+        return output::answer(&Report { title, ..report }, full);
     }
     let Outcome { streams, trials } = outcome;
     let mut document = json!({

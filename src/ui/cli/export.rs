@@ -28,7 +28,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A preset's name or file, or - for standard input; for `trace`, a recording
+    /// A preset's name or file, or - for standard input; for `trace`, a recording or a log
     #[arg(value_name = "NAME|FILE")]
     preset: String,
     #[arg(long, value_name = "TARGET", value_parser = target, help = targets_help())]

@@ -183,7 +183,7 @@ impl Judged {
                     shared.notify(Tone::Good, news);
                 }
                 Err(cause) => {
-                    shared.notify(Tone::Bad, format!("The shortcut cannot be saved: {cause}."))
+                    shared.notify(Tone::Bad, format!("The shortcut cannot be saved: {cause}."));
                 }
             },
             Action::SaveReport => match &self.bug_report {

@@ -28,8 +28,10 @@ const RESERVE: Nanos = 100 * MICROSECOND;
 /// Where input age is spared, the margin grows past this only for departures that are [`COMMON`].
 /// It then adds under 2 ms. On a busy machine, covering all but one frame in a hundred adds 7 ms.
 const CHEAP_MARGIN: Nanos = 1_500 * MICROSECOND;
-/// A share of the frames. Work that is heavy on every second, third or fourth frame is more.
-const COMMON: f64 = 0.2;
+/// So many of the last [`LATELY`] frames. Work that is heavy on every second to fifth frame is more,
+/// and is learnt within a third of a second.
+const COMMON: usize = 5;
+const LATELY: usize = 30;
 
 /// This many frames in a row beyond the margin are a heavier scene, and not a hitch.
 const HEAVIER_AFTER: usize = 3;
@@ -41,7 +43,7 @@ const ROUGH: usize = 4;
 #[derive(Debug)]
 pub struct Forecast {
     level: Nanos,
-    /// What the last forecast added to the level.
+    /// How far above the level a frame may be, and still be an ordinary one.
     margin: Option<Nanos>,
     /// How far each frame's need was above the level. Newest first.
     departures: VecDeque<Nanos>,
@@ -102,15 +104,23 @@ impl Forecast {
         }
         self.forget_rough_stretch(period);
         let mut margin = self.departure_exceeded_by(tuning.miss_budget * AIM) + RESERVE;
-        if tuning.spares_input_age && margin > CHEAP_MARGIN {
-            margin = (self.departure_exceeded_by(COMMON) + RESERVE).clamp(CHEAP_MARGIN, margin);
-        }
+        // The level learns from every frame within the whole margin. If it passed over the heavy ones
+        // that a smaller margin misses, it would sink, and miss ever more of them.
         self.margin = Some(margin);
+        if tuning.spares_input_age && margin > CHEAP_MARGIN {
+            margin = (self.common_departure() + RESERVE).clamp(CHEAP_MARGIN, margin);
+        }
         (self.level.max(self.highest_of_last(self.beyond)) + margin).clamp(0, period)
     }
 
     fn highest_of_last(&self, frames: usize) -> Nanos {
         self.recent[..frames].iter().copied().max().unwrap_or(0)
+    }
+
+    fn common_departure(&self) -> Nanos {
+        let mut latest = [0; LATELY];
+        latest.iter_mut().zip(&self.departures).for_each(|(to, from)| *to = *from);
+        *latest.select_nth_unstable(LATELY - COMMON).1
     }
 
     /// The departure that `share` of frames will exceed.

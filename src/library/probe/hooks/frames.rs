@@ -6,8 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64};
 use std::sync::{Mutex, MutexGuard};
 
+use super::errno::keeping_errno;
 use super::process::Process;
-use super::{drivers, keeping_errno, meter, process};
+use super::{drivers, meter, process};
 use crate::library::os::now;
 use crate::library::probe::game_thread::Board;
 use crate::library::probe::ring::{NAME_BYTES, Path, Translator};

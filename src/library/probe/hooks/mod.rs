@@ -4,7 +4,9 @@
 //! `errno`, never block on a lock, and own nothing that a cancelled thread would have to drop.
 #![allow(unsafe_code, clippy::too_many_arguments)]
 
+mod dlsym;
 mod drivers;
+mod errno;
 mod frames;
 mod handover;
 mod lookup;
@@ -19,7 +21,7 @@ mod waits;
 #[unsafe(link_section = ".init_array")]
 static START: extern "C" fn() = {
     extern "C" fn start() {
-        keeping_errno(|| {
+        errno::keeping_errno(|| {
             // A later lookup could fall inside the game's allocator, or clear its `dlerror`.
             waits::look_up_all();
             lookup::next_dlsym();
@@ -30,14 +32,3 @@ static START: extern "C" fn() = {
     }
     start
 };
-
-fn keeping_errno<T>(ours: impl FnOnce() -> T) -> T {
-    // SAFETY: the address is that of the calling thread's `errno`, which lives as long as it does.
-    unsafe {
-        let errno = libc::__errno_location();
-        let saved = *errno;
-        let result = ours();
-        *errno = saved;
-        result
-    }
-}

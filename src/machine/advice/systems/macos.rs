@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Check, point_near};
+use super::check::{Check, point_near};
 use crate::base::finding::{Finding, Kind};
 use crate::library::time::Primitive;
 use crate::machine::measure::{Host, Measurements};

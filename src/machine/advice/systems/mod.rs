@@ -1,20 +1,18 @@
 //! Findings that only Windows or macOS can give rise to. They go by the host that was measured,
 //! never by the one that runs them.
 
+mod check;
 mod macos;
 #[cfg(test)]
 mod tests;
 mod windows;
 
+use check::Check;
 use serde_json::json;
 
 use crate::base::finding::{Finding, Kind};
 use crate::base::text::one_line;
-use crate::library::time::Primitive;
-use crate::machine::measure::{Host, Measurements, SleepPoint};
-
-/// Looks for one finding.
-type Check = fn(&Host, &Measurements) -> Option<Finding>;
+use crate::machine::measure::{Host, Measurements};
 
 const SHARED: &[Check] = &[compatibility_layer, coarse_cpu_time, low_power_mode];
 
@@ -74,12 +72,4 @@ fn low_power_mode(host: &Host, _: &Measurements) -> Option<Finding> {
              you play.",
         )
     })
-}
-
-/// The point of an idle sleep curve whose request is nearest to `requested_us`, if one is within a
-/// factor of two.
-fn point_near(run: &Measurements, primitive: Primitive, requested_us: f64) -> Option<&SleepPoint> {
-    let distance = |point: &&SleepPoint| (point.requested_us / requested_us).log2().abs();
-    let near = run.curve(primitive.id(), 0).into_iter().filter(|point| distance(point) <= 1.0);
-    near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
