@@ -22,7 +22,7 @@ pub use witness::Witness;
 
 use crate::base::frames::{Frames, Part};
 use crate::base::stats::median;
-use crate::game::capture::{CodeKind, Evidence, Excerpt, HoldUp, Recorded};
+use crate::game::capture::{CodeKind, Doing, Evidence, Excerpt, HoldUp, Recorded};
 use crate::library::time::{MILLISECOND, Nanos};
 
 /// Frames are compared with the usual one of their block and the two beside it: about a second.
@@ -82,9 +82,12 @@ impl<'a> Causes<'a> {
         let (unexplained, _, clue) = totals.remove(&Cause::Unknown).unwrap_or_default();
         // It would have been a hitch on a quiet machine too.
         let clear = (self.usual(places.start).length / 2).max(CLEAR_SHARE).max(all / 7);
+        // A busy machine stretches the game's own work, but a pause has nothing to do with it.
+        let mut doings = places.clone().filter_map(|at| self.evidence(at)?.doing);
+        let was_paused = doings.any(|doing| doing == Doing::Stopped);
         match totals.into_iter().max_by_key(|(_, total)| total.0) {
             Some((cause, (time, _, detail)))
-                if time >= unexplained && (time > lost || time >= clear) =>
+                if time >= unexplained && (time > lost || (time >= clear && !was_paused)) =>
             {
                 Explanation { cause, detail }
             }

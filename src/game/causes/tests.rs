@@ -56,6 +56,12 @@ fn witnessed(mut capture: Capture, testify: impl FnOnce(&mut Evidence)) -> Captu
 }
 
 #[test]
+fn a_pause_is_not_blamed_on_the_work_beside_it() {
+    let paused = planted(|game| (game.clock.work(12 * MS), block(game, 40 * MS)).0);
+    assert_eq!(named(&witnessed(paused, |it| it.doing = Some(Doing::Stopped))), "machine");
+}
+
+#[test]
 fn the_games_counters_alone_give_the_cause() {
     type Plant = fn(&mut ModelGame<'_>);
     let cases: [(&str, Plant); 13] = [

@@ -107,7 +107,8 @@ impl Analysis {
         let is_disturbed = own.steadiness.as_ref().is_some_and(|it| it.is_disturbed);
         let is_hitch =
             matches!(own.chief, Some(Kind::Hitches | Kind::Freeze | Kind::PeriodicStutter));
-        let is_proven = is_hitch && own.hitches.chief_cause().is_some_and(|it| it.0 != Cause::Gpu);
+        let is_proven =
+            is_hitch && own.hitches.causes().first().is_some_and(|it| it.0 != Cause::Gpu);
         if own.pacing != Verdict::Poor || !is_disturbed || is_proven {
             return own;
         }

@@ -166,15 +166,19 @@ impl Hitches {
         self.list.iter().filter(|hitch| hitch.length_ms * 1e6 >= SECOND as f64)
     }
 
-    /// The known cause that lost the most time, if it lost a third of it, with its hitches.
-    pub fn chief_cause(&self) -> Option<(Cause, Vec<&Hitch>)> {
+    /// The known causes with their hitches, the costliest first. There are none unless together they
+    /// explain a third of the lost time.
+    pub fn causes(&self) -> Vec<(Cause, Vec<&Hitch>)> {
         let mut by_cause = BTreeMap::<Cause, Vec<&Hitch>>::new();
-        for hitch in self.list.iter().filter(|hitch| hitch.cause != Cause::Unknown) {
+        for hitch in &self.list {
             by_cause.entry(hitch.cause).or_default().push(hitch);
         }
         let lost = |some: &[&Hitch]| some.iter().map(|hitch| hitch.lost_ms).sum::<f64>();
-        let chief = by_cause.into_iter().max_by(|a, b| lost(&a.1).total_cmp(&lost(&b.1)))?;
-        (3.0 * lost(&chief.1) >= self.list.iter().map(|hitch| hitch.lost_ms).sum()).then_some(chief)
+        let unknown = lost(&by_cause.remove(&Cause::Unknown).unwrap_or_default());
+        let mut known = Vec::from_iter(by_cause);
+        known.sort_by(|a, b| lost(&b.1).total_cmp(&lost(&a.1)));
+        let explained: f64 = known.iter().map(|it| lost(&it.1)).sum();
+        if 2.0 * explained >= unknown { known } else { Vec::new() }
     }
 
     /// `slow_frames` in JSON, for a log that has the parts of its frames.

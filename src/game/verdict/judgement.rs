@@ -221,12 +221,9 @@ fn headline(evidence: &Evidence<'_>, diagnosis: &Diagnosis) -> String {
             let period = words::seconds(chief.period_s.unwrap_or_default());
             format!("{} They come every {period}.", words::hitches(evidence))
         }
-        Some(cause) if chief.is(Kind::Freeze) => {
-            format!(
-                "{} Of {}: {cause}",
-                chief.message,
-                words::count_of_hitches(evidence.hitches.count)
-            )
+        // With more hitches, the notes give their number and their causes.
+        Some(cause) if chief.is(Kind::Freeze) && evidence.hitches.count == 1 => {
+            format!("{} {cause}", chief.message)
         }
         _ => chief.message.clone(),
     }

@@ -159,7 +159,7 @@ impl Advisor<'_> {
 
     fn against_hitches(&self, fault: Kind) -> NextStep {
         let evidence = self.evidence;
-        if let Some((cause, _)) = evidence.hitches.chief_cause() {
+        if let Some(&(cause, _)) = evidence.hitches.causes().first() {
             let step = match cause {
                 Cause::Shader => Step::PlayOn,
                 Cause::Disk => Step::FasterDisk,

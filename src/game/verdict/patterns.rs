@@ -19,7 +19,8 @@ pub fn hitches(evidence: &Evidence<'_>) -> Vec<Finding> {
     let hitches = &evidence.hitches;
     let freezes = hitches.freezes();
     let advice = hitches
-        .chief_cause()
+        .causes()
+        .first()
         .map_or("In the game's code, profile the frames at the listed times.", |chief| {
             chief.0.for_developers()
         });

@@ -6,6 +6,7 @@ use super::play::{LeftOut, Why};
 use crate::base::duration::format_duration;
 use crate::base::stats::sorted;
 use crate::game::capture::Series;
+use crate::game::causes::Cause;
 
 /// A length of time, as roughly as a person would say it.
 pub fn seconds(seconds: f64) -> String {
@@ -62,16 +63,22 @@ pub fn hitches(evidence: &Evidence<'_>) -> String {
     [Some(seen), cause(evidence)].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// Such as "9 came while shaders were compiled."
+/// Such as "9 came while shaders were compiled." A second cause is named if it has several hitches.
 pub fn cause(evidence: &Evidence<'_>) -> Option<String> {
-    let (cause, own) = evidence.hitches.chief_cause()?;
-    let who = match (own.len(), evidence.hitches.list.len()) {
+    let causes = evidence.hitches.causes();
+    let why = |(cause, own): &(Cause, Vec<&Hitch>)| {
+        let detail = shared_detail(own).map(|detail| format!(" ({detail})")).unwrap_or_default();
+        format!("{}{detail}", cause.clause())
+    };
+    let chief = causes.first()?;
+    let who = match (chief.1.len(), evidence.hitches.list.len()) {
         (1, 1) => "It".to_owned(),
         (some, all) if some == all => "All".to_owned(),
         (some, _) => some.to_string(),
     };
-    let detail = shared_detail(&own).map(|detail| format!(" ({detail})")).unwrap_or_default();
-    Some(format!("{who} came {}{detail}.", cause.clause()))
+    let second = causes.get(1).filter(|it| it.1.len() > 1);
+    let second = second.map(|it| format!(" {} came {}.", it.1.len(), why(it)));
+    Some(format!("{who} came {}.{}", why(chief), second.unwrap_or_default()))
 }
 
 /// The detail that more than half of these hitches have.

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::streams::Streams;
 use super::{Reader, Recognised, boxed};
-use crate::base::frames::{Part, is_slow};
+use crate::base::frames::{Part, is_slow, total};
 use crate::base::stats::sorted;
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
@@ -285,5 +285,33 @@ fn start_up(frames: &[Nanos]) -> usize {
     let [short, long] =
         [1, 3].map(|quarter| usual.get(usual.len() * quarter / 4).copied().unwrap_or(0));
     let is_odd = |frame: &Nanos| is_slow(*frame, long) || is_slow(short, *frame);
-    frames[..MOST.min(frames.len() / 5)].iter().rposition(is_odd).map_or(0, |last| last + 2)
+    let odd = frames[..MOST.min(frames.len() / 5)].iter().rposition(is_odd);
+    odd.max(last_of_first_load(frames, 2 * long)).map_or(0, |last| last + 2)
+}
+
+/// The last picture of a game that starts by loading a level. No calm run of frames comes before it,
+/// and frames that are longer than `slow` fill most of the time until then.
+fn last_of_first_load(frames: &[Nanos], slow: Nanos) -> Option<usize> {
+    /// A quarter of a second at 60 fps. A loading screen draws a few quick frames in a row at most.
+    const CALM: usize = 15;
+    let opening = &frames[..frames.len() / 2];
+    let calm = opening.windows(CALM).take(300).position(|run| run.iter().all(|&it| it <= slow))?;
+    let stood: Nanos = opening[..calm].iter().filter(|&&it| it > slow).sum();
+    (stood as f64 > 0.75 * total(&opening[..calm])).then(|| calm - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_level_load_is_start_up_but_early_hitches_in_play_are_not() {
+        let first_play = |opening: Vec<Nanos>| {
+            let frames = opening.into_iter().chain([16; 600]).map(|ms| ms * 1_000_000);
+            start_up(&frames.collect::<Vec<_>>())
+        };
+        assert_eq!(first_play([[6, 7, 170].repeat(12), vec![1_900]].concat()), 38);
+        assert_eq!(first_play([vec![16; 25], vec![3_000]].concat()), 0);
+        assert_eq!(first_play([vec![16; 9], vec![60]].concat().repeat(15)), 21);
+    }
 }
