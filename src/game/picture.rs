@@ -237,6 +237,11 @@ impl Picture {
 }
 
 impl Mark {
+    /// Whether it is made of several frames.
+    pub fn is_a_run(&self) -> bool {
+        self.frame_ms > 0.0 && self.length_ms > 1.2 * self.frame_ms
+    }
+
     pub fn end_s(&self) -> f64 {
         self.at_s + self.length_ms / 1e3
     }

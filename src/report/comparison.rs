@@ -1,10 +1,13 @@
 //! The report of files side by side: what differs, and whether by more than the noise.
 
+use std::collections::BTreeSet;
+
 use super::{
     Anchor, Axis, Cell, Chart, Histograms, Plot, Report, Section, Series, Shape, Table, Tone, Value,
 };
 use super::{judgement, picture};
 use crate::base::duration::format_duration;
+use crate::game::causes::Cause;
 use crate::game::picture::Mark;
 use crate::game::verdict::Smoothness;
 use crate::library::time::Nanos;
@@ -45,7 +48,8 @@ pub fn report(comparison: &Comparison, everything: bool) -> Report {
         format!("A frame is on time if it is within {tolerance} of its target. ")
     });
     report.add(Section::new("Figures").facts(legend).table(figures(sides, rows)).aside(format!(
-        "{}A figure is marked only where it differs from the first file's by more than the noise.",
+        "{}A figure is marked only where it differs from the first file's by more than the noise. \
+         Hitches and latency are never marked.",
         on_time.unwrap_or_default()
     )));
     if has_preset {
@@ -112,6 +116,8 @@ fn new_hitches(comparison: &Comparison) -> Section {
     let sides = comparison.sides.iter().zip(&comparison.answers);
     let all = sides.flat_map(|(side, it)| it.new_hitches.iter().map(move |hitch| (side, hitch)));
     let more = all.clone().count().checked_sub(MOST_NEW_HITCHES).filter(|more| *more > 0);
+    let causes: BTreeSet<Cause> = all.clone().map(|row| row.1.cause).collect();
+    let cures = causes.into_iter().filter(|&cause| cause != Cause::Unknown);
     let table = Table::of(all.take(MOST_NEW_HITCHES))
         .column("In", "", |row| row.0.short_label.clone())
         .column("At", "", |row| picture::moment(row.1.at_s, 1))
@@ -126,6 +132,10 @@ fn new_hitches(comparison: &Comparison) -> Section {
     Section::new("New hitches")
         .table(table.build())
         .say(Tone::Aside, more.map(|more| format!("There are {more} more.")))
+        .say(
+            Tone::Aside,
+            cures.map(|it| format!("For a developer, on {}: {}", it.label(), it.for_developers())),
+        )
 }
 
 /// A table with a label for each row, and a column for each side.

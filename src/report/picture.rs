@@ -125,12 +125,12 @@ pub fn length(ms: f64) -> String {
     format_duration(if ms < 10.0 { ms } else { ms.round() } * 1e6)
 }
 
-/// A hitch's cause with its detail.
+/// A hitch's cause with its detail. A run of frames says so, since it lasts longer than its dot is high.
 pub fn named(mark: &Mark) -> String {
-    match &mark.detail {
-        Some(detail) => format!("{}: {}", mark.cause.label(), one_line(detail)),
-        None => mark.cause.label().to_owned(),
-    }
+    let detail = mark.detail.as_ref().map(|detail| format!(": {}", one_line(detail)));
+    let run =
+        mark.is_a_run().then(|| format!(" (several frames, up to {})", length(mark.frame_ms)));
+    format!("{}{}{}", mark.cause.label(), detail.unwrap_or_default(), run.unwrap_or_default())
 }
 
 /// What the colours mean, the commonest cause first.
@@ -305,17 +305,19 @@ impl Drawing {
         for (rank, (&place, &[x, y])) in places.iter().zip(&tips).enumerate() {
             let mark = &picture.hitches[place];
             self.figures.push((Ink::Cause(mark.cause), Figure::Dot([x, y])));
-            let mut words = length(mark.length_ms);
+            let mut words = length(mark.length_ms) + if mark.is_a_run() { " in all" } else { "" };
             if rank == 0 && mark.cause != Cause::Unknown {
-                words = format!("{words}, {}", named(mark).chars().take(60).collect::<String>());
+                let cause = named(&Mark { frame_ms: mark.length_ms, ..mark.clone() });
+                words = format!("{words}, {}", cause.chars().take(60).collect::<String>());
             }
             let half = LETTER * words.chars().count() as f32 / 2.0;
             let (x, y) = (x.min(self.area[2] - half).max(self.area[0] + half), y - 13.0);
             let is_clear = |[left, right, at]: [f32; 3]| {
                 right < x - half || left > x + half || (at - y).abs() > 13.0
             };
-            // The bar of a longer hitch must not run through the words.
-            let mut longer = tips[..rank].iter().map(|&[x, top]| [x - 4.0, x + 4.0, y.max(top)]);
+            // The bar of another hitch must not run through the words. The first label always stands.
+            let others = tips.iter().enumerate().filter(|it| it.0 != rank && rank > 0);
+            let mut longer = others.map(|(_, &[x, top])| [x - 4.0, x + 4.0, y.max(top + 1.0)]);
             if rank < MOST_LABELS && taken.iter().copied().all(is_clear) && longer.all(is_clear) {
                 taken.push([x - half, x + half, y]);
                 // The name of a shaded part gives way.

@@ -61,12 +61,19 @@ pub struct Evidence {
     /// The other thread that stood out, and what it was doing.
     pub thread: Option<String>,
     pub thread_doing: Option<Doing>,
-    /// The function or the library: the presenting thread's if that ran, and otherwise the other's.
+    /// The function or the library: the presenting thread's if that ran alone, and otherwise the other's.
     pub code: Option<String>,
     pub code_kind: Option<CodeKind>,
 }
 
 impl Evidence {
+    /// Whether another thread's extra work lasted about as long as the presenting thread's. That one
+    /// then spun until the other was done.
+    pub fn ran_beside_another(&self) -> bool {
+        self.thread_doing == Some(Doing::Running)
+            && 4 * self.around.others_surge >= 3 * self.grown.cpu
+    }
+
     /// All but the two names, as `key=value` with spaces between. It is never empty.
     pub(super) fn cell(&self) -> String {
         let names = Counters::NAMES.iter().chain(Surroundings::NAMES);

@@ -71,12 +71,12 @@ impl Cause {
         }
     }
 
-    /// The next step for a player. It does not mention caps, which help against none of them.
+    /// The next step for a player. It does not mention caps.
     pub fn for_players(self) -> &'static str {
         match self {
             Self::Shader => {
-                "They should stop once each effect has been seen. If they come back in every \
-                 session, check that the driver's shader cache is on."
+                "These hitches should stop once each effect has been seen. If they come back in \
+                 every session, check that the driver's shader cache is on."
             }
             Self::Disk => "Move the game to a faster drive, and pause downloads while you play.",
             Self::Memory => {
@@ -87,7 +87,9 @@ impl Cause {
                 "The cause is inside the game, so send this recording to its developer."
             }
             Self::Gpu => "Lower the graphics settings, starting with effects and textures.",
-            Self::Machine => "Run `tickscope watch` to find what holds the machine up.",
+            Self::Machine => {
+                "Close other programs. To learn which one it is, watch for stalls (`tickscope watch`) while you play."
+            }
             Self::Unknown => "Record the same scene again, to see whether they come back.",
         }
     }

@@ -126,11 +126,17 @@ impl<'a> Causes<'a> {
         at_place(&self.recorded?.evidence, at)
     }
 
+    fn sleeps(&self, at: usize) -> i64 {
+        let all = self.recorded.map_or(&[][..], |recorded| &recorded.sleeps);
+        all.binary_search_by_key(&at, |it| it.frame as usize).map_or(0, |at| all[at].count.into())
+    }
+
     fn parts(&self, at: usize) -> Parts {
         let part = |part| self.frames.part(part, at).unwrap_or(0);
         Parts {
             length: self.frames.intervals()[at],
             asked: part(Part::Sleep) - part(Part::Oversleep),
+            sleeps: self.sleeps(at),
             overslept: part(Part::Oversleep),
             spun: part(Part::Spin),
             present: part(Part::Present),
@@ -148,6 +154,7 @@ impl<'a> Causes<'a> {
             Parts {
                 length: usual(|it| it.length),
                 asked: usual(|it| it.asked),
+                sleeps: usual(|it| it.sleeps),
                 overslept: usual(|it| it.overslept),
                 spun: usual(|it| it.spun),
                 present: usual(|it| it.present),

@@ -26,6 +26,7 @@ const SOME_WORK: Nanos = 4 * MILLISECOND;
 pub struct Parts {
     pub length: Nanos,
     pub asked: Nanos,
+    pub sleeps: i64,
     pub overslept: Nanos,
     pub spun: Nanos,
     pub present: Nanos,
@@ -115,8 +116,10 @@ impl SlowFrame<'_> {
         let (mut asked, mut active) = (asked, active);
         if self.translator.is_some() {
             // While the translator is held up, the game runs ahead and sleeps for several frames.
-            let is_held_up =
-                is_half(grown.cpu + queued + grown.present.max(grown.compiling), extra);
+            // An idle translator spins too, so its time says nothing if one sleep was much longer.
+            let slept_longer = 2 * self.parts.asked > 3 * self.usual.asked * self.parts.sleeps;
+            let is_held_up = !slept_longer
+                && is_half(grown.cpu + queued + grown.present.max(grown.compiling), extra);
             (asked, active) = if is_held_up { (0, extra - late) } else { (asked, active) };
         }
         // A frame that its work made miss the display's refresh then waits for the next one.
@@ -130,13 +133,12 @@ impl SlowFrame<'_> {
         }
         let (cpu, blocked) = (grown.cpu.max(0), (active - grown.cpu - queued).max(0));
         let without_core = late + queued;
-        // Other threads must have filled more than one core to keep this one from all of them.
+        // Another thread's extra work must account for most of the time that this one had no core.
         let is_own_crowd = is_half(grown.queued, without_core)
-            && evidence.around.others_surge >= without_core.max(SOME_WORK);
+            && 4 * evidence.around.others_surge >= 3 * without_core.max(SOME_WORK);
         let no_core =
             if is_own_crowd { other_thread(evidence) } else { because(Cause::Machine, None) };
-        let slept = format!("it asked to sleep for {}", format_duration(self.parts.asked as f64));
-        let mut shares = vec![(asked, because(Cause::OwnWait, slept)), (without_core, no_core)];
+        let mut shares = vec![(asked, self.why_it_slept(evidence, asked)), (without_core, no_core)];
         // The calls' own time includes any wait for a core.
         if is_half(grown.compiling - queued, cpu + blocked) {
             shares.push((cpu + blocked, because(Cause::Shader, None)));
@@ -147,10 +149,24 @@ impl SlowFrame<'_> {
         shares
     }
 
+    fn why_it_slept(&self, evidence: &Evidence, asked: Nanos) -> Explanation {
+        let has_polled = self.parts.sleeps > self.usual.sleeps + 1
+            && evidence.thread.is_some()
+            && is_half(
+                evidence.around.others_surge + evidence.grown.others_read * BYTE_COST,
+                asked,
+            );
+        if has_polled {
+            return other_thread(evidence);
+        }
+        let [asked, usual] = [self.parts, self.usual].map(|it| format_duration(it.asked as f64));
+        because(Cause::OwnWait, format!("its sleeps asked for {asked}, and usually for {usual}"))
+    }
+
     /// `absent` is the frame's time off the CPU, which a stall would explain first.
     fn why_it_ran(&self, evidence: &Evidence, cpu: Nanos, absent: Nanos) -> Explanation {
         let (grown, kind, code) = (evidence.grown, evidence.code_kind, evidence.code.clone());
-        let in_kernel = 5 * grown.system >= 2 * cpu;
+        let in_kernel = 3 * grown.system >= cpu;
         let [least, most] = FAULT_COST.map(|cost| grown.faults.saturating_mul(cost));
         let moved = grown.read.max(grown.written);
         let in_draws = is_half(grown.drawing, cpu);
@@ -165,11 +181,8 @@ impl SlowFrame<'_> {
             && kind != Some(CodeKind::Generated);
         match () {
             () if kind == Some(CodeKind::Compiler) => because(Cause::Shader, code),
-            () if moved >= MANY_BYTES
-                && (in_kernel || (code.is_none() && moved >= cpu / BYTE_COST)) =>
-            {
-                disk(evidence)
-            }
+            // A virtual machine may count the work of mapping a file as the game's own.
+            () if moved >= MANY_BYTES && (in_kernel || moved >= cpu / BYTE_COST) => disk(evidence),
             () if has_swapped(evidence) && in_kernel => swapping(evidence),
             () if compiled_to_draw => because(Cause::Shader, "in a draw call".to_owned()),
             () if in_driver && 8 * grown.compiling >= cpu => because(Cause::Shader, code),
@@ -181,6 +194,7 @@ impl SlowFrame<'_> {
                 because(Cause::Machine, None)
             }
             () if in_driver => because(Cause::Gpu, code.filter(|_| kind == Some(CodeKind::Driver))),
+            () if evidence.ran_beside_another() => other_thread(evidence),
             () if (only_spun || self.translator.is_some())
                 && is_half(evidence.around.others_surge, cpu) =>
             {
@@ -296,10 +310,11 @@ fn other_thread(evidence: &Evidence) -> Explanation {
             format!("read {} from the disk", size(grown.others_read))
         }
         (Some(Doing::Disk), _) => "waited for the disk".to_owned(),
-        (_, Some(code)) => format!("ran {code}"),
         _ if 4 * grown.others_faults * FAULT_COST[0] >= grown.others_cpu.max(SOME_WORK) => {
             format!("had {} page faults", grown.others_faults)
         }
+        // Wine copies a program into memory, where its code looks generated.
+        (_, Some(code)) if evidence.code_kind != Some(CodeKind::Generated) => format!("ran {code}"),
         _ => "was busy".to_owned(),
     };
     because(Cause::OtherThread, format!("{}, which {did}", name.unwrap_or("a thread")))

@@ -67,7 +67,9 @@ fn the_games_counters_alone_give_the_cause() {
     let cases: [(&str, Plant); 13] = [
         ("game-code", |game| game.clock.work(40 * MS)),
         ("game-code", |game| game.spin(40 * MS)),
-        ("own-wait: it asked to sleep for 52 ms", |game| game.sleep(40 * MS, 0)),
+        ("own-wait: its sleeps asked for 52 ms, and usually for 12 ms", |game| {
+            game.sleep(40 * MS, 0);
+        }),
         ("machine", |game| game.sleep(0, 40 * MS)),
         ("machine", |game| queue(game, 40 * MS)),
         // The host took the core away: the thread neither ran, nor queued, nor blocked.
@@ -123,6 +125,26 @@ fn a_thread_that_was_waited_for_is_named_with_what_it_did() {
     assert_eq!(waited(0, 0, 0, Doing::Sleeping), "other-thread: loader, which slept");
     assert_eq!(waited(40 * MS, 0, 40 * MS, Doing::Running), "shader: on the thread loader");
     assert_eq!(waited(0, 0, 0, Doing::Running), "machine", "it was ready, and had no core");
+}
+
+#[test]
+fn a_thread_that_was_polled_spun_for_or_yielded_to_is_named() {
+    let polled: fn(&mut ModelGame<'_>) = |game| (0..40).for_each(|_| game.sleep(MS, 0));
+    for wait in [polled, |game| game.clock.work(40 * MS), |game| queue(game, 44 * MS)] {
+        let capture = planted(|game| (wait(game), game.counters.others_cpu += 40 * MS).0);
+        let capture = witnessed(capture, |seen| {
+            (seen.thread, seen.thread_doing) = (Some("job".to_owned()), Some(Doing::Running));
+            seen.code = Some("bake".to_owned());
+        });
+        assert_eq!(named(&capture), "other-thread: job, which ran bake");
+    }
+}
+
+#[test]
+fn a_large_mapped_read_is_the_disks_although_the_game_ran() {
+    let capture = planted(|game| (game.clock.work(40 * MS), game.counters.read += 85_000_000).0);
+    let capture = witnessed(capture, |seen| seen.code = Some("main".to_owned()));
+    assert_eq!(named(&capture), "disk: read 85 MB");
 }
 
 #[test]

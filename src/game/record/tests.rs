@@ -95,7 +95,7 @@ fn a_game_with_a_limiter_of_its_own_is_advised_the_cap_that_it_meant() {
         (&json!(60.0), &json!("poor")),
         "{found}"
     );
-    assert!(found["findings"].to_string().contains("a limiter of its own"), "{found}");
+    assert!(found["findings"].to_string().contains("Its limiter does not keep"), "{found}");
 }
 
 #[test]

@@ -42,6 +42,8 @@ pub struct Steadiness {
     pub is_uneven: bool,
     pub hitches: Vec<Hitch>,
     pub seconds: f64,
+    /// The average rate of all of play, as the figures beside the answer give it.
+    pub fps: f64,
     /// A fault that neither the hitches nor the evenness show, and its title.
     fault: Option<(Kind, String)>,
     /// The usual work of the CPU and of the GPU on a frame.
@@ -72,6 +74,7 @@ impl Steadiness {
             is_uneven: !evenness.is_even(),
             hitches: Vec::new(),
             seconds: frames.len() as f64 / evenness.average_fps,
+            fps: evenness.average_fps,
             fault: None,
             work: [None; 2],
             latency_ms: None,
@@ -92,6 +95,7 @@ impl Steadiness {
             is_uneven: evidence.rhythm.is_uneven,
             hitches: evidence.hitches.list.clone(),
             seconds: evidence.play.seconds(),
+            fps: evidence.play.presented.len() as f64 / evidence.play.seconds(),
             fault: diagnosis.chief.zip(fault.map(|fault| fault.title.to_lowercase())),
             work: [Part::Work, Part::Gpu].map(|part| evidence.play.usual_part(part)),
             latency_ms,
@@ -231,7 +235,7 @@ impl Steadiness {
 
     /// A sentence on the rate, where it changed by 1% or more.
     pub(super) fn rate_change(&self, before: &Self) -> Option<String> {
-        let (old, new) = (before.evenness.average_fps, self.evenness.average_fps);
+        let (old, new) = (before.fps, self.fps);
         let decimals = usize::from((new - old).abs() < 5.0);
         (!is_near(new, old, 0.01))
             .then(|| format!("It runs at {new:.decimals$} fps instead of {old:.decimals$}."))

@@ -143,7 +143,11 @@ impl Diagnosis {
         // A game that holds its cap between them is not rough, unless a recording shows otherwise.
         let is_capped = evidence.limit.held_fps.is_some() && evidence.waits.is_none();
         let is_rough = rhythm.is_uneven && rhythm.uneven_s * 2.0 > play.seconds() && !is_capped;
-        let hitches_wait = (is_rough || self.has(&[Kind::AlternatingFrames]))
+        // A cap that evens out a fast game also takes in the short hitches.
+        let is_fast = rhythm.is_uneven
+            && evidence.limit.held_fps.is_none()
+            && hitches.fit_a_slower_rate(play);
+        let hitches_wait = (is_rough || is_fast || self.has(&[Kind::AlternatingFrames]))
             && hitches.worst_ms < Some(100.0)
             && !hitches.are_poor_by(is_games);
         let counts = |kind: &Kind| {

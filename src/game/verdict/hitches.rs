@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::lengths::FEWEST_FRAMES;
+use super::lengths::{FEWEST_FRAMES, mean};
 use super::play::Play;
-use crate::base::frames::{Bar, LongFrames, Part, long_frames, total};
+use crate::base::frames::{Bar, LongFrames, Part, long_frames, runs, total};
 use crate::game::capture::Excerpt;
 use crate::game::causes::{Cause, Causes, Explanation};
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
@@ -115,13 +115,16 @@ pub fn find(play: &Play<'_>, explained: Nanos) -> Vec<LongFrames> {
     found
 }
 
-/// Long frames of play, with their places changed to those in the stream.
-pub fn in_stream(play: &Play<'_>, mut found: Vec<LongFrames>) -> Vec<LongFrames> {
-    for hitch in &mut found {
-        let start = play.place(hitch.places.start);
-        hitch.places = start..start + hitch.places.len();
-    }
-    found
+/// Long frames of play, with their places changed to those in the stream. A run that spans a part
+/// that was left out becomes one run on each side of it.
+pub fn in_stream(play: &Play<'_>, found: Vec<LongFrames>) -> Vec<LongFrames> {
+    let pieces = found.into_iter().flat_map(|LongFrames { places, usual, .. }| {
+        runs(places.map(|at| play.place(at))).into_iter().map(move |places| {
+            let length = total(&play.frames.intervals()[places.clone()]) as Nanos;
+            LongFrames { places, length, usual }
+        })
+    });
+    pieces.filter(|piece| piece.lost() > 0).collect()
 }
 
 impl Hitches {
@@ -160,6 +163,15 @@ impl Hitches {
         let own = self.list.iter().filter(|hitch| counts(hitch.cause));
         let harms = own.map(|hitch| (hitch.at_s, harm((hitch.lost_ms * 1e6) as Nanos)));
         worst_minute(&harms.collect::<Vec<_>>()).1 >= POOR_LOSS
+    }
+
+    /// Whether they would not spoil play at 60 fps, whose frames are long enough to hold most of them.
+    pub fn fit_a_slower_rate(&self, play: &Play<'_>) -> bool {
+        const FRAME: Nanos = SECOND / 60;
+        let frames = self.list.iter().map(|it| (it.at_s, play.frames.intervals()[it.longest]));
+        let harms = frames.filter(|it| 2 * it.1 >= 3 * FRAME).map(|it| (it.0, harm(it.1 - FRAME)));
+        mean(&play.presented) < 0.67 * FRAME as f64
+            && worst_minute(&harms.collect::<Vec<_>>()).1 < POOR_LOSS
     }
 
     pub fn freezes(&self) -> impl Iterator<Item = &Hitch> + Clone {

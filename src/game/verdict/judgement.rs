@@ -6,6 +6,7 @@ use super::change::Steadiness;
 use super::diagnosis::Diagnosis;
 use super::evidence::Evidence;
 use super::hitches::{Hitches, Stretch};
+use super::lengths::mean;
 use super::limit::LimitedBy;
 use super::next_step::{NextStep, Step};
 use super::play::{LeftOut, Play, Why};
@@ -133,7 +134,11 @@ impl Judgement {
         }
         let mut judged = Self::of_play(excerpt, &own, waits);
         // A busy machine also slows the work itself, through the cores and caches that it shares.
-        judged.steadiness.iter_mut().for_each(|it| it.is_disturbed = kept < 0.9);
+        if let Some(steadiness) = &mut judged.steadiness {
+            steadiness.is_disturbed = kept < 0.9;
+            // The game's own hitches were kept, so they stand for all of its play.
+            (steadiness.seconds, steadiness.fps) = (play.seconds(), 1e9 / mean(&play.presented));
+        }
         judged
     }
 
@@ -213,7 +218,8 @@ fn doubt(evidence: &Evidence<'_>) -> Option<[&'static str; 2]> {
 fn headline(evidence: &Evidence<'_>, diagnosis: &Diagnosis) -> String {
     let Some(chief) = diagnosis.chief_finding() else {
         let fps = evidence.rhythm.evenness.average_fps;
-        let target = if evidence.meant().is_some() { ", as meant" } else { "" };
+        let is_own_target = evidence.meant().is_some() && evidence.our_cap().is_none();
+        let target = if is_own_target { ", which is its target" } else { "" };
         return format!("Smooth{} at {fps:.1} fps{target}.", words::place(evidence.series));
     };
     match words::cause(evidence) {
@@ -248,6 +254,8 @@ fn notes(evidence: &Evidence<'_>, diagnosis: &Diagnosis, latency: Option<Latency
             .any(|&it| found.is(it))
         {
             Some(found.message.clone())
+        } else if found.is(Kind::UnevenFrames) && diagnosis.chief.is_some() {
+            Some("The ordinary frames are uneven too.".to_owned())
         } else {
             (found.severity() > Severity::Note).then(|| format!("{}.", found.title))
         }

@@ -117,6 +117,9 @@ impl Advisor<'_> {
             ),
             Kind::Freeze | Kind::PeriodicStutter | Kind::Hitches => {
                 let step = self.against_hitches(fault);
+                if evidence.hitches.fit_a_slower_rate(evidence.play) {
+                    return step;
+                }
                 NextStep { message: format!("{} A cap will not help.", step.message), ..step }
             }
             Kind::Slowdown if is_declining => NextStep::new(

@@ -135,7 +135,7 @@ pub fn uneven(evidence: &Evidence<'_>) -> Option<Finding> {
             "In the game's code, find the work that varies from frame to frame.",
         )
     } else if evidence.has_own_limiter() {
-        ("The game has a limiter of its own, but that does not keep its frames even.", wait_first)
+        ("Its limiter does not keep the frames even.", wait_first)
     } else if !evidence.limit.runs_free
         && (evidence.limit.held_fps.is_some() || keeps_schedule(presented, mean(presented)))
     {

@@ -41,7 +41,7 @@ pub fn is_shader_compiler(file: &str) -> bool {
 }
 
 /// Whether every program uses it, so that its caller says more about a hitch than it does.
-#[cfg(not(probe))]
+#[cfg(all(not(probe), target_os = "linux"))]
 pub fn is_basic(file: &str) -> bool {
     const BASICS: [&str; 11] = [
         "libc.so",

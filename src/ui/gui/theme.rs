@@ -136,7 +136,7 @@ impl Palette {
             Ink::Cause(Cause::Disk) => rgb(0xE6_9F_00),
             Ink::Cause(Cause::Memory) => rgb(0x8E_6B_D8),
             Ink::Cause(Cause::OwnWait) => rgb(0xA3_A8_2A),
-            Ink::Cause(Cause::Machine) => rgb(0xA9_74_4F),
+            Ink::Cause(Cause::Machine) => rgb(0x8C_74_68),
         }
     }
 

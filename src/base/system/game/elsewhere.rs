@@ -30,8 +30,8 @@ impl SharedMemory {
     }
 }
 
-/// Nor can this.
-pub enum Handover {}
+/// It needs that memory, so it cannot be made either.
+pub struct Handover(PathBuf);
 
 impl Handover {
     pub fn start(memory: &SharedMemory, _folder: &Path) -> Self {
@@ -39,7 +39,7 @@ impl Handover {
     }
 
     pub fn path(&self) -> &Path {
-        match *self {}
+        &self.0
     }
 }
 

@@ -116,13 +116,20 @@ impl Elf {
     }
 }
 
-/// A symbol as its author wrote it, without its parameters and the compiler's suffixes.
+/// A symbol as its author wrote it, without its parameters, its template's arguments and the
+/// compiler's suffixes.
 fn readable(symbol: &str) -> String {
     let plain = symbol.split('.').next().filter(|it| !it.is_empty()).unwrap_or(symbol);
     let cpp = || {
         let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
         let symbol = cpp_demangle::Symbol::new(plain).ok().filter(|_| plain.starts_with("_Z"))?;
-        symbol.demangle_with_options(&options).ok()
+        let mut name = symbol.demangle_with_options(&options).ok()?;
+        let (mut depth, is_operator) = (0, name.contains("operator"));
+        name.retain(|letter| {
+            depth += i32::from(letter == '<') - i32::from(letter == '>');
+            is_operator || (depth == 0 && letter != '>')
+        });
+        Some(name)
     };
     let rust = rustc_demangle::try_demangle(symbol).ok().map(|name| format!("{name:#}"));
     rust.or_else(cpp).unwrap_or_else(|| plain.to_owned()).chars().take(LONGEST_NAME).collect()
@@ -137,6 +144,7 @@ mod tests {
         for (symbol, name) in [
             ("find_paths.constprop.0", "find_paths"),
             ("f", "f"),
+            ("_ZSt4sortIPiEvT_S1_", "std::sort"),
             ("_ZN5World9findPathsEif", "World::findPaths"),
             ("_ZN4game5world10find_paths17h0123456789abcdefE", "game::world::find_paths"),
         ] {

@@ -292,10 +292,10 @@ fn start_up(frames: &[Nanos]) -> usize {
 /// The last picture of a game that starts by loading a level. No calm run of frames comes before it,
 /// and frames that are longer than `slow` fill most of the time until then.
 fn last_of_first_load(frames: &[Nanos], slow: Nanos) -> Option<usize> {
-    /// A quarter of a second at 60 fps. A loading screen draws a few quick frames in a row at most.
-    const CALM: usize = 15;
+    // A loading screen draws some quick frames in a row, but not for half a second.
+    let calm = (SECOND / slow.max(1)).clamp(15, 200) as usize;
     let opening = &frames[..frames.len() / 2];
-    let calm = opening.windows(CALM).take(300).position(|run| run.iter().all(|&it| it <= slow))?;
+    let calm = opening.windows(calm).take(300).position(|run| run.iter().all(|&it| it <= slow))?;
     let stood: Nanos = opening[..calm].iter().filter(|&&it| it > slow).sum();
     (stood as f64 > 0.75 * total(&opening[..calm])).then(|| calm - 1)
 }
@@ -311,7 +311,7 @@ mod tests {
             start_up(&frames.collect::<Vec<_>>())
         };
         assert_eq!(first_play([[6, 7, 170].repeat(12), vec![1_900]].concat()), 38);
-        assert_eq!(first_play([vec![16; 25], vec![3_000]].concat()), 0);
+        assert_eq!(first_play([vec![16; 40], vec![3_000]].concat()), 0);
         assert_eq!(first_play([vec![16; 9], vec![60]].concat().repeat(15)), 21);
     }
 }

@@ -150,7 +150,7 @@ impl Looks {
             *seen =
                 if thread.id == presenter { Some(own) } else { is_asked.then(|| doing(thread)) };
         }
-        let suspect = self.at_work([now; 2], STANDS_OUT).filter(|_| own != Doing::Running)?;
+        let suspect = self.at_work([now; 2], STANDS_OUT)?;
         (suspect.doing == Doing::Running && !is_software_gpu(&suspect.name)).then_some(suspect.id)
     }
 

@@ -12,7 +12,7 @@ use looks::Looks;
 use profile::Profiles;
 
 use crate::base::system::threads::{self, Crowding};
-use crate::game::capture::{Doing, Evidence};
+use crate::game::capture::{CodeKind, Doing, Evidence};
 use crate::library::probe::ring::Sample;
 use crate::library::time::{Clock, MILLISECOND, Nanos, RealClock, SECOND};
 
@@ -199,16 +199,20 @@ impl Witness {
             evidence.doing = looks.presenters_doing(span);
             let has_run = 3 * grown.cpu >= frame.interval - usual;
             let other = looks.suspect(span, grown.others_cpu, witness.clock.now());
-            let runner = other.as_ref().filter(|it| it.doing == Doing::Running);
-            let ran = if has_run {
-                Some((looks.presenter, grown.cpu))
-            } else {
-                runner.map(|it| (it.id, 0))
-            };
-            if let Some((thread, cpu)) = ran {
-                (evidence.code_kind, evidence.code) = profiles.culprit(thread, span, usual, cpu);
-            }
+            let runner = other.as_ref().filter(|it| it.doing == Doing::Running).map(|it| it.id);
             (evidence.thread, evidence.thread_doing) = other.map(|it| (it.name, it.doing)).unzip();
+            let own = has_run.then(|| profiles.culprit(looks.presenter, span, usual, grown.cpu));
+            let is_drivers = own.as_ref().is_some_and(|(kind, _)| {
+                matches!(kind, Some(CodeKind::Compiler | CodeKind::Driver))
+            });
+            let runner =
+                runner.filter(|_| !has_run || (evidence.ran_beside_another() && !is_drivers));
+            let others = runner.map(|thread| profiles.culprit(thread, span, usual, 0));
+            // Two threads in one function share a job, and neither waits for the other.
+            if own.as_ref().is_some_and(|own| own.1.is_some()) && own == others {
+                (evidence.thread, evidence.thread_doing) = (None, None);
+            }
+            (evidence.code_kind, evidence.code) = others.or(own).unwrap_or_default();
             Some(())
         });
     }

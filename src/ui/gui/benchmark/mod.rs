@@ -193,7 +193,9 @@ impl BenchmarkPage {
         if !shared.opened {
             return;
         }
-        let whose = shared.preset.host.as_ref().map_or("Settings only".to_owned(), |host| {
+        let rest =
+            if shared.preset.game.is_some() { "A report about a game" } else { "Settings only" };
+        let whose = shared.preset.host.as_ref().map_or(rest.to_owned(), |host| {
             format!(
                 "{}: {}",
                 describe::whose(host, &shared.here),

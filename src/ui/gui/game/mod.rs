@@ -23,7 +23,7 @@ use self::run::Run;
 use self::welcome::Choice;
 use super::game_result::Playing;
 use super::shared::{Request, SharedState};
-use super::widgets::{Tone, fold, header, scrolled, sidebar};
+use super::widgets::{Tone, caption, fold, header, scrolled, sidebar};
 use crate::game::record::{self, Failure, Launch};
 use crate::library::time::Rate;
 use crate::preset::file::Preset;
@@ -151,6 +151,9 @@ impl GamePage {
                 run.set_caps(vec![self.form.cap]);
             }
         });
+        if let Some(cap) = self.form.cap {
+            caption(ui, &format!("A cap of {cap} is set."));
+        }
         if !is_idle {
             return;
         }

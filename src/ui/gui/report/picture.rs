@@ -185,9 +185,10 @@ fn list(ui: &mut Ui, picture: &Picture, rows: usize, chosen: &mut Chosen) {
 fn parts(ui: &mut Ui, mark: &Mark) {
     let palette = palette(ui);
     ui.spacing_mut().item_spacing.y = 2.0;
-    let title = format!("The frame at {}, in its parts", moment(mark.at_s, 1));
+    let which = if mark.is_a_run() { "longest frame" } else { "frame" };
+    let title = format!("The {which} at {}, in its parts", moment(mark.at_s, 1));
     ui.add(Label::new(RichText::new(title).color(palette.strong)).truncate());
-    if mark.parts.is_empty() {
+    if mark.parts.iter().map(|part| part.ms).sum::<f64>() <= mark.frame_ms / 10.0 {
         caption(ui, "This log does not say where the frame's time went.");
         return;
     }
