@@ -386,7 +386,10 @@ mod tests {
         let picture = two_hitches();
         let drawing = Drawing::of(&picture, View::of([&picture]), None, [800.0, 300.0]);
         assert_eq!(drawing.view.top_ms.round() as i32, 62);
-        assert_eq!(words(&drawing), [&format!("62 ms, {}", named(&picture.hitches[0])), "55 ms"]);
+        assert_eq!(
+            words(&drawing),
+            [&format!("62 ms, {}", named(&picture.hitches[0])), "55 ms in all"]
+        );
     }
 
     #[test]

@@ -98,7 +98,12 @@ impl Levels<'_> {
     fn fps(&self, moments: Range<usize>) -> f64 {
         let level = self.level(moments.clone());
         let usual = moments.filter(|&at| (self.lengths[at] as f64 / level - 1.0).abs() < 0.05);
-        let means = usual.map(|at| mean(&self.play.presented[self.moments[at].clone()]) as Nanos);
+        let means = usual.map(|at| {
+            let mut frames = self.play.presented[self.moments[at].clone()].to_vec();
+            // Frames that take turns stay in, and those differ by less than this.
+            frames.retain(|&frame| (frame as f64) < 2.5 * level);
+            mean(&frames) as Nanos
+        });
         1e9 / median(means).map_or(level, |mean| mean as f64)
     }
 

@@ -4,15 +4,16 @@ use std::io;
 
 use super::sample::{Code, CodeSample};
 
-pub enum Sampler {}
+pub struct Sampler;
 
+#[allow(clippy::unused_self, reason = "Linux's has the same methods")]
 impl Sampler {
     pub fn open(_thread: u32) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
     pub fn take(&mut self) -> Vec<CodeSample> {
-        match *self {}
+        Vec::new()
     }
 }
 

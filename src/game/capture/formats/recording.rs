@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::streams::Streams;
 use super::{Reader, Recognised, boxed};
-use crate::base::frames::{Part, is_slow, total};
+use crate::base::frames::{Part, is_slow, runs, total};
 use crate::base::stats::sorted;
 use crate::game::capture::error::Skip;
 use crate::game::capture::header::{Header, Row, checked};
@@ -292,10 +292,10 @@ fn start_up(frames: &[Nanos]) -> usize {
 /// The last picture of a game that starts by loading a level. No calm run of frames comes before it,
 /// and frames that are longer than `slow` fill most of the time until then.
 fn last_of_first_load(frames: &[Nanos], slow: Nanos) -> Option<usize> {
+    let opening = &frames[..(frames.len() / 2).min(1_000)];
     // A loading screen draws some quick frames in a row, but not for half a second.
-    let calm = (SECOND / slow.max(1)).clamp(15, 200) as usize;
-    let opening = &frames[..frames.len() / 2];
-    let calm = opening.windows(calm).take(300).position(|run| run.iter().all(|&it| it <= slow))?;
+    let mut runs = runs((0..opening.len()).filter(|&at| opening[at] <= slow)).into_iter();
+    let calm = runs.find(|run| total(&opening[run.clone()]) >= 0.5e9)?.start;
     let stood: Nanos = opening[..calm].iter().filter(|&&it| it > slow).sum();
     (stood as f64 > 0.75 * total(&opening[..calm])).then(|| calm - 1)
 }
