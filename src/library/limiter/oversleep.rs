@@ -13,7 +13,7 @@ const MEMORY: f32 = 512.0;
 
 /// The lateness that counts as none, and the least change in it that counts as a change. With the
 /// time that returning takes, an interval is then still within 10 µs.
-pub const GRACE: Nanos = 8 * MICROSECOND;
+pub const GRACE: Nanos = 7 * MICROSECOND;
 
 /// The points that show a change for the worse: four far later sleeps, of which each ordinary one
 /// cancels two. A sleep that may have been held up counts less, since those come in runs on a busy

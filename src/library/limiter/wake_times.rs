@@ -13,6 +13,9 @@ pub const NAP: Nanos = 400 * MICROSECOND;
 const COARSE_PRICE: Nanos = 200;
 const PROMPT: Nanos = 25 * MICROSECOND;
 
+/// About the default budget's allowance at 240 fps, where a wider margin soon costs as much as SDL3's.
+const TIGHT_ALLOWANCE: Nanos = 400 * MICROSECOND;
+
 /// What a wake-up is taken to cost at least. A busy core wakes a thread promptly, but the two
 /// switches still took this long in a guest.
 const LEAST_WAKE_COST: Nanos = 10 * MICROSECOND;
@@ -61,15 +64,16 @@ impl WakeTimes {
     /// The best wake times for these sleeps, spending at most `allowance` on a wait on average.
     /// `steps` says that even a nap of half the usual length ends late, so the timer has steps.
     ///
-    /// One late frame is worth one allowance: with the default budget, one more wait in a hundred on
-    /// time may cost 0.1% of a core. A price, unlike a percentile, does not chase the long delays of a
-    /// busy machine, where spinning more only gets the thread preempted more.
+    /// One late frame is worth one allowance, and up to three where the allowance is not tight: with
+    /// the default budget, one more wait in a hundred on time may cost 0.1 to 0.3% of a core. A price,
+    /// unlike a percentile, does not chase the long delays of a busy machine, where spinning more
+    /// only gets the thread preempted more.
     pub fn choose(long: &Oversleeps, short: &Oversleeps, steps: bool, allowance: Nanos) -> Self {
         // A nap that overruns by much of its own length has waited for a timer tick.
         let naps_are_prompt = short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3;
         let last_sleep = if naps_are_prompt { short } else { long };
         let excess = if steps || !naps_are_prompt { last_sleep.quantile(0.5) - PROMPT } else { 0 };
-        let price = allowance.max(COARSE_PRICE * excess);
+        let price = (allowance + 2 * (allowance - TIGHT_ALLOWANCE).max(0)).max(COARSE_PRICE * excess);
         let naps = naps_are_prompt.then(|| {
             let best = best_margin(short, price, allowance, |left| left);
             let wake_cost = (short.quantile(0.5) * 2 / 3).max(LEAST_WAKE_COST);
