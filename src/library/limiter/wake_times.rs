@@ -73,7 +73,8 @@ impl WakeTimes {
         let naps_are_prompt = short.count() >= 3.0 && short.quantile(0.8) <= NAP / 3;
         let last_sleep = if naps_are_prompt { short } else { long };
         let excess = if steps || !naps_are_prompt { last_sleep.quantile(0.5) - PROMPT } else { 0 };
-        let price = (allowance + 2 * (allowance - TIGHT_ALLOWANCE).max(0)).max(COARSE_PRICE * excess);
+        let price =
+            (allowance + 2 * (allowance - TIGHT_ALLOWANCE).max(0)).max(COARSE_PRICE * excess);
         let naps = naps_are_prompt.then(|| {
             let best = best_margin(short, price, allowance, |left| left);
             let wake_cost = (short.quantile(0.5) * 2 / 3).max(LEAST_WAKE_COST);

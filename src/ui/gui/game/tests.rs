@@ -113,6 +113,8 @@ fn a_trial_starts_the_recordings_own_command_and_not_the_one_in_the_box() {
 #[test]
 fn a_recording_shows_its_result_in_the_list_and_is_renamed_and_deleted() {
     let (mut harness, folder) = showing(&with_hitches());
+    // A system that cannot record would say that in place of the form.
+    harness.state_mut().game.unavailable = None;
     wait_for(&mut harness, "just now: ");
     click(&mut harness, "Rename or delete quake");
     click(&mut harness, "Rename…");
