@@ -1,8 +1,8 @@
 // An OpenGL game at 60 fps that plants hitches of about 40 ms, and prints the frame and the kind of
 // each. Usage: hitch-game PACING ROUNDS KIND...
 //
-// PACING is `sleep`, `spin` or `none`. `hitch-game no-sampling COMMAND...` runs a command that may
-// not sample, as on Debian and Ubuntu.
+// PACING is `sleep`, `spin`, `none`, or `fast` for frames with hardly any work.
+// `hitch-game no-sampling COMMAND...` runs a command that may not sample, as on Debian and Ubuntu.
 #define _GNU_SOURCE
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
@@ -30,7 +30,7 @@
 #define UNTIL_DONE(clock) for (long end = now(clock) + HITCH; now(clock) < end;)
 
 static const long MS = 1000000, HITCH = 40 * 1000000, PERIOD = 16666667;
-enum { FRAMES_APART = 20, CHUNK = 1 << 18, CHUNKS = 128 };
+enum { CHUNK = 1 << 18, CHUNKS = 128 };
 static volatile double sink;
 static int assets;
 static VkDevice device;
@@ -229,14 +229,15 @@ int main(int count, char **words) {
     write_assets();
     open_vulkan();
     plant("prepare", heavy);
-    int kinds = count - 3, frames = (atoi(words[2]) * kinds + 3) * FRAMES_APART;
+    int apart = strcmp(pacing, "fast") ? 20 : 600;
+    int kinds = count - 3, frames = (atoi(words[2]) * kinds + 3) * apart;
     for (int frame = 0; frame < frames; frame++) {
         long started = now(CLOCK_MONOTONIC);
-        int turn = frame / FRAMES_APART - 2;
-        move_actors();
+        int turn = frame / apart - 2;
+        if (strcmp(pacing, "fast")) move_actors();
         glClear(GL_COLOR_BUFFER_BIT);
         draw(0, 1, 1);
-        if (frame % FRAMES_APART == 0 && turn >= 0 && frame < frames - FRAMES_APART) {
+        if (frame % apart == 0 && turn >= 0 && frame < frames - apart) {
             plant(words[3 + turn % kinds], heavy);
             // The first present begins the recording's frame 0.
             printf("%d %s\n", frame - 1, words[3 + turn % kinds]);

@@ -104,7 +104,7 @@ mod tests {
         machine.hog(game, &[0], &[100, 1_100, 2_100, 3_100], 20);
         machine.hog(poller, &[1], &[500, 1_500, 2_500], 12);
         machine.spinner("encoder", 2);
-        let watch = machine.watch();
+        let watch = machine.watch_beside_a_game();
         for names in [false, true] {
             let found = hold_ups(&watch, 0, |name| name == "game", names);
             let programs: Vec<_> = found.iter().map(|found| found.program.as_deref()).collect();

@@ -21,7 +21,7 @@ use crate::library::probe::{HANDOVER_VARIABLE, RING_VARIABLE};
 use crate::library::time::{MILLISECOND, Nanos, RealClock};
 
 /// The time between two looks at the ring, which is long beside a frame so as to disturb few.
-const TICK: Nanos = 50 * MILLISECOND;
+const TICK: Nanos = 100 * MILLISECOND;
 
 pub fn run(
     library: &[u8],

@@ -9,13 +9,13 @@ use super::log::{Entry, Log};
 use super::process::MEMORY;
 use super::process_table::ProcessTable;
 use super::result::{millis, seconds};
-use super::sleeper::Late;
+use super::sleeper::{Effort, Late};
 use super::suspects::{self, Background};
 use super::{Cause, CauseTotal, FAIR_WAIT, SHORTEST_STALL, Watch};
 use crate::base::system::Programs;
 use crate::library::time::{Clock, MILLISECOND, Nanos, SECOND};
 
-/// The share of one core that looking may use.
+/// The share of one core that looking may use in a full watch.
 const ALLOWANCE: f64 = 0.009;
 
 /// CPU time is saved up to this. The less is left, the more a look must matter.
@@ -45,6 +45,7 @@ pub struct StallInvestigator {
     cores: usize,
     knows_cores: bool,
     knows_run_delay: bool,
+    sparseness: Nanos,
     start: Nanos,
     pending: Pending,
     /// The hold-ups since the last look.
@@ -75,6 +76,7 @@ impl StallInvestigator {
         cores: usize,
         knows_cores: bool,
         knows_run_delay: bool,
+        effort: Effort,
         clock: &mut dyn Clock,
     ) -> Self {
         let mut losses = LossHistory::default();
@@ -86,6 +88,7 @@ impl StallInvestigator {
             cores,
             knows_cores,
             knows_run_delay,
+            sparseness: effort.sparseness,
             start,
             pending: Pending::default(),
             fresh: Vec::new(),
@@ -116,7 +119,7 @@ impl StallInvestigator {
     /// sleeper has reported all that happened before `heard`.
     pub fn visit(&mut self, clock: &mut dyn Clock, now: Nanos, heard: Nanos) -> Option<Nanos> {
         let earned = (now - std::mem::replace(&mut self.paid_at, now)) as f64 * ALLOWANCE;
-        self.credit = (self.credit + earned as Nanos).min(SAVINGS);
+        self.credit = (self.credit + earned as Nanos / self.sparseness).min(SAVINGS);
         let Some(look) = self.due(now) else {
             self.fresh.clear();
             return None;
@@ -134,7 +137,8 @@ impl StallInvestigator {
     }
 
     fn due(&mut self, now: Nanos) -> Option<Look> {
-        let is_due = |look: Look, every| now - self.looked_at[look as usize] >= every;
+        let is_due =
+            |look: Look, every| now - self.looked_at[look as usize] >= every * self.sparseness;
         let longest = self.fresh.iter().map(|late| late.span.length()).max();
         if !self.table.programs.is_live() {
             let wanted = longest.is_some() || is_due(Look::All, ALL_EVERY / 2);
@@ -167,7 +171,8 @@ impl StallInvestigator {
             Look::Young => self.table.read_young(now),
             Look::Active => self.table.read_active(now),
             Look::All => {
-                let relist = !self.table.programs.is_live() || now - self.listed_at >= LIST_EVERY;
+                let relist = !self.table.programs.is_live()
+                    || now - self.listed_at >= LIST_EVERY * self.sparseness;
                 self.listed_at = if relist { now } else { self.listed_at };
                 self.table.read_all(now, relist);
             }

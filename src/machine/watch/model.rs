@@ -141,10 +141,24 @@ impl Machine {
     }
 
     pub fn watch(&self) -> Watch {
+        self.watch_with(Effort::FULL)
+    }
+
+    pub fn watch_beside_a_game(&self) -> Watch {
+        self.watch_with(Effort::LIGHT)
+    }
+
+    fn watch_with(&self, effort: Effort) -> Watch {
         let (programs, set_time) = self.programs();
         let open = !self.is_opaque;
-        let mut investigator =
-            StallInvestigator::new(programs, self.cores, true, open, &mut VirtualClock::new(Ideal));
+        let mut investigator = StallInvestigator::new(
+            programs,
+            self.cores,
+            true,
+            open,
+            effort,
+            &mut VirtualClock::new(Ideal),
+        );
         let start = ThreadCounts { run_delay: open.then_some(0), ..ThreadCounts::default() };
         let counts = vec![Cell::new(start); self.cores];
         let read = |core: usize| if open { counts[core].get() } else { start };
@@ -162,7 +176,7 @@ impl Machine {
                     counts: &counts[core],
                     wake_cost: self.wake_cost,
                 });
-                let mut sleeper = Sleeper::new(core, self.cores, Effort::FULL, &mut clock, start);
+                let mut sleeper = Sleeper::new(core, self.cores, effort, &mut clock, start);
                 let late = sleeper.nap(&mut clock, || read(core));
                 (sleeper, clock, late)
             })

@@ -80,6 +80,7 @@ impl Session {
             cores.len(),
             knows_cores,
             knows_run_delay,
+            effort,
             &mut RealClock::new(),
         );
         let start = investigator.start();

@@ -16,12 +16,14 @@ pub struct Effort {
     /// wake-up is dear, they nap for longer.
     allowance: f64,
     shortest_nap: Nanos,
+    /// The investigator looks this many times less often than in a full watch.
+    pub sparseness: Nanos,
 }
 
 impl Effort {
-    pub const FULL: Self = Self { allowance: 0.024, shortest_nap: MILLISECOND };
-    /// Enough for the stalls that make a frame late.
-    pub const LIGHT: Self = Self { allowance: 0.007, shortest_nap: 4 * MILLISECOND };
+    pub const FULL: Self = Self { allowance: 0.024, shortest_nap: MILLISECOND, sparseness: 1 };
+    /// Enough for the stalls that make a frame late, within half of the 1% that a recorder may use.
+    pub const LIGHT: Self = Self { allowance: 0.004, shortest_nap: 4 * MILLISECOND, sparseness: 8 };
 }
 
 /// The length of a nap is set again after this many.

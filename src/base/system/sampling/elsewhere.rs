@@ -12,6 +12,8 @@ impl Sampler {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    pub fn set_running(&self, _is_running: bool) {}
+
     pub fn take(&mut self) -> Vec<CodeSample> {
         Vec::new()
     }

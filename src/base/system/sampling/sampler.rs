@@ -17,7 +17,7 @@ const STACK: u32 = 768;
 const REGISTERS: u64 = if cfg!(target_arch = "x86_64") { 1 << 6 | 1 << 7 } else { 1 << 29 | 1 << 31 };
 
 pub struct Sampler {
-    _event: OwnedFd,
+    event: OwnedFd,
     /// A page that says how far each side has come, and then the buffer.
     mapping: *mut u8,
     page: usize,
@@ -57,8 +57,15 @@ impl Sampler {
             if at == libc::MAP_FAILED {
                 return Err(io::ErrorKind::OutOfMemory.into());
             }
-            Ok(Self { _event: file, mapping: at.cast(), page })
+            Ok(Self { event: file, mapping: at.cast(), page })
         }
+    }
+
+    /// It runs when it is new.
+    pub fn set_running(&self, is_running: bool) {
+        use perf_event_open_sys::ioctls::{DISABLE, ENABLE};
+        // SAFETY: the descriptor is an event's, and neither request reads memory.
+        unsafe { (if is_running { ENABLE } else { DISABLE })(self.event.as_raw_fd(), 0) };
     }
 
     /// The samples since the last call, oldest first.

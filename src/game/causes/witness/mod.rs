@@ -26,6 +26,11 @@ const EARLIEST: Nanos = 10 * MILLISECOND;
 const LEAST_DELAY: Nanos = 4 * MILLISECOND;
 /// The time between two looks grows from the first to the second of these, as a frame goes on.
 const BETWEEN_LOOKS: [Nanos; 2] = [3 * MILLISECOND, 250 * MILLISECOND];
+/// The kernel sets a timer each time that a sampled thread gets a core, which took 5% from a game at
+/// 6,000 fps in a guest. So a game with shorter frames than this is sampled only while one is overdue.
+const ALWAYS_SAMPLED: Nanos = 2 * MILLISECOND;
+/// A reading of the machine's crowding costs half a wake-up, so ordinary frames share one.
+const BETWEEN_CROWDINGS: Nanos = 50 * MILLISECOND;
 /// How often the threads' ordinary loads are read.
 const ROUTINE: Nanos = SECOND;
 
@@ -118,11 +123,17 @@ impl Witness {
         let Some(usual) = self.subject.as_ref().map(|it| it.usual) else { return Nanos::MAX };
         let earned = (now - self.savings.1) / SHARE;
         self.savings = ((self.savings.0 + earned).min(SAVINGS), now);
-        self.note_crowding(now);
+        let due = last_present.saturating_add((usual + self.least_delay(usual)).max(EARLIEST));
+        let is_stale = self.crowded.back().is_none_or(|last| now - last.0 >= BETWEEN_CROWDINGS);
+        if is_stale || now >= due || self.overdue.is_some() {
+            self.note_crowding(now);
+        }
+        if let Some((_, profiles)) = self.subject.as_mut().and_then(|it| it.view.as_mut()) {
+            profiles.set_running(usual >= ALWAYS_SAMPLED || now >= due, now);
+        }
         if self.overdue.take_if(|frame| frame.0 != last_present).is_some() {
             self.look(Looks::after_frame);
         }
-        let due = last_present.saturating_add((usual + self.least_delay(usual)).max(EARLIEST));
         if now < due {
             if now >= self.next_routine {
                 self.next_routine = now + ROUTINE;

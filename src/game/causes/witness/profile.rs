@@ -28,12 +28,19 @@ pub struct Profiles {
     all: Vec<Profile>,
     code: CodeMap,
     is_forbidden: bool,
+    is_running: bool,
+    resumed_at: Nanos,
 }
 
 impl Profiles {
     pub fn new(process: u32, presenter: u32) -> Self {
-        let mut profiles =
-            Self { all: Vec::new(), code: CodeMap::new(process), is_forbidden: false };
+        let mut profiles = Self {
+            all: Vec::new(),
+            code: CodeMap::new(process),
+            is_forbidden: false,
+            is_running: true,
+            resumed_at: 0,
+        };
         profiles.add(presenter);
         profiles
     }
@@ -44,11 +51,21 @@ impl Profiles {
             return;
         }
         match Sampler::open(thread) {
-            Ok(sampler) => self.all.push(Profile { thread, sampler, samples: VecDeque::new() }),
+            Ok(sampler) => {
+                sampler.set_running(self.is_running);
+                self.all.push(Profile { thread, sampler, samples: VecDeque::new() });
+            }
             Err(why) => self.is_forbidden = why.kind() == ErrorKind::PermissionDenied,
         }
         if self.all.len() > MOST_THREADS {
             self.all.remove(1);
+        }
+    }
+
+    pub fn set_running(&mut self, is_running: bool, now: Nanos) {
+        if std::mem::replace(&mut self.is_running, is_running) != is_running {
+            self.all.iter().for_each(|profile| profile.sampler.set_running(is_running));
+            self.resumed_at = if is_running { now } else { self.resumed_at };
         }
     }
 
@@ -73,6 +90,8 @@ impl Profiles {
         };
         let [first, end] = [from, to].map(|time| samples.partition_point(|it| it.at < time));
         let inside: Vec<_> = samples.drain(first..end).collect();
+        let missed = if (from..to).contains(&self.resumed_at) { self.resumed_at - from } else { 0 };
+        let extra_cpu = extra_cpu - missed;
         // The kernel's time is not sampled, and what little is left says nothing about it.
         if 5 * inside.len().min(REMEMBERED) as Nanos * SAMPLE_PERIOD
             < 2 * extra_cpu.min(REMEMBERED as Nanos * SAMPLE_PERIOD)
