@@ -106,6 +106,18 @@ fn a_recurring_hitch_is_given_its_period_even_among_stray_ones() {
 }
 
 #[test]
+fn the_usual_frame_beside_a_recurring_hitch_is_that_of_the_whole_log() {
+    let text = column(1_800, |at| match at {
+        _ if at % 120 == 60 => 50.0,
+        ..120 => 17.5,
+        _ => 16.0,
+    });
+    let findings = analyse(&text).judgement.findings;
+    let periodic = findings.iter().find(|found| found.id == "periodic-stutter").unwrap();
+    assert!(periodic.message.contains("among frames of 16 ms"), "{}", periodic.message);
+}
+
+#[test]
 fn hitches_are_catch_up_only_when_short_frames_repay_them() {
     let rng = &mut Rng::with_seed(5);
     let mut debt = 0.0;

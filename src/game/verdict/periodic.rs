@@ -5,7 +5,7 @@ use super::lengths::mean;
 use super::play::Play;
 use super::two_lengths::MOST_FRAMES_IN_A_TURN;
 use crate::base::frames::{Bar, LongFrames, long_frames};
-use crate::base::stats::Recurrence;
+use crate::base::stats::{Recurrence, median};
 use crate::library::time::{MICROSECOND, Nanos, SECOND};
 
 /// The eye finds a rhythm in frames that it would miss one by one.
@@ -60,7 +60,7 @@ impl Periodic {
         let periodic = Self {
             period: found.period as f64,
             length,
-            usual: on_time.first()?.usual,
+            usual: median(on_time.iter().map(|it| it.usual))?,
             repeats: on_time.len(),
         };
         let is_slow_enough = periodic.period >= MOST_FRAMES_IN_A_TURN as f64 * frame;

@@ -107,6 +107,16 @@ fn it_settles_within_thirty_frames_on_each_host() {
 }
 
 #[test]
+fn it_stays_on_time_for_a_minute_on_a_host_that_rounds() {
+    // At 144 fps, the rare late sleeps fade from its memory before they come again.
+    for (fps, most_late) in [(60, 0.005), (144, 0.05), (240, 0.005)] {
+        let frames = run(rounding(), fps, 0.1, 60 * fps as usize).frames;
+        let late = frames.iter().filter(|frame| frame.late > 10 * US).count();
+        assert!(late as f64 <= most_late * frames.len() as f64, "{late} are late at {fps} fps");
+    }
+}
+
+#[test]
 fn on_a_coarse_tick_it_keeps_its_budget_and_says_so() {
     let run = run(tick(15_625 * US), 60, 0.1, 230);
     // Savings may add 16 frames' budget to these 200.

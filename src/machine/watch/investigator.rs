@@ -46,6 +46,8 @@ pub struct StallInvestigator {
     knows_cores: bool,
     knows_run_delay: bool,
     sparseness: Nanos,
+    /// Between sparse looks, almost any program has run for long enough to explain a short wait.
+    shortest_traced: Nanos,
     start: Nanos,
     pending: Pending,
     /// The hold-ups since the last look.
@@ -89,6 +91,7 @@ impl StallInvestigator {
             knows_cores,
             knows_run_delay,
             sparseness: effort.sparseness,
+            shortest_traced: if effort.sparseness > 1 { LONG } else { SHORTEST_STALL },
             start,
             pending: Pending::default(),
             fresh: Vec::new(),
@@ -112,7 +115,7 @@ impl StallInvestigator {
 
     pub fn report(&mut self, late: Late) {
         self.pending.add(late);
-        self.fresh.extend(Some(late).filter(|late| late.span.length() >= SHORTEST_STALL));
+        self.fresh.extend(Some(late).filter(|late| late.span.length() >= self.shortest_traced));
     }
 
     /// Takes the look that is due at `now`, if one is, and gives the CPU time that it used. Every
@@ -196,7 +199,9 @@ impl StallInvestigator {
             let span = group.span();
             let cause = group.cause(self.losses.around(span), self.cores);
             // Whoever runs during a pause or under a quota is not what stopped us.
-            if !matches!(cause, Cause::Paused | Cause::Quota) {
+            if !matches!(cause, Cause::Paused | Cause::Quota)
+                && span.length() >= self.shortest_traced
+            {
                 self.table.book(&group);
             }
             self.log.add(Entry {

@@ -104,25 +104,24 @@ fn is_guilty(account: &Account, background: &Background) -> bool {
         2 => 16,
         _ => 10,
     };
-    if account.stalled < least * MILLISECOND {
-        return false;
-    }
     let share = account.cpu_in_stalls as f64 / account.cpu.max(1) as f64;
     // In a busy program, one thread of higher priority is judged by its own time.
     let urgent_share = account.cpu_in_stalls as f64 / account.urgent_cpu.max(1) as f64;
     let is_urgent_thread = account.urgent_cpu > 0 && urgent_share >= 0.5;
     if is_urgent && (share >= 0.1 || is_urgent_thread) {
-        return is_felt(account, FELT_FROM_ABOVE);
+        return is_felt(account, FELT_FROM_ABOVE, least * MILLISECOND);
     }
     let exposure = account.exposure + account.burst_count as Nanos * typical;
     let rate = (background.stalls_from)(typical * 3 / 4) as f64 / background.watched as f64;
     let alike = account.hits.iter().filter(|hit| hit.span.length() >= typical * 3 / 4).count();
     let seen = account.stalls as f64 * alike as f64 / account.hits.len() as f64;
-    luck(seen, rate * exposure as f64) <= LUCK && is_felt(account, background.fair_wait)
+    luck(seen, rate * exposure as f64) <= LUCK
+        && is_felt(account, background.fair_wait, least * MILLISECOND)
 }
 
-/// Whether most of the time that it cost was lost in bursts that took `least` from one frame.
-fn is_felt(account: &Account, least: Nanos) -> bool {
+/// Whether most of the time that it cost, and at least `in_all`, was lost in bursts that took
+/// `least` from one frame.
+fn is_felt(account: &Account, least: Nanos, in_all: Nanos) -> bool {
     let lost = |stalls: &[Span]| stalls.iter().map(|stall| stall.length()).sum::<Nanos>();
     let (mut felt, mut all) = (0, 0);
     for stalls in occasions(account) {
@@ -134,7 +133,7 @@ fn is_felt(account: &Account, least: Nanos) -> bool {
         felt += if is_felt { lost(&stalls) } else { 0 };
         all += lost(&stalls);
     }
-    2 * felt > all
+    2 * felt > all && felt >= in_all
 }
 
 /// A bound on the chance of `seen` or more independent events, where `expected` is their mean number.

@@ -198,6 +198,16 @@ fn regular_stalls_that_no_frame_would_feel_accuse_nobody() {
 }
 
 #[test]
+fn one_small_stall_that_is_felt_does_not_accuse_a_program_of_its_harmless_ones() {
+    let mut machine = Machine::new(2, 5);
+    let pid = machine.program("agent", Rank::Higher);
+    machine.hog(pid, &[0], &[500, 1_500], 3);
+    machine.hog(pid, &[0], &[2_500], 9);
+    let watch = machine.watch();
+    assert!(watch.suspects.is_empty() && watch.stall_count() == 3, "{watch:?}");
+}
+
+#[test]
 fn copies_of_a_program_that_take_turns_in_one_burst_are_named_together() {
     // Each copy runs for so long at a turn, and a sleeper waits for so many turns.
     for (turn, waited) in [(2, 6), (3, 2)] {
