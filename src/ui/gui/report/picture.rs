@@ -1,5 +1,6 @@
 //! A game's timeline, and the list of its hitches. A click on a hitch in either zooms to it.
 
+use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
     Align2, Button, Color32, CursorIcon, FontId, Label, Mesh, Pos2, Rect, Response, RichText, Role,
     ScrollArea, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2,
@@ -172,8 +173,12 @@ fn list(ui: &mut Ui, picture: &Picture, rows: usize, chosen: &mut Chosen) {
             text(56.0, Align2::RIGHT_CENTER, lasted, palette.strong);
             text(68.0, Align2::LEFT_CENTER, format!("at {at}"), palette.weak);
             painter.circle_filled(place_at(146.0), 4.0, palette.ink(Ink::Cause(mark.cause)));
-            let is_cut =
-                text(158.0, Align2::LEFT_CENTER, cause, palette.text).right() > rect.right();
+            let mut job =
+                LayoutJob::simple_singleline(cause, FontId::proportional(BODY), palette.text);
+            job.wrap = TextWrapping::truncate_at_width(rect.width() - 158.0);
+            let line = painter.layout_job(job);
+            let is_cut = line.elided;
+            painter.galley(place_at(158.0) - vec2(0.0, line.size().y / 2.0), line, palette.text);
             let response = if is_cut { response.on_hover_text(&name) } else { response };
             if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
                 chosen.toggle(picture, place);
