@@ -69,6 +69,7 @@ impl Waits {
     }
 
     /// Asks for no timer slack and, if the core is `contended`, for a short slice: once for each thread.
+    /// A timerfd needs no such setting, but a wait on one was measured to cost more CPU time.
     pub fn begin_precise(&mut self, contended: bool) {
         if !self.slack.as_ref().is_some_and(NoSlack::is_this_threads) {
             self.slack = Some(NoSlack::ask());
