@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use strum::EnumCount;
 
+use super::compact::{RisingPlaces, Times};
 use super::sensors::SensorReading;
 use crate::library::time::Nanos;
 
@@ -11,9 +12,6 @@ use crate::library::time::Nanos;
 pub fn total(intervals: &[Nanos]) -> f64 {
     intervals.iter().map(|&interval| i128::from(interval)).sum::<i128>() as f64
 }
-
-/// Stands in a part's column for a frame that has no value there.
-const UNKNOWN: Nanos = Nanos::MIN;
 
 /// A time that a source may know about each frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumCount)]
@@ -48,11 +46,10 @@ pub struct Frames {
     intervals: Vec<Nanos>,
     /// The place and the start of each frame that does not begin where the one before it ended.
     restarts: Vec<(usize, Nanos)>,
-    /// Each column ends with the last frame that has a value in it.
-    parts: [Vec<Nanos>; Part::COUNT],
+    parts: [Times; Part::COUNT],
     displayed: Vec<Nanos>,
     /// For each interval at the screen, the place of the frame that ended it.
-    displayed_by: Vec<u32>,
+    displayed_by: RisingPlaces,
     /// In the order of their places.
     pub sensors: Vec<SensorReading>,
     /// The stretches of frames that the desktop's compositor showed.
@@ -70,8 +67,7 @@ impl Frames {
         self.intervals.reserve(frames);
         self.restarts.reserve(1);
         for &part in parts {
-            let column = &mut self.parts[part as usize];
-            column.reserve(self.intervals.len() + frames - column.len());
+            self.parts[part as usize].make_room(self.intervals.len() + frames);
         }
     }
 
@@ -88,9 +84,7 @@ impl Frames {
 
     /// Gives the newest frame a part.
     pub fn set(&mut self, part: Part, time: Nanos) {
-        let column = &mut self.parts[part as usize];
-        column.resize(self.intervals.len().saturating_sub(1), UNKNOWN);
-        column.push(time);
+        self.parts[part as usize].set(self.intervals.len().saturating_sub(1), time);
     }
 
     /// Says whether the newest frame never reached the screen.
@@ -112,20 +106,19 @@ impl Frames {
     /// none, and frame generation adds more.
     pub fn push_displayed(&mut self, interval: Nanos) {
         self.displayed.push(interval);
-        self.displayed_by.push(self.intervals.len() as u32);
+        self.displayed_by.push(self.intervals.len());
     }
 
     /// The places in [`displayed`](Self::displayed) of the intervals that these frames ended.
     pub fn displayed_of(&self, places: &Range<usize>) -> Range<usize> {
-        let before = |end: usize| self.displayed_by.partition_point(|&by| (by as usize) < end);
         // Generated frames may follow the game's last one.
         let end = if places.end < self.intervals.len() { places.end } else { usize::MAX };
-        before(places.start)..before(end)
+        self.displayed_by.count_below(places.start)..self.displayed_by.count_below(end)
     }
 
     /// The place of the frame that ended this interval at the screen.
     pub fn displayed_by(&self, interval: usize) -> usize {
-        (self.displayed_by[interval] as usize).min(self.intervals.len().saturating_sub(1))
+        self.displayed_by.get(interval).min(self.intervals.len().saturating_sub(1))
     }
 
     /// From each frame to the next, as the game made them. Dropped frames count.
@@ -143,12 +136,12 @@ impl Frames {
     }
 
     pub fn part(&self, part: Part, place: usize) -> Option<Nanos> {
-        self.parts[part as usize].get(place).copied().filter(|&time| time != UNKNOWN)
+        self.parts[part as usize].get(place)
     }
 
     /// The values of a part, from the frames that have one.
     pub fn known(&self, part: Part) -> impl Iterator<Item = Nanos> + Clone {
-        self.parts[part as usize].iter().copied().filter(|&time| time != UNKNOWN)
+        self.parts[part as usize].known()
     }
 
     /// When each frame began, on the source's clock.

@@ -1,6 +1,7 @@
 //! Frames, whether measured, simulated or read from a capture: their record, figures and plots.
 
 mod columns;
+mod compact;
 mod evenness;
 mod figures;
 mod hitches;

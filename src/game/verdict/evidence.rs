@@ -51,7 +51,13 @@ impl<'a> Evidence<'a> {
         let refresh = Refresh::of(&excerpt, play);
         let made = rhythm::ordinary(play, &found, Series::Presented);
         let limit = Limit::of(&excerpt, play, &made, refresh, waits);
-        let ordinary = if has_screen { rhythm::ordinary(play, &found, series) } else { made };
+        let ordinary = if has_screen {
+            // In a long log, each of the two takes much memory.
+            drop(made);
+            rhythm::ordinary(play, &found, series)
+        } else {
+            made
+        };
         let errors = play.places().filter_map(|at| play.frames.part(Part::AnimationError, at));
         let (sum, count) = errors.fold((0.0, 0), |(sum, n), it| (sum + it.abs() as f64, n + 1));
         Some(Self {
