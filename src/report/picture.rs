@@ -118,7 +118,11 @@ pub fn moment(at_s: f64, decimals: usize) -> String {
         return format!("{at_s:.decimals$} s");
     }
     let width = if decimals == 0 { 2 } else { decimals + 3 };
-    format!("{}:{:0width$.decimals$}", (at_s / 60.0).floor(), at_s % 60.0)
+    let (minutes, seconds) = ((at_s / 60.0) as u64, at_s % 60.0);
+    match minutes / 60 {
+        0 => format!("{minutes}:{seconds:0width$.decimals$}"),
+        hours => format!("{hours}:{:02}:{seconds:0width$.decimals$}", minutes % 60),
+    }
 }
 
 pub fn length(ms: f64) -> String {
@@ -243,7 +247,9 @@ impl Drawing {
         let step = match least {
             ..=10.0 => round_step(least),
             ..=30.0 => 30.0,
-            _ => 60.0 * round_step((least / 60.0).max(1.0)),
+            ..=1_200.0 => 60.0 * round_step((least / 60.0).max(1.0)),
+            ..=1_800.0 => 1_800.0,
+            _ => 3_600.0 * round_step((least / 3_600.0).max(1.0)),
         };
         let decimals = (-step.log10()).ceil().clamp(0.0, 4.0) as usize;
         for count in 0..60 {
@@ -441,5 +447,6 @@ mod tests {
             [moment(5.04, 1), moment(59.97, 1), moment(725.0, 0)],
             ["5.0 s", "1:00.0", "12:05"]
         );
+        assert_eq!([moment(3_599.96, 1), moment(36_033.0, 0)], ["1:00:00.0", "10:00:33"]);
     }
 }
