@@ -111,3 +111,22 @@ fn the_check_exits_with_3_on_new_hitches_and_1_where_it_cannot_judge() {
     assert_eq!([run("stalled", "steady"), run("stalled", "stalled")], [(0, false); 2]);
     assert_eq!([run("steady", "short"), run("short", "steady")], [(1, false); 2]);
 }
+
+#[test]
+fn hitches_are_all_counted_when_there_are_more_than_json_lists() {
+    let log = |every: usize| {
+        // A hitch in the first frames would be left out as start-up.
+        let row =
+            |at: usize| if at >= 1_000 && at % every == 12 { "40,39" } else { "10,9" }.to_owned();
+        logs::table("MsBetweenPresents,MsGPUBusy", (0..121_000).map(row))
+    };
+    let (rough, smooth) = (log(15), log(2_000));
+    let verdict = compare(&rough, &smooth).verdict;
+    assert!(verdict.contains("hitches fell from 8000 to 60"), "{verdict}");
+    let json = serde_json::json!(logs::analyse(&rough, Selection::default().intent));
+    assert_eq!(
+        (&json["hitches"]["count"], &json["slow_frames"]["gpu"]),
+        (&8_000.into(), &8_000.into())
+    );
+    assert_eq!(json["hitches"]["list"].as_array().unwrap().len(), 5_000);
+}

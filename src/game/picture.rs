@@ -9,17 +9,21 @@ use crate::base::frames::{Frames, Part, total};
 use crate::base::stats::median;
 use crate::library::time::Nanos;
 
-/// How much a picture keeps. Of too many hitches, the longest stay.
+/// How much a picture keeps.
 struct Size {
     columns: usize,
+    /// So many of the longest hitches stay.
     marks: usize,
+    /// In each of so many equal stretches the longest hitch stays too. Otherwise the hitches would
+    /// seem to stop wherever they are shorter than elsewhere.
+    stretches: usize,
     close_ups: usize,
 }
 
 /// A column for each pixel of a wide window.
-const WHOLE: Size = Size { columns: 1_600, marks: 1_000, close_ups: 1_000 };
-/// About 30 kB of JSON at most.
-const STORED: Size = Size { columns: 500, marks: 100, close_ups: 12 };
+const WHOLE: Size = Size { columns: 1_600, marks: 1_000, stretches: 400, close_ups: 1_400 };
+/// Some tens of kB of JSON.
+const STORED: Size = Size { columns: 500, marks: 100, stretches: 100, close_ups: 12 };
 /// A lane shows a trend, so it is smoother than the frames.
 const LANE_COLUMNS: usize = 200;
 /// The frames on each side of a hitch that show what was usual there.
@@ -38,7 +42,8 @@ pub struct Picture {
     pub longest_us: Vec<u32>,
     /// The shortest frame in each of the same stretches.
     pub shortest_us: Vec<u32>,
-    /// In the order of their times. Of very many, only the longest are here.
+    /// In the order of their times. Of very many, only the longest are here, and the longest of each
+    /// stretch of time.
     pub hitches: Vec<Mark>,
     /// The parts that are not play.
     pub left_out: Vec<Shade>,
@@ -208,8 +213,15 @@ impl Picture {
     }
 
     fn keep_longest(&mut self, size: &Size) {
-        self.hitches.sort_by(|a, b| b.length_ms.total_cmp(&a.length_ms));
-        self.hitches.truncate(size.marks);
+        let mut all = std::mem::take(&mut self.hitches);
+        all.sort_by(|a, b| b.length_ms.total_cmp(&a.length_ms));
+        let mut is_marked = vec![false; size.stretches];
+        for (rank, mark) in all.into_iter().enumerate() {
+            let stretch = self.column(mark.at_s, size.stretches);
+            if !std::mem::replace(&mut is_marked[stretch], true) || rank < size.marks {
+                self.hitches.push(mark);
+            }
+        }
         self.hitches.iter_mut().skip(size.close_ups).for_each(|mark| mark.close_up = None);
         self.hitches.sort_by(|a, b| a.at_s.total_cmp(&b.at_s));
     }
@@ -321,6 +333,10 @@ pub mod tests {
         assert!(json.len() < 30_000, "{}", json.len());
         assert_eq!(serde_json::from_str::<Picture>(&json).unwrap(), stored);
         assert_eq!(stored.longest_us.iter().max(), Some(&80_000));
+        // The hitches grow longer all the time, and the early ones must still show.
+        let gaps = stored.hitches.array_windows().map(|[a, b]| b.at_s - a.at_s);
+        let widest = gaps.fold(stored.hitches[0].at_s, f64::max);
+        assert!(widest < stored.to_s / 50.0, "{widest} s without a mark");
         let worst = &stored.hitches[stored.longest_first()[0]];
         assert!(worst.close_up.as_ref().unwrap().frames_us.contains(&80_000));
     }

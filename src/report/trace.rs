@@ -64,7 +64,7 @@ impl Trace {
                 None,
             );
         }
-        for hitch in &analysis.judgement.hitches.list {
+        for hitch in analysis.judgement.hitches.list.iter() {
             let name = [Some(hitch.cause.label()), hitch.detail.as_deref()].into_iter().flatten();
             let span = [hitch.at_s, hitch.at_s + hitch.length_ms / 1e3].map(nanos);
             let facts =

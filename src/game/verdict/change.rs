@@ -1,6 +1,7 @@
 //! Did it help? The one comparison of two runs of frames, for a trial, `compare` and its gate.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -40,7 +41,7 @@ pub struct Steadiness {
     /// That of the ordinary frames.
     pub evenness: Evenness,
     pub is_uneven: bool,
-    pub hitches: Vec<Hitch>,
+    pub hitches: Arc<[Hitch]>,
     pub seconds: f64,
     /// The average rate of all of play, as the figures beside the answer give it.
     pub fps: f64,
@@ -72,7 +73,7 @@ impl Steadiness {
         Some(Self {
             evenness,
             is_uneven: !evenness.is_even(),
-            hitches: Vec::new(),
+            hitches: Arc::default(),
             seconds: frames.len() as f64 / evenness.average_fps,
             fps: evenness.average_fps,
             fault: None,
@@ -93,7 +94,7 @@ impl Steadiness {
         Self {
             evenness: evidence.rhythm.evenness,
             is_uneven: evidence.rhythm.is_uneven,
-            hitches: evidence.hitches.list.clone(),
+            hitches: Arc::clone(&evidence.hitches.list),
             seconds: evidence.play.seconds(),
             fps: evidence.play.presented.len() as f64 / evidence.play.seconds(),
             fault: diagnosis.chief.zip(fault.map(|fault| fault.title.to_lowercase())),
@@ -105,7 +106,7 @@ impl Steadiness {
 
     pub(super) fn without_hitches(self) -> Self {
         Self {
-            hitches: Vec::new(),
+            hitches: Arc::default(),
             fault: self.fault.filter(|it| it.0 != Kind::PeriodicStutter),
             ..self
         }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::lengths::{FEWEST_FRAMES, mean};
 use super::play::Play;
@@ -23,7 +24,7 @@ const POOR_ALONE: Nanos = 250 * MILLISECOND;
 /// Display times carry the noise of their measuring, and single dropped frames are the screen's
 /// rhythm. So a hitch that only the screen shows must be larger.
 const ON_SCREEN_ONLY: Bar = Bar { times: 2.5, by: 25 * MILLISECOND };
-/// Of more hitches than this, the longest are listed.
+/// Of more hitches than this, JSON lists the longest.
 const MOST_LISTED: usize = 5_000;
 
 /// Which side a hitch's time went to, as far as the parts of any log's frames show it.
@@ -70,8 +71,9 @@ pub struct Hitches {
     pub worst_ms: Option<f64>,
     /// What they count for in the worst minute.
     pub worst_minute_ms: f64,
-    /// In order of time.
-    pub list: Vec<Hitch>,
+    /// All of them, in order of time. The copies of a verdict share the list, which can be long.
+    #[serde(serialize_with = "serialize_longest")]
+    pub list: Arc<[Hitch]>,
     #[serde(skip)]
     pub worst_stretch: Option<Stretch>,
     /// From the first to the end of the last.
@@ -136,18 +138,13 @@ impl Hitches {
         };
         let harms = found.iter().map(|hitch| (at_s(hitch), harm(hitch.lost())));
         let (worst, harm) = worst_minute(&harms.collect::<Vec<_>>());
-        let mut listed: Vec<&LongFrames> = found.iter().collect();
-        listed.sort_by_key(|hitch| std::cmp::Reverse(hitch.length));
-        listed.truncate(MOST_LISTED);
-        let worst_ms = listed.first().map(|hitch| hitch.length as f64 / 1e6);
-        listed.sort_by_key(|hitch| hitch.places.start);
         let explainer = Explainer::of(play, excerpt);
         Self {
             count: found.len(),
             per_minute: found.len() as f64 * 60.0 / play.seconds(),
-            worst_ms,
+            worst_ms: found.iter().map(|hitch| hitch.length).max().map(|ns| ns as f64 / 1e6),
             worst_minute_ms: harm as f64 / 1e6,
-            list: listed.into_iter().map(|hitch| explainer.explain(hitch)).collect(),
+            list: found.iter().map(|hitch| explainer.explain(hitch)).collect(),
             worst_stretch: span(&found[worst]),
             span: span(found),
             hint: explainer.recorded.as_ref().and_then(Causes::hint).filter(|_| !found.is_empty()),
@@ -182,7 +179,7 @@ impl Hitches {
     /// explain a third of the lost time.
     pub fn causes(&self) -> Vec<(Cause, Vec<&Hitch>)> {
         let mut by_cause = BTreeMap::<Cause, Vec<&Hitch>>::new();
-        for hitch in &self.list {
+        for hitch in self.list.iter() {
             by_cause.entry(hitch.cause).or_default().push(hitch);
         }
         let lost = |some: &[&Hitch]| some.iter().map(|hitch| hitch.lost_ms).sum::<f64>();
@@ -196,13 +193,10 @@ impl Hitches {
     /// `slow_frames` in JSON, for a log that has the parts of its frames.
     pub fn by_side(&self) -> Option<serde_json::Value> {
         let count = |side| self.list.iter().filter(|hitch| hitch.held_by == side).count();
-        let mut longest: Vec<&Hitch> = self.list.iter().collect();
-        longest.sort_by(|a, b| b.length_ms.total_cmp(&a.length_ms));
-        longest.truncate(1_000);
         (count(HeldBy::Unknown) < self.list.len()).then(|| {
             serde_json::json!({
                 "cpu": count(HeldBy::Cpu), "gpu": count(HeldBy::Gpu), "wait": count(HeldBy::Wait),
-                "unknown": count(HeldBy::Unknown), "longest": longest,
+                "unknown": count(HeldBy::Unknown), "longest": longest(&self.list, 1_000),
             })
         })
     }
@@ -222,6 +216,20 @@ impl Hitches {
             })
         })
     }
+}
+
+/// At most this many hitches, the longest first.
+fn longest(all: &[Hitch], most: usize) -> Vec<&Hitch> {
+    let mut longest: Vec<&Hitch> = all.iter().collect();
+    longest.sort_by(|a, b| b.length_ms.total_cmp(&a.length_ms));
+    longest.truncate(most);
+    longest
+}
+
+fn serialize_longest<S: Serializer>(all: &[Hitch], to: S) -> Result<S::Ok, S::Error> {
+    let mut listed = longest(all, MOST_LISTED);
+    listed.sort_by(|a, b| a.at_s.total_cmp(&b.at_s));
+    to.collect_seq(listed)
 }
 
 /// What a hitch that lost this time counts for.

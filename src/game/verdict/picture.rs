@@ -30,7 +30,6 @@ impl Analysis {
             length_ms: hitch.length_ms,
             cause: hitch.cause,
             detail: hitch.detail.clone(),
-            parts: FramePart::all_of(frames, hitch.longest),
             ..Mark::default()
         });
         let shades = judged.left_out.iter().map(|part| Shade {
@@ -40,6 +39,11 @@ impl Analysis {
         });
         let mut picture =
             Picture::of(intervals, starts.seconds(first), marks.collect(), shades.collect());
+        let all = &judged.hitches.list;
+        for mark in &mut picture.hitches {
+            let hitch = &all[all.partition_point(|hitch| hitch.at_s < mark.at_s)];
+            mark.parts = FramePart::all_of(frames, hitch.longest);
+        }
         let found = |kind| judged.findings.iter().find(|found| found.is(kind));
         let (heat, slows) = (found(Kind::Throttling), found(Kind::Slowdown).is_some());
         if heat.is_none() && (slows || picture.to_s - picture.from_s >= LONG_LOG_S) {
