@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::columns::total;
-use crate::base::stats::{median, sorted};
+use crate::base::stats::median;
 use crate::library::time::{MILLISECOND, Nanos, SECOND};
 
 /// Frames are looked at in groups of this many. A long frame in most groups is the game's rhythm.
@@ -53,11 +53,16 @@ struct Band {
 
 impl Band {
     fn of(frames: &[Nanos]) -> Option<Self> {
-        let groups = || frames.chunks_exact(GROUP);
-        let longest = sorted(groups().filter_map(|group| group.iter().max().copied()));
-        let shortest = sorted(groups().filter_map(|group| group.iter().min().copied()));
-        let high = *longest.get(longest.len() / 4)?;
-        Some(Self { low: shortest[shortest.len() - 1 - shortest.len() / 4].min(high), high })
+        let (groups, _) = frames.as_chunks::<GROUP>();
+        let ends = groups.iter().map(|group| {
+            group
+                .iter()
+                .fold((Nanos::MAX, Nanos::MIN), |ends, &it| (ends.0.min(it), ends.1.max(it)))
+        });
+        let (mut shortest, mut longest): (Vec<_>, Vec<_>) = ends.unzip();
+        let (quarter, last) = (groups.len() / 4, groups.len().checked_sub(1)?);
+        let high = *longest.select_nth_unstable(quarter).1;
+        Some(Self { low: high.min(*shortest.select_nth_unstable(last - quarter).1), high })
     }
 
     fn usual(self) -> Nanos {

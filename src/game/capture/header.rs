@@ -68,6 +68,7 @@ pub struct Row<'a>(pub &'a ByteRecord);
 
 impl<'a> Row<'a> {
     /// A cell without its padding. Past the end of the row it is empty.
+    #[inline]
     pub fn cell(self, column: usize) -> &'a [u8] {
         let cell = self.0.get(column).unwrap_or_default().trim_ascii();
         // After a padded separator, a quote is not at the start of its cell and so is left in.

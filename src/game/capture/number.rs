@@ -7,8 +7,8 @@ const LONGEST_FRAME: Nanos = 86_400 * SECOND;
 
 /// A finite number. A lone comma or point is its decimal mark.
 pub fn decimal(cell: &[u8]) -> Option<f64> {
-    let plain = str::from_utf8(cell).ok().and_then(|text| text.parse().ok());
-    plain
+    fast_float2::parse(cell)
+        .ok()
         .or_else(|| localised(&String::from_utf8_lossy(cell)))
         .filter(|value: &f64| value.is_finite())
 }
@@ -36,6 +36,9 @@ pub fn frame_time(value: f64, unit: Nanos) -> Option<Nanos> {
 
 /// The nanoseconds in a cell of milliseconds that may be zero or negative.
 pub fn part_time(cell: &[u8]) -> Option<Nanos> {
+    if is_missing(cell) {
+        return None;
+    }
     let (sign, size) = cell.strip_prefix(b"-").map_or((1.0, cell), |size| (-1.0, size));
     decimal(size)
         .map(|ms| (sign * ms * 1e6).round() as Nanos)

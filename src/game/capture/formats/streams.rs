@@ -12,6 +12,8 @@ pub struct Streams {
     by_spelling: HashMap<Vec<u8>, usize>,
     by_identity: HashMap<String, usize>,
     spelling: Vec<u8>,
+    /// The spelling and the place of the row before, which most rows share.
+    last: (Vec<u8>, usize),
 }
 
 impl Streams {
@@ -28,6 +30,14 @@ impl Streams {
             self.spelling.extend(column.map_or(&[][..], |column| row.cell(column)));
             self.spelling.push(b'\n');
         }
+        if self.spelling != self.last.0 {
+            self.last.1 = self.look_up(describe);
+            self.last.0.clone_from(&self.spelling);
+        }
+        self.last.1
+    }
+
+    fn look_up(&mut self, describe: impl FnOnce() -> (String, Stream)) -> usize {
         if let Some(&index) = self.by_spelling.get(&self.spelling) {
             return index;
         }
