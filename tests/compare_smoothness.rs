@@ -130,3 +130,15 @@ fn hitches_are_all_counted_when_there_are_more_than_json_lists() {
     );
     assert_eq!(json["hitches"]["list"].as_array().unwrap().len(), 5_000);
 }
+
+#[test]
+fn the_totals_hold_when_there_are_too_many_hitches_to_give_each_a_cause() {
+    let rough = format!(
+        "frametime_ms\n{}{}",
+        "10\n".repeat(100),
+        "10\n10\n10\n40\n10\n10\n10\n10\n".repeat(200_500)
+    );
+    let hitches = logs::analyse(&rough, Selection::default().intent).judgement.hitches;
+    assert_eq!((hitches.count, hitches.lost_ms), (200_500, 200_500.0 * 30.0));
+    assert_eq!(hitches.counted(hitches.list.len()), "at least 200000");
+}

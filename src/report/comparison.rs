@@ -116,6 +116,9 @@ fn new_hitches(comparison: &Comparison) -> Section {
     let sides = comparison.sides.iter().zip(&comparison.answers);
     let all = sides.flat_map(|(side, it)| it.new_hitches.iter().map(move |hitch| (side, hitch)));
     let more = all.clone().count().checked_sub(MOST_NEW_HITCHES).filter(|more| *more > 0);
+    let runs = comparison.sides.iter().filter_map(|side| side.steadiness.as_ref());
+    let roughest = runs.map(|run| &run.hitches).max_by_key(|hitches| hitches.count);
+    let more = more.zip(roughest).map(|(more, hitches)| hitches.counted(more));
     let causes: BTreeSet<Cause> = all.clone().map(|row| row.1.cause).collect();
     let cures = causes.into_iter().filter(|&cause| cause != Cause::Unknown);
     let table = Table::of(all.take(MOST_NEW_HITCHES))

@@ -1,13 +1,12 @@
 //! Did it help? The one comparison of two runs of frames, for a trial, `compare` and its gate.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::diagnosis::Diagnosis;
 use super::evidence::Evidence;
-use super::hitches::Hitch;
+use super::hitches::{Hitch, Hitches};
 use super::lengths::{FEWEST_FRAMES, LOWEST_SMOOTH_FPS, is_near};
 use crate::base::duration::format_duration;
 use crate::base::finding::Kind;
@@ -41,7 +40,7 @@ pub struct Steadiness {
     /// That of the ordinary frames.
     pub evenness: Evenness,
     pub is_uneven: bool,
-    pub hitches: Arc<[Hitch]>,
+    pub hitches: Hitches,
     pub seconds: f64,
     /// The average rate of all of play, as the figures beside the answer give it.
     pub fps: f64,
@@ -73,7 +72,7 @@ impl Steadiness {
         Some(Self {
             evenness,
             is_uneven: !evenness.is_even(),
-            hitches: Arc::default(),
+            hitches: Hitches::default(),
             seconds: frames.len() as f64 / evenness.average_fps,
             fps: evenness.average_fps,
             fault: None,
@@ -94,7 +93,7 @@ impl Steadiness {
         Self {
             evenness: evidence.rhythm.evenness,
             is_uneven: evidence.rhythm.is_uneven,
-            hitches: Arc::clone(&evidence.hitches.list),
+            hitches: evidence.hitches.clone(),
             seconds: evidence.play.seconds(),
             fps: evidence.play.presented.len() as f64 / evidence.play.seconds(),
             fault: diagnosis.chief.zip(fault.map(|fault| fault.title.to_lowercase())),
@@ -106,7 +105,7 @@ impl Steadiness {
 
     pub(super) fn without_hitches(self) -> Self {
         Self {
-            hitches: Arc::default(),
+            hitches: Hitches::default(),
             fault: self.fault.filter(|it| it.0 != Kind::PeriodicStutter),
             ..self
         }
@@ -143,7 +142,8 @@ impl Steadiness {
                     least.max(2.3 * (own + expected * scale).sqrt())
                 }
         };
-        let longest = other.hitches.iter().map(|it| it.lost_ms).fold(STRIKING_MS / 2.0, f64::max);
+        let longest =
+            other.hitches.list.iter().map(|it| it.lost_ms).fold(STRIKING_MS / 2.0, f64::max);
         let (own, others) = (self.by_cause(), other.by_cause());
         let is_new = |hitch: &&Hitch| {
             let count = |all: &BTreeMap<_, usize>| all.get(&kind_of(hitch)).copied().unwrap_or(0);
@@ -154,29 +154,28 @@ impl Steadiness {
                     && (exceeds(count(&own), count(&others), least)
                         || exceeds(own.values().sum(), others.values().sum(), 4.0)))
         };
-        let lost = |run: &Self| run.hitches.iter().map(|it| it.lost_ms).sum::<f64>() / run.seconds;
+        let lost = |run: &Self| run.hitches.lost_ms / run.seconds;
         // Many small hitches add up, once they take a hundredth of the time.
         let are_many = !self.is_disturbed
             && lost(self) >= 10.0_f64.max(2.0 * lost(other))
-            && exceeds(self.hitches.len(), other.hitches.len(), 8.0);
-        self.hitches.iter().filter(|hitch| are_many || is_new(hitch)).collect()
+            && exceeds(self.hitches.count, other.hitches.count, 8.0);
+        self.hitches.list.iter().filter(|hitch| are_many || is_new(hitch)).collect()
     }
 
     fn by_cause(&self) -> BTreeMap<(Cause, Option<&str>), usize> {
         let mut counts = BTreeMap::new();
-        for hitch in self.hitches.iter().filter(|hitch| hitch.lost_ms >= NOTICED_MS) {
+        for hitch in self.hitches.list.iter().filter(|hitch| hitch.lost_ms >= NOTICED_MS) {
             *counts.entry(kind_of(hitch)).or_default() += 1;
         }
         counts
     }
 
     fn hitch_difference(&self, before: &Self, is_better: bool) -> Difference {
-        let (old, new) = (before.hitches.len(), self.hitches.len());
+        let (old, new) = (before.hitches.count, self.hitches.count);
         let (more, fewer) = if is_better { (before, self) } else { (self, before) };
-        let worst =
-            |run: &Self| run.hitches.iter().map(|it| it.length_ms * 1e6).fold(0.0, f64::max);
-        let words = if more.hitches.len() <= fewer.hitches.len() {
-            let (count, length) = (more.new_hitches(fewer).len(), format_duration(worst(more)));
+        let words = if more.hitches.count <= fewer.hitches.count {
+            let count = more.hitches.counted(more.new_hitches(fewer).len());
+            let length = format_duration(more.hitches.worst_ms.unwrap_or(0.0) * 1e6);
             let change = if is_better { "gone" } else { "new" };
             format!("hitches of up to {length} are {change} ({count})")
         } else if is_near(self.seconds, before.seconds, 0.25) {

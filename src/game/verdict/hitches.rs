@@ -24,6 +24,9 @@ const POOR_ALONE: Nanos = 250 * MILLISECOND;
 /// Display times carry the noise of their measuring, and single dropped frames are the screen's
 /// rhythm. So a hitch that only the screen shows must be larger.
 const ON_SCREEN_ONLY: Bar = Bar { times: 2.5, by: 25 * MILLISECOND };
+/// Of more hitches than this, only the longest get a cause, so that memory stays bounded. Ten hours
+/// with five hitches in every second are still under it.
+const MOST_KEPT: usize = 200_000;
 /// Of more hitches than this, JSON lists the longest.
 const MOST_LISTED: usize = 5_000;
 
@@ -71,7 +74,10 @@ pub struct Hitches {
     pub worst_ms: Option<f64>,
     /// What they count for in the worst minute.
     pub worst_minute_ms: f64,
-    /// All of them, in order of time. The copies of a verdict share the list, which can be long.
+    /// The time by which all of them together were too long.
+    #[serde(skip)]
+    pub lost_ms: f64,
+    /// In order of time. The copies of a verdict share the list, which can be long.
     #[serde(serialize_with = "serialize_longest")]
     pub list: Arc<[Hitch]>,
     #[serde(skip)]
@@ -138,17 +144,27 @@ impl Hitches {
         };
         let harms = found.iter().map(|hitch| (at_s(hitch), harm(hitch.lost())));
         let (worst, harm) = worst_minute(&harms.collect::<Vec<_>>());
+        let mut kept: Vec<&LongFrames> = found.iter().collect();
+        kept.sort_by_key(|hitch| std::cmp::Reverse(hitch.length));
+        kept.truncate(MOST_KEPT);
+        kept.sort_by_key(|hitch| hitch.places.start);
         let explainer = Explainer::of(play, excerpt);
         Self {
             count: found.len(),
             per_minute: found.len() as f64 * 60.0 / play.seconds(),
             worst_ms: found.iter().map(|hitch| hitch.length).max().map(|ns| ns as f64 / 1e6),
             worst_minute_ms: harm as f64 / 1e6,
-            list: found.iter().map(|hitch| explainer.explain(hitch)).collect(),
+            lost_ms: found.iter().fold(0.0, |sum, hitch| sum + hitch.lost() as f64 / 1e6),
+            list: kept.into_iter().map(|hitch| explainer.explain(hitch)).collect(),
             worst_stretch: span(&found[worst]),
             span: span(found),
             hint: explainer.recorded.as_ref().and_then(Causes::hint).filter(|_| !found.is_empty()),
         }
+    }
+
+    /// A count that was taken from the list, which may not hold every hitch.
+    pub fn counted(&self, count: usize) -> String {
+        format!("{}{count}", if self.list.len() < self.count { "at least " } else { "" })
     }
 
     pub fn are_poor(&self) -> bool {

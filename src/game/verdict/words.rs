@@ -73,6 +73,7 @@ pub fn cause(evidence: &Evidence<'_>) -> Option<String> {
     let chief = causes.first()?;
     let who = match (chief.1.len(), evidence.hitches.list.len()) {
         (1, 1) => "It".to_owned(),
+        (some, kept) if kept < evidence.hitches.count => format!("Of the {kept} longest, {some}"),
         (some, all) if some == all => "All".to_owned(),
         (some, _) => some.to_string(),
     };
